@@ -1,0 +1,72 @@
+//! What a check produces: findings, assumptions and counts. It knows nothing of how they were found
+//! or how they are printed.
+
+mod rule;
+
+pub use rule::{Class, Level, Rule};
+use sctype_syntax::{FileId, ast::Span};
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// Sorted by place.
+    pub findings: Vec<Finding>,
+    /// What the code is correct only under, sorted by place.
+    pub assumptions: Vec<Label>,
+    /// Functions whose analysis could not finish.
+    pub skipped: Vec<Label>,
+    /// The files reported on, with their counts.
+    pub coverage: Vec<Coverage>,
+    pub contracts: usize,
+    pub functions: usize,
+    pub annotations: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Coverage {
+    pub file: FileId,
+    /// Additions, subtractions and comparisons of two numbers that are not literals.
+    pub operations: usize,
+    /// Those of them whose operand types are known from elsewhere.
+    pub checked: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: Rule,
+    pub level: Level,
+    pub place: Place,
+    /// Empty outside a contract.
+    pub contract: String,
+    /// Empty outside a function.
+    pub function: String,
+    /// The variable that the statement declares or assigns, else the faulty expression's text.
+    pub variable: String,
+    /// The statement as the original tool heads it: `NEW VARIABLE x = a + b`, `RETURN a`,
+    /// `IF a < b` or `EXPRESSION a += b`.
+    pub statement: String,
+    /// One sentence that stands alone.
+    pub message: String,
+    /// The operands at `place`, each with its type.
+    pub operands: Vec<Label>,
+    /// The places that disagree with this one.
+    pub related: Vec<Label>,
+    /// The size of the error, and any obvious repair.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label {
+    pub place: Place,
+    pub message: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    Source(FileId, Span),
+    /// A line of a file that is not Solidity, such as a type file.
+    Line {
+        file: String,
+        line: u32,
+        text: String,
+    },
+}
