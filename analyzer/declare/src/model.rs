@@ -1,0 +1,143 @@
+//! What can be declared. Everything is by name; the checker binds the names where it applies them.
+
+use num_rational::BigRational;
+use sctype_findings::{Finding, Place};
+use sctype_syntax::ast::{BinaryOp, Name};
+use sctype_units::{Exponent, Meaning};
+
+#[derive(Debug, Default)]
+pub struct Declarations {
+    pub variables: Vec<Variable>,
+    /// In order of precedence: the user's, then the built-in ones.
+    pub models: Vec<Model>,
+    /// (interface, contract): calls on the first are analysed with the bodies of the second.
+    pub implementations: Vec<(Name, Name)>,
+    /// Declarations that are malformed or name nothing.
+    pub problems: Vec<Finding>,
+    /// How many declarations the user wrote.
+    pub count: usize,
+}
+
+/// The type of a state variable, parameter, result or local. On a mapping or an array it is the
+/// type of the elements.
+#[derive(Debug)]
+pub struct Variable {
+    /// The contract or library whose source declares the variable or its function.
+    pub contract: Name,
+    /// Absent for a state variable.
+    pub function: Option<Name>,
+    pub name: Name,
+    /// A field of the struct that the variable holds.
+    pub field: Option<Name>,
+    pub ty: Type,
+    pub place: Place,
+}
+
+/// The signatures of an interface, a library or a base contract.
+#[derive(Debug, Default)]
+pub struct Model {
+    /// For messages, such as `ERC-4626`.
+    pub title: String,
+    pub kind: ModelKind,
+    /// It applies to a type that has, or inherits from, one of these names. `*` matches any text.
+    pub names: Vec<String>,
+    /// It also applies to a type that declares every member of one of these groups.
+    /// An empty group matches any type.
+    pub members: Vec<Vec<Name>>,
+    /// It never applies to a type that has one of these names or members.
+    pub except: Vec<String>,
+    pub signatures: Vec<Signature>,
+    /// Absent for a built-in model.
+    pub place: Option<Place>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ModelKind {
+    /// External calls on an address, which is `this`. Also inherited functions whose source is absent.
+    #[default]
+    Interface,
+    /// Library and free functions. With `using for`, the receiver is the first parameter.
+    Library,
+}
+
+#[derive(Debug)]
+pub struct Signature {
+    pub name: Name,
+    pub parameters: Vec<Parameter>,
+    /// Whether more arguments may follow, such as a rounding mode or a message.
+    pub open_ended: bool,
+    pub results: Vec<Parameter>,
+}
+
+#[derive(Debug, Default)]
+pub struct Parameter {
+    pub name: Option<Name>,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Type {
+    #[default]
+    Unknown,
+    Quantity(Quantity),
+    /// A result computed from the parameters, such as `x * y / 1e18`, or an address such as `this`.
+    Formula(Formula),
+    /// The address of a token, optionally the one of that name.
+    Token { name: Option<Name>, decimals: Scale },
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Quantity {
+    /// Absent if unknown; empty for a pure number. A factor that is an address stands for the token
+    /// there, and one that is a number for that number's unit. `seconds`, `blocks` and `native`
+    /// are built in, and any other unbound name is a unit of its own, such as `USD`.
+    pub unit: Option<Vec<(Formula, Exponent)>>,
+    pub scale: Scale,
+    pub meaning: Option<Meaning>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Scale {
+    #[default]
+    Unknown,
+    /// Counted in each token's smallest units, then multiplied by this factor: `1e18*{a/b}`.
+    Raw(Formula),
+    /// Counted in whole tokens, then multiplied by this factor: `D18{a/b}`. A factor that is not a
+    /// power, such as a parameter, lends its own scale.
+    Whole(Formula),
+    /// Differs from token to token, so it equals no constant.
+    Varying,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Formula {
+    Number(BigRational),
+    /// `this`, a parameter, a result, a sibling field, a state variable or a unit.
+    Name(Name),
+    /// The argument at this position, from 0.
+    Argument(usize),
+    /// `owner.name`, `owner.name(..)` or, with `this` as the owner, `name(..)`: a field or a getter.
+    Member(Box<Formula>, Name, Vec<Formula>),
+    Index(Box<Formula>, Box<Formula>),
+    Binary(Box<Formula>, BinaryOp, Box<Formula>),
+    Builtin(Builtin, Vec<Formula>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Builtin {
+    /// `decimals(x)`, of a token or a feed.
+    Decimals,
+    /// `sqrt(x)`
+    Sqrt,
+    /// `same(x, y, ..)`: the operands must agree, and the result has their type.
+    Same,
+    /// `first(array)`
+    First,
+    /// `last(array)`
+    Last,
+    /// `quote(feed)`: the unit of a feed's answer, which is its quote currency per base token.
+    Quote,
+    /// `shares(owner, ..)`: a unit of its own for each choice of the operands, such as the shares
+    /// that a vault issues for one token. It is not an ERC-20.
+    Shares,
+}
