@@ -1,0 +1,1 @@
+"""Scores sctype on real projects. `scripts/benchmark --help` is the way in."""

@@ -1,0 +1,32 @@
+"""The rule of corpus/README.md for when a finding counts as a labelled bug."""
+
+from collections.abc import Iterable
+
+from benchmark.manifest import Bug
+from benchmark.runner import Finding, Run
+
+SCORED_CATEGORIES = ("unit", "scale", "meaning")
+
+
+def in_site_functions(bug: Bug, findings: Iterable[Finding]) -> list[Finding]:
+    functions = {(site.file, site.function) for site in bug.sites}
+    return [f for f in findings if f.category in SCORED_CATEGORIES and (f.file, f.function) in functions]
+
+
+def on_site_lines(bug: Bug, findings: Iterable[Finding]) -> list[Finding]:
+    """The rule for a bug that has no fix."""
+    return [
+        finding
+        for finding in findings
+        if finding.category == bug.category
+        and any(finding.file == site.file and finding.line in site.lines for site in bug.sites)
+    ]
+
+
+def gone_with_fix(bug: Bug, original: Run, fixed: Run) -> list[Finding]:
+    """The rule for a bug that has a fix."""
+    # A finding also vanishes when the fixed code is not analysed, which proves nothing.
+    if fixed.failure or len(fixed.skipped) > len(original.skipped):
+        return []
+    remaining = {finding.key for finding in fixed.errors}
+    return [finding for finding in in_site_functions(bug, original.errors) if finding.key not in remaining]

@@ -1,0 +1,48 @@
+"""Results as text for a reader, and as lines for `diff`."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from benchmark import figures
+from benchmark.measure import Result
+
+
+def describe_set(results: Sequence[Result], miss_reasons: Mapping[str, str]) -> Iterator[str]:
+    rows = [figures.ours(result) | figures.the_papers(result) for result in results]
+    seconds = [sum(run.seconds for run in result.plain.runs) for result in results]
+    total = figures.total(rows)
+    names = [*(result.project.id for result in results), "total"]
+    body = [
+        [name, *map(str, row.values()), f"{time:.2f}"]
+        for name, row, time in zip(names, [*rows, total], [*seconds, sum(seconds)], strict=True)
+    ]
+    yield from _align([[results[0].project.set_name, *total, "seconds"], *body])
+    yield from figures.shares(total)
+
+    for result in results:
+        notes = figures.details(result, miss_reasons)
+        notes += [f"skipped {place}" for place in result.plain.skipped]
+        notes += [
+            f"real, and in no audit report: {error.finding.file}:{error.finding.line}: {verdict.reason}"
+            for error in result.plain.errors
+            if (verdict := error.verdict) and verdict.verdict == "real" and verdict.reported is False
+        ]
+        yield from (f"  {result.project.id}: {note}" for note in notes)
+
+
+def list_findings(results: Sequence[Result]) -> Iterator[str]:
+    """One tab-separated line for each error."""
+    for result in results:
+        for set_name, score in result.scores():
+            for error in score.errors:
+                finding = error.finding
+                judgement = ",".join(error.bugs) or error.kind
+                place = f"{finding.file}:{finding.line}"
+                fields = (set_name, result.project.id, place, finding.function, finding.rule, judgement)
+                yield "\t".join((*fields, " ".join(finding.message.split())))
+
+
+def _align(table: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for name, *cells in table:
+        padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))
+        yield "  ".join((name.ljust(widths[0]), *padded))
