@@ -1,0 +1,64 @@
+//! The notation for types and signatures, which `docs/models.md` describes.
+
+mod cursor;
+mod formula;
+mod quantity;
+
+pub use cursor::NotationError;
+use cursor::{Cursor, Parsed, is_name_character};
+use sctype_syntax::ast::Name;
+
+use crate::{Parameter, Signature, Type};
+
+/// Reads a type such as `D18{USD/token} price`.
+pub fn parse_type(text: &str) -> Result<Type, NotationError> {
+    Cursor::parse_all(text, quantity::ty)
+}
+
+/// Reads a signature such as `convertToShares(assets: {asset()}) -> {this}`.
+pub fn parse_signature(text: &str) -> Result<Signature, NotationError> {
+    Cursor::parse_all(text, signature)
+}
+
+fn signature(cursor: &mut Cursor) -> Parsed<Signature> {
+    let name = cursor
+        .take(|c| is_name_character(c) || c == '*')
+        .ok_or_else(|| cursor.expected("a function's name"))?;
+    cursor.expect("(")?;
+    let listed = cursor.list(parameter)?;
+    let open_ended = listed.last().is_some_and(Option::is_none);
+    let parameters = listed.into_iter().flatten().collect();
+    let results = if cursor.eat("->") { results(cursor)? } else { Vec::new() };
+    Ok(Signature { name: name.into(), parameters, open_ended, results })
+}
+
+/// `None` stands for the closing `..`.
+fn parameter(cursor: &mut Cursor) -> Parsed<Option<Parameter>> {
+    if cursor.eat("..") {
+        return if cursor.at(")") { Ok(None) } else { Err(cursor.expected("`)` after `..`")) };
+    }
+    let name = cursor.name().ok_or_else(|| cursor.expected("a parameter's name"))?;
+    let ty = if cursor.eat(":") { quantity::ty(cursor)? } else { Type::Unknown };
+    Ok(Some(Parameter { name: (name != "_").then(|| name.into()), ty }))
+}
+
+fn results(cursor: &mut Cursor) -> Parsed<Vec<Parameter>> {
+    // `(x + y) / 2` opens like a tuple, but its parentheses hold one plain formula.
+    let mut inside = *cursor;
+    let is_tuple = inside.eat("(") && !(formula::formula(&mut inside).is_ok() && inside.at(")"));
+    if is_tuple {
+        cursor.expect("(")?;
+        cursor.list(result)
+    } else {
+        Ok(vec![result(cursor)?])
+    }
+}
+
+fn result(cursor: &mut Cursor) -> Parsed<Parameter> {
+    let mut after = *cursor;
+    let name = after.name().filter(|_| after.eat(":")).map(Name::from);
+    if name.is_some() {
+        *cursor = after;
+    }
+    Ok(Parameter { name, ty: quantity::ty(cursor)? })
+}
