@@ -118,8 +118,8 @@ impl Form {
 
 impl FromIterator<(Symbol, Exponent)> for Form {
     fn from_iter<I: IntoIterator<Item = (Symbol, Exponent)>>(terms: I) -> Self {
-        let mut terms: SmallVec<_> = terms.into_iter().collect();
-        terms.sort_unstable_by_key(|term: &(Symbol, Exponent)| term.0);
+        let mut terms: SmallVec<[(Symbol, Exponent); 2]> = terms.into_iter().collect();
+        terms.sort_unstable_by_key(|term| term.0);
         terms.dedup_by(|later, earlier| {
             let same = later.0 == earlier.0;
             if same {

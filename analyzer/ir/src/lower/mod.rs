@@ -1,0 +1,139 @@
+//! Lowers syntax trees to SSA, resolving each name on the way.
+
+mod assigned;
+mod call;
+mod expression;
+mod locals;
+mod name;
+mod statement;
+
+use sctype_syntax::ast::{self, Span};
+
+use self::locals::Locals;
+use crate::{scope::Item, *};
+
+pub(crate) fn function<'s>(program: &Program<'s>, function: &Function<'s>) -> Option<Body> {
+    let statements = function.ast.body.as_ref()?;
+    let mut lowering = Lowering::new(program, function.home);
+    for (parameter, ty) in function.ast.parameters.iter().zip(&function.parameters) {
+        let value = lowering.new_value(ty.clone(), parameter.span);
+        lowering.locals.declare(parameter, ty.clone(), value.operand);
+    }
+    for (result, ty) in function.ast.results.iter().zip(&function.results) {
+        let zero = lowering.zero(ty.clone(), result.span);
+        let local = lowering.locals.declare(result, ty.clone(), zero.operand);
+        lowering.results.push(local);
+    }
+    function.ast.modifiers.iter().for_each(|modifier| lowering.invoke(modifier));
+    lowering.statements(statements);
+    lowering.return_named_results();
+    Some(lowering.finish())
+}
+
+pub(crate) fn initializer(program: &Program, id: ContractId) -> Body {
+    let mut lowering = Lowering::new(program, Home { file: program[id].file, contract: Some(id) });
+    program[id].variables.iter().for_each(|&variable| lowering.initialize(variable));
+    program[id].ast.bases.iter().for_each(|base| lowering.invoke(base));
+    lowering.finish()
+}
+
+/// One body for each constant declared outside a contract.
+pub(crate) fn file_constants(program: &Program) -> impl Iterator<Item = Body> {
+    let outside = program.variables.iter().zip(0..).filter(|(variable, _)| variable.home.contract.is_none());
+    outside.map(|(variable, index)| {
+        let mut lowering = Lowering::new(program, variable.home);
+        lowering.initialize(VariableId(index));
+        lowering.finish()
+    })
+}
+
+struct Lowering<'p, 's> {
+    program: &'p Program<'s>,
+    home: Home,
+    types: Vec<Type>,
+    /// The block being filled.
+    block: Block,
+    locals: Locals,
+    results: Vec<locals::LocalId>,
+    loops: Vec<statement::OpenLoop<'s>>,
+}
+
+/// A value with its static type, which a cast changes without making a new value.
+#[derive(Clone)]
+struct Typed {
+    operand: Operand,
+    ty: Type,
+}
+
+impl Typed {
+    fn value(&self) -> ValueId {
+        self.operand.value
+    }
+}
+
+impl<'p, 's> Lowering<'p, 's> {
+    fn new(program: &'p Program<'s>, home: Home) -> Self {
+        let (types, block, results, loops) = Default::default();
+        Self { program, home, types, block, locals: Locals::default(), results, loops }
+    }
+
+    fn finish(self) -> Body {
+        Body { types: self.types, block: self.block }
+    }
+
+    fn new_value(&mut self, ty: Type, span: Span) -> Typed {
+        self.types.push(ty.clone());
+        Typed { operand: Operand { value: ValueId(self.types.len() as u32 - 1), span }, ty }
+    }
+
+    fn emit(&mut self, op: Op, ty: Type, span: Span) -> Typed {
+        let result = self.new_value(ty, span);
+        self.block.push(Instruction::Let(result.operand, op));
+        result
+    }
+
+    fn constant(&mut self, value: i64, span: Span) -> Typed {
+        self.emit(Op::Constant(Constant::integer(value)), Type::UINT, span)
+    }
+
+    fn zero(&mut self, ty: Type, span: Span) -> Typed {
+        let op = match ty {
+            Type::Bool => Op::Bool(false),
+            _ if ty.is_aggregate() => Op::Allocate,
+            _ => Op::Constant(Constant::integer(0)),
+        };
+        self.emit(op, ty, span)
+    }
+
+    fn initialize(&mut self, id: VariableId) {
+        let Variable { ast, ty, .. } = &self.program[id];
+        if let Some(initializer) = &ast.initializer {
+            let value = self.expression(initializer).operand;
+            self.block.push(Instruction::Store {
+                target: Location::State(id),
+                ty: ty.clone(),
+                value,
+                span: ast.span,
+            });
+        }
+    }
+
+    /// A modifier, or the constructor of a base, runs as a call before the body.
+    fn invoke(&mut self, invocation: &'s ast::Invocation) {
+        let callee = match self.program.lookup_path(self.home, &invocation.name).first() {
+            Some(&Item::Function(modifier)) => Some(Callee::Virtual(modifier)),
+            Some(&Item::Contract(base)) if !invocation.arguments.is_empty() => {
+                let mut functions = self.program[base].functions.iter().copied();
+                functions
+                    .find(|&id| self.program[id].ast.kind == ast::FunctionKind::Constructor)
+                    .map(Callee::Static)
+            }
+            _ => None,
+        };
+        let arguments = self.arguments(&invocation.arguments).into_iter().map(|a| a.value.operand).collect();
+        if let Some(callee) = callee {
+            let call = Call { callee, arguments, value: None, results: Vec::new(), span: invocation.span };
+            self.block.push(Instruction::Call(Box::new(call)));
+        }
+    }
+}

@@ -1,0 +1,165 @@
+//! The resolved declarations of a project.
+
+use rayon::prelude::*;
+use sctype_syntax::{
+    FileId, Sources,
+    ast::{self, Name},
+};
+
+use crate::{Body, Constant, Type, constant, dispatch, lower, scope::Scopes};
+
+macro_rules! ids {
+    ($($id:ident => $table:ident: $item:ident,)*) => {$(
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub u32);
+
+        impl<'s> std::ops::Index<$id> for Program<'s> {
+            type Output = $item<'s>;
+
+            fn index(&self, id: $id) -> &$item<'s> {
+                &self.$table[id.0 as usize]
+            }
+        }
+    )*};
+}
+
+ids! {
+    ContractId => contracts: Contract,
+    FunctionId => functions: Function,
+    VariableId => variables: Variable,
+    StructId => structs: Struct,
+    ValueTypeId => value_types: ValueType,
+}
+
+pub struct Program<'s> {
+    pub sources: &'s Sources,
+    pub contracts: Vec<Contract<'s>>,
+    pub functions: Vec<Function<'s>>,
+    pub variables: Vec<Variable<'s>>,
+    pub structs: Vec<Struct<'s>>,
+    pub value_types: Vec<ValueType<'s>>,
+    pub(crate) scopes: Scopes<'s>,
+}
+
+/// Where a declaration stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Home {
+    pub file: FileId,
+    pub contract: Option<ContractId>,
+}
+
+pub struct Contract<'s> {
+    pub ast: &'s ast::Contract,
+    pub file: FileId,
+    /// The C3 order: this contract first, its most basic base last.
+    pub linearisation: Vec<ContractId>,
+    /// Bases, direct or not, whose source is absent.
+    pub missing_bases: Vec<Name>,
+    /// The contracts that inherit from this one, directly or not.
+    pub heirs: Vec<ContractId>,
+    pub functions: Vec<FunctionId>,
+    pub variables: Vec<VariableId>,
+    /// Runs the initial values of state variables and the arguments in the list of bases.
+    pub initializer: Body,
+}
+
+pub struct Function<'s> {
+    pub ast: &'s ast::Function,
+    pub home: Home,
+    pub parameters: Vec<Type>,
+    pub results: Vec<Type>,
+    pub body: Option<Body>,
+}
+
+/// A state variable or a constant.
+pub struct Variable<'s> {
+    pub ast: &'s ast::Variable,
+    pub name: Name,
+    pub home: Home,
+    pub ty: Type,
+    /// Its value, if the only write to it is a constant expression.
+    pub constant: Option<Constant>,
+}
+
+pub struct Struct<'s> {
+    pub ast: &'s ast::Struct,
+    pub home: Home,
+    pub fields: Vec<(Name, Type)>,
+}
+
+pub struct ValueType<'s> {
+    pub ast: &'s ast::ValueType,
+    pub home: Home,
+    pub underlying: Type,
+}
+
+impl<'s> Program<'s> {
+    pub fn build(sources: &'s Sources) -> Self {
+        let mut program = Self::declare(sources);
+        let bodies: Vec<_> = program.functions.par_iter().map(|f| lower::function(&program, f)).collect();
+        program.functions.iter_mut().zip(bodies).for_each(|(function, body)| function.body = body);
+        let initializers: Vec<_> =
+            program.contract_ids().map(|id| lower::initializer(&program, id)).collect();
+        for (contract, initializer) in program.contracts.iter_mut().zip(initializers) {
+            contract.initializer = initializer;
+        }
+        let constants = constant::of_variables(&program);
+        program.variables.iter_mut().zip(constants).for_each(|(variable, value)| variable.constant = value);
+        program
+    }
+
+    pub fn contract_ids(&self) -> impl Iterator<Item = ContractId> + use<> {
+        (0..self.contracts.len() as u32).map(ContractId)
+    }
+
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len() as u32).map(FunctionId)
+    }
+
+    pub fn field_type(&self, owner: StructId, name: Name) -> Option<&Type> {
+        self[owner].fields.iter().find(|field| field.0 == name).map(|field| &field.1)
+    }
+
+    /// Whether a value of this type may be a quantity.
+    pub fn is_numeric(&self, ty: &Type) -> bool {
+        match ty {
+            Type::Value(id) => self[*id].underlying.is_integer(),
+            Type::Int { .. } | Type::Unknown => true,
+            // An absent `UD60x18` is a number; an absent `IERC20` or `AggregatorInterface` is not.
+            Type::Missing(name) => {
+                let mut letters = name.chars();
+                let has_prefix =
+                    letters.next() == Some('I') && letters.next().is_some_and(char::is_uppercase);
+                !(has_prefix || name.contains("ERC") || name.ends_with("Interface"))
+            }
+            _ => false,
+        }
+    }
+
+    /// The name under which the source knows a type, if it has one.
+    pub fn type_name(&self, ty: &Type) -> Option<Name> {
+        match ty {
+            Type::Contract(id) => Some(self[*id].ast.name),
+            Type::Struct(id) => Some(self[*id].ast.name),
+            Type::Value(id) => Some(self[*id].ast.name),
+            Type::Enum(name) | Type::Missing(name) => Some(*name),
+            _ => None,
+        }
+    }
+
+    /// The types that reading a member gives: a function's results, or those of a public getter.
+    pub fn result_types(&self, member: dispatch::Member) -> Vec<Type> {
+        match member {
+            dispatch::Member::Function(id) => self[id].results.clone(),
+            dispatch::Member::Getter(id) => match self[id].ty.innermost() {
+                Type::Struct(owner) => self.getter_fields(*owner).map(|field| field.1.clone()).collect(),
+                ty => vec![ty.clone()],
+            },
+        }
+    }
+
+    /// The fields that a public getter returns for a struct: all but its arrays and mappings.
+    pub fn getter_fields(&self, owner: StructId) -> impl Iterator<Item = &(Name, Type)> {
+        self[owner].fields.iter().filter(|field| field.1.element().is_none())
+    }
+}

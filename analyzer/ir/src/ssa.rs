@@ -1,0 +1,174 @@
+//! Structured SSA. Branches and loops nest as in the source and carry their own φ nodes, so the
+//! conditions that hold at an instruction are those of the branches around it.
+
+use sctype_syntax::ast::{BinaryOp, Name, Span};
+
+use crate::{Constant, FunctionId, Member, Type, VariableId};
+
+/// An index into [`Body::types`]. The parameters are the first values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ValueId(pub u32);
+
+/// A use of a value, with the text that stands for it there.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    pub value: ValueId,
+    pub span: Span,
+}
+
+#[derive(Debug, Default)]
+pub struct Body {
+    pub types: Vec<Type>,
+    pub block: Block,
+}
+
+pub type Block = Vec<Instruction>;
+
+#[derive(Debug)]
+pub enum Instruction {
+    Let(Operand, Op),
+    Call(Box<Call>),
+    Store {
+        target: Location,
+        ty: Type,
+        value: Operand,
+        span: Span,
+    },
+    /// `require` or `assert`: the condition holds from here on.
+    Assume(ValueId),
+    If(Box<If>),
+    Loop(Box<Loop>),
+    /// The next value of each loop variable.
+    Continue(Vec<Operand>),
+    /// The final value of each loop variable.
+    Break(Vec<Operand>),
+    Return(Vec<Operand>),
+    Revert,
+}
+
+#[derive(Debug)]
+pub struct If {
+    pub condition: ValueId,
+    pub arms: [Block; 2],
+    pub phis: Vec<Phi>,
+}
+
+#[derive(Debug)]
+pub struct Phi {
+    pub result: ValueId,
+    /// The value at the end of each arm, with the place that gave it.
+    pub arms: [Operand; 2],
+}
+
+#[derive(Debug)]
+pub struct Loop {
+    pub variables: Vec<LoopVariable>,
+    /// Every path through it ends in a jump.
+    pub body: Block,
+}
+
+#[derive(Debug)]
+pub struct LoopVariable {
+    pub name: Name,
+    pub initial: Operand,
+    /// The φ at the head of the loop.
+    pub current: ValueId,
+    /// The φ after the loop.
+    pub after: ValueId,
+    /// Whether the loop only ever steps it by one.
+    pub is_counter: bool,
+}
+
+#[derive(Debug)]
+pub enum Op {
+    Constant(Constant),
+    Bool(bool),
+    Text(Name),
+    Environment(Environment),
+    /// The value at a location or, for an aggregate, a reference to it.
+    Load(Location),
+    Length(ValueId),
+    /// The ether held by an address.
+    Balance(ValueId),
+    Binary(BinaryOp, Operand, Operand),
+    Negate(ValueId),
+    Not(ValueId),
+    /// A value that is given a local's name.
+    Bind(Name, Operand),
+    /// A copy in memory of an aggregate.
+    Copy(ValueId),
+    /// A word that is not a number, read as one.
+    Reinterpret(ValueId),
+    /// A fresh aggregate in memory, all zero.
+    Allocate,
+    /// `keccak256` or `abi.encode` of these.
+    Hash(Vec<ValueId>),
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Location {
+    State(VariableId),
+    /// A state variable of a base whose source is absent.
+    Inherited(Name),
+    Field(ValueId, Name),
+    Element(ValueId, ValueId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Environment {
+    This,
+    Sender,
+    Value,
+    Timestamp,
+    BlockNumber,
+}
+
+#[derive(Debug)]
+pub struct Call {
+    pub callee: Callee,
+    /// In the order of the parameters, where those are known.
+    pub arguments: Vec<Operand>,
+    /// The ether sent along.
+    pub value: Option<Operand>,
+    pub results: Vec<ValueId>,
+    pub span: Span,
+}
+
+#[derive(Debug)]
+pub enum Callee {
+    /// A library or free function, or one named with its contract.
+    Static(FunctionId),
+    /// A function or modifier that the concrete contract may override.
+    Virtual(FunctionId),
+    /// `super.f(..)`
+    Super(FunctionId),
+    /// A function of one of these libraries, whose source is absent.
+    Library(Vec<Name>, Name),
+    /// A bare or `super` name with no source: inherited, or a free function.
+    Absent(Name),
+    /// A call on the first argument, which has this type. If the type's source is absent, the
+    /// call may instead belong to one of the libraries.
+    Method { ty: Type, name: Name, member: Option<Member>, libraries: Vec<Name> },
+}
+
+impl Body {
+    pub fn ty(&self, value: ValueId) -> &Type {
+        &self.types[value.0 as usize]
+    }
+
+    /// Visits every instruction, nested ones too, in source order.
+    pub fn walk<'b>(&'b self, visit: &mut impl FnMut(&'b Instruction)) {
+        fn walk<'b>(block: &'b Block, visit: &mut impl FnMut(&'b Instruction)) {
+            for instruction in block {
+                visit(instruction);
+                match instruction {
+                    Instruction::If(branch) => branch.arms.iter().for_each(|arm| walk(arm, visit)),
+                    Instruction::Loop(repeat) => walk(&repeat.body, visit),
+                    _ => {}
+                }
+            }
+        }
+        walk(&self.block, visit);
+    }
+}
