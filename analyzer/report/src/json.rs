@@ -1,0 +1,140 @@
+//! The JSON format. Scripts rely on these names: add fields freely, but raise `VERSION` to change one.
+
+use sctype_findings::{Class, Finding, Label};
+use sctype_syntax::Problem;
+use serde::Serialize;
+
+use crate::{Report, level_name, location::Location, printable::is_terminal_control};
+
+const VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Document<'a> {
+    version: u32,
+    findings: Vec<Entry<'a>>,
+    assumptions: Vec<Remark<'a>>,
+    summary: Summary<'a>,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    rule: &'static str,
+    class: &'static str,
+    level: &'static str,
+    file: &'a str,
+    line: u32,
+    end_line: u32,
+    column: u32,
+    contract: &'a str,
+    function: &'a str,
+    message: &'a str,
+    fingerprint: String,
+    related: Vec<Remark<'a>>,
+    notes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Remark<'a> {
+    file: &'a str,
+    line: u32,
+    message: &'a str,
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    files: usize,
+    lines: usize,
+    functions: usize,
+    annotations: usize,
+    operations: usize,
+    checked: usize,
+    skipped: Vec<Skipped>,
+    left_out: usize,
+    missing_imports: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Skipped {
+    file: String,
+    line: u32,
+    reason: String,
+}
+
+impl<'a> Report<'a> {
+    pub fn json(&self) -> String {
+        let findings = self.outcome.findings.iter().zip(self.fingerprints());
+        let document = Document {
+            version: VERSION,
+            findings: findings.map(|(finding, fingerprint)| self.entry(finding, fingerprint)).collect(),
+            assumptions: self.remarks(&self.outcome.assumptions),
+            summary: self.summary(),
+        };
+        let json = serde_json::to_string_pretty(&document).expect("strings and integers always serialise");
+        escape_remaining_controls(&json) + "\n"
+    }
+
+    fn entry(&self, finding: &'a Finding, fingerprint: String) -> Entry<'a> {
+        let Location { file, line, end_line, column, .. } = Location::of(&finding.place, self.sources);
+        Entry {
+            rule: finding.rule.name(),
+            class: class_name(finding.rule.class()),
+            level: level_name(finding.level),
+            file,
+            line,
+            end_line,
+            column,
+            contract: &finding.contract,
+            function: &finding.function,
+            message: &finding.message,
+            fingerprint,
+            related: self.remarks(&finding.related),
+            notes: &finding.notes,
+        }
+    }
+
+    fn remarks(&self, labels: &'a [Label]) -> Vec<Remark<'a>> {
+        let remark = |label: &'a Label| {
+            let Location { file, line, .. } = Location::of(&label.place, self.sources);
+            Remark { file, line, message: &label.message }
+        };
+        labels.iter().map(remark).collect()
+    }
+
+    fn summary(&self) -> Summary<'a> {
+        let reported = self.outcome.coverage.iter().map(|coverage| self.sources.file(coverage.file));
+        let skipped = |Problem { file, line, reason }| Skipped { file, line, reason };
+        Summary {
+            files: reported.len(),
+            lines: reported.map(|file| file.text.lines().count()).sum(),
+            functions: self.outcome.functions,
+            annotations: self.outcome.annotations,
+            operations: self.operations(),
+            checked: self.checked(),
+            skipped: self.skipped().into_iter().map(skipped).collect(),
+            left_out: self.sources.left_out,
+            missing_imports: &self.sources.missing_imports,
+        }
+    }
+}
+
+fn class_name(class: Class) -> &'static str {
+    match class {
+        Class::Unit => "unit",
+        Class::Scale => "scale",
+        Class::Meaning => "meaning",
+        Class::Declaration => "declaration",
+    }
+}
+
+/// serde_json escapes only the controls below U+0020, and JSON gets printed on terminals too.
+fn escape_remaining_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character != '\n' && is_terminal_control(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}
