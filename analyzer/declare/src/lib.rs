@@ -4,6 +4,7 @@ mod built_in;
 mod model;
 mod nearest;
 mod notation;
+mod type_files;
 
 pub use built_in::built_in_models;
 pub use model::*;

@@ -1,0 +1,155 @@
+//! Finds type files, and decides which contract each is for.
+
+use std::{
+    collections::BTreeSet,
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use sctype_findings::{Finding, Place};
+use sctype_syntax::Sources;
+use walkdir::WalkDir;
+
+use super::{
+    Candidate, Dialect, TypeFile,
+    index::{Index, words},
+    problem, record,
+};
+use crate::nearest::nearest;
+
+const SUFFIXES: [(&str, Dialect); 2] = [("_types.txt", Dialect::Units), ("_ftypes.txt", Dialect::Meanings)];
+
+/// How many edits away from a type file's name another name is taken for a slip.
+const SLIP: usize = 4;
+
+/// The files to read, in rising order of precedence.
+pub(super) fn candidates(
+    working_dir: &Path,
+    types: &[PathBuf],
+    sources: &Sources,
+    index: &Index,
+) -> io::Result<Vec<Candidate>> {
+    let working_dir = at(working_dir, Path::new(".").join(working_dir).canonicalize())?;
+    let beside: BTreeSet<_> = sources.files.iter().filter_map(|file| file.path.parent()).collect();
+    let mut paths: Vec<(PathBuf, bool)> = Vec::new();
+    // Sources that came from memory have no folder.
+    let folders = beside.into_iter().filter_map(|folder| working_dir.join(folder).canonicalize().ok());
+    for folder in folders.chain([working_dir.clone()]) {
+        paths.extend(listing(&folder, index).unwrap_or_default().into_iter().map(|path| (path, false)));
+    }
+    for given in types {
+        let path = at(given, working_dir.join(given).canonicalize())?;
+        if path.is_dir() {
+            paths.extend(at(given, listing(&path, index))?.into_iter().map(|path| (path, false)));
+        } else {
+            paths.push((path, true));
+        }
+    }
+
+    let mut seen = BTreeSet::new();
+    let mut candidates = Vec::new();
+    for (path, named) in paths.iter().rev().filter(|entry| seen.insert(&entry.0)) {
+        let name = path.strip_prefix(&working_dir).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        let text = String::from_utf8_lossy(&at(path, fs::read(path))?).into_owned();
+        let is_for_another_run = !named
+            && parts(&name).is_some_and(|(contract, _)| {
+                !index.has_contract(contract) && is_declared_nearby(contract, path, &working_dir)
+            });
+        if !is_for_another_run {
+            candidates.push(Candidate { name, text, named: *named });
+        }
+    }
+    candidates.reverse();
+    Ok(candidates)
+}
+
+/// Separates the type files from the misnamed ones, which are reported.
+pub(super) fn identify(candidates: Vec<Candidate>, index: &Index) -> (Vec<TypeFile>, Vec<Finding>) {
+    let present: BTreeSet<_> =
+        candidates.iter().map(|candidate| base_name(&candidate.name).to_owned()).collect();
+    let (mut files, mut problems) = (Vec::new(), Vec::new());
+    for source in candidates {
+        let parts = parts(&source.name);
+        let dialect = parts.map_or(Dialect::Units, |parts| parts.1);
+        let header = source.lines().find(|line| line.1[0] == "[*c]").and_then(|line| line.1.get(1).copied());
+        let mut claimed = parts.map(|parts| parts.0).into_iter().chain(header.filter(|_| source.named));
+        if let Some(contract) = claimed.find(|contract| index.has_contract(contract)) {
+            files.push(TypeFile { contract: contract.into(), dialect, source });
+            continue;
+        }
+        let name = base_name(&source.name);
+        let stated = header.zip(parts).map(|(header, (stem, _))| name.replacen(stem, header, 1));
+        let intended = nearest_file_name(stated.as_deref().unwrap_or(name), index);
+        // `Vault_types2.txt` beside `Vault_types.txt` is a draft or a backup.
+        let is_draft = intended.as_ref().is_some_and(|intended| present.contains(intended));
+        let first_record = source.lines().find(|line| record::is_tag(line.1[0])).map(|line| line.0);
+        if source.named || parts.is_some() || first_record.is_some() && !is_draft {
+            let place = first_record.unwrap_or(Place::Line {
+                file: source.name.clone(),
+                line: 1,
+                text: String::new(),
+            });
+            let hint =
+                intended.map(|intended| format!("; the nearest name is `{intended}`")).unwrap_or_default();
+            problems
+                .push(problem(place, format!("`{name}` is not named after a contract that was read{hint}")));
+        }
+    }
+    (files, problems)
+}
+
+/// The files of a folder that are named like a type file, or nearly so.
+fn listing(folder: &Path, index: &Index) -> io::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        let name = entry.file_name().to_string_lossy().to_lowercase();
+        let is_slip = || {
+            (name.ends_with(".txt") || name.contains("type") && !name.ends_with(".sol"))
+                && nearest_file_name(&name, index)
+                    .is_some_and(|intended| strsim::osa_distance(&name, &intended.to_lowercase()) <= SLIP)
+        };
+        if (parts(&name).is_some() || is_slip()) && entry.path().is_file() {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+fn nearest_file_name(name: &str, index: &Index) -> Option<String> {
+    let with_suffixes = |contract| SUFFIXES.map(|(suffix, _)| format!("{contract}{suffix}"));
+    let names: Vec<_> = index.contract_names().flat_map(with_suffixes).collect();
+    nearest(name, names.iter().map(String::as_str)).map(str::to_owned)
+}
+
+/// Whether the project has such a contract, although this run did not read it.
+fn is_declared_nearby(contract: &str, type_file: &Path, working_dir: &Path) -> bool {
+    let declares = |text: &str| {
+        let is_keyword = |word| matches!(word, "contract" | "library" | "interface");
+        text.contains(contract)
+            && words(text).zip(words(text).skip(1)).any(|pair| is_keyword(pair.0) && pair.1 == contract)
+    };
+    let entries =
+        |folder| WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != "node_modules");
+    let entries = type_file.parent().into_iter().chain([working_dir]).flat_map(entries).flatten();
+    entries
+        .filter(|entry| {
+            entry.file_type().is_file() && entry.path().extension().is_some_and(|own| own == "sol")
+        })
+        .any(|entry| fs::read(entry.path()).is_ok_and(|bytes| declares(&String::from_utf8_lossy(&bytes))))
+}
+
+/// The contract and the dialect that a file's name gives.
+fn parts(name: &str) -> Option<(&str, Dialect)> {
+    SUFFIXES.iter().find_map(|&(suffix, dialect)| Some((base_name(name).strip_suffix(suffix)?, dialect)))
+}
+
+fn base_name(name: &str) -> &str {
+    name.rsplit('/').next().unwrap_or(name)
+}
+
+/// Puts the path into the error's message.
+fn at<T>(path: &Path, result: io::Result<T>) -> io::Result<T> {
+    result.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+}

@@ -1,0 +1,161 @@
+//! The names that the Solidity sources declare, as far as type files can refer to them.
+
+use sctype_syntax::{
+    SourceFile, Sources,
+    ast::{self, Name, Stmt, StmtKind},
+};
+
+use super::fields::is_name_character;
+
+pub(super) struct Index<'a> {
+    /// Contracts first, so that one wins over a file of the same name.
+    pub scopes: Vec<Scope<'a>>,
+}
+
+/// A contract, or the declarations at file level, which go by the file's stem.
+pub(super) struct Scope<'a> {
+    pub name: Name,
+    pub contract: Option<&'a ast::Contract>,
+    pub items: &'a ast::Items,
+    file: &'a SourceFile,
+}
+
+/// A contract and its bases, the most derived first.
+pub(super) struct Lineage<'a> {
+    pub scopes: Vec<&'a Scope<'a>>,
+    /// Whether the source of every base was read.
+    pub complete: bool,
+}
+
+impl<'a> Index<'a> {
+    pub fn new(sources: &'a Sources) -> Self {
+        let contracts = sources.files.iter().flat_map(|file| {
+            let scope = move |own: &'a ast::Contract| Scope {
+                name: own.name,
+                contract: Some(own),
+                items: &own.items,
+                file,
+            };
+            file.ast.contracts.iter().map(scope)
+        });
+        let files = sources.files.iter().map(|file| {
+            let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
+            Scope { name: Name::from(&stem), contract: None, items: &file.ast.items, file }
+        });
+        Self { scopes: contracts.chain(files).collect() }
+    }
+
+    pub fn contract_names(&self) -> impl Iterator<Item = &'static str> {
+        self.scopes.iter().filter(|scope| scope.contract.is_some()).map(|scope| scope.name.as_str())
+    }
+
+    pub fn has_contract(&self, name: &str) -> bool {
+        self.contract_names().any(|own| own == name)
+    }
+
+    /// The contracts that a summary's type name stands for: `Oracle` is also `IOracle`.
+    pub fn types_called(&self, name: Name) -> impl Iterator<Item = Name> {
+        let matches = move |own: &&str| name == *own || own.get(1..) == Some(name.as_str());
+        self.contract_names().filter(matches).map(Name::from)
+    }
+
+    /// The names of that kind that the code uses, whether or not their source was read.
+    pub fn words_called(&self, name: Name) -> impl Iterator<Item = Name> {
+        let texts = self.scopes.iter().filter(|scope| scope.contract.is_none()).map(|scope| &scope.file.text);
+        let words = texts.filter(move |text| text.contains(name.as_str())).flat_map(|text| words(text));
+        words.filter(move |word| name == *word || word.get(1..) == Some(name.as_str())).map(Name::from)
+    }
+
+    pub fn lineage(&'a self, contract: Name) -> Lineage<'a> {
+        let mut lineage = Lineage { scopes: Vec::new(), complete: true };
+        let mut names = vec![contract];
+        let mut next = 0;
+        while let Some(&name) = names.get(next) {
+            next += 1;
+            let before = lineage.scopes.len();
+            for scope in self.scopes.iter().filter(|scope| scope.name == name) {
+                let Some(contract) = scope.contract else { continue };
+                lineage.scopes.push(scope);
+                for base in contract.bases.iter().rev().filter_map(|base| base.name.last()) {
+                    if !names.contains(base) {
+                        names.push(*base);
+                    }
+                }
+            }
+            lineage.complete &= lineage.scopes.len() > before;
+        }
+        lineage
+    }
+
+    /// The fields of the struct that a variable holds, through mappings and arrays.
+    /// `None` if the type may be a struct whose source was not read.
+    pub fn fields(&self, variable: &ast::Variable) -> Option<Vec<&'a ast::Variable>> {
+        let Some(name) = type_name(&variable.ty) else { return Some(Vec::new()) };
+        let structs = self.scopes.iter().flat_map(|scope| &scope.items.structs);
+        let fields: Vec<_> = structs.filter(|own| own.name == name).flat_map(|own| &own.fields).collect();
+        (!fields.is_empty() || self.has_contract(&name)).then_some(fields)
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn is_interface(&self) -> bool {
+        self.contract.is_some_and(|contract| contract.kind == ast::ContractKind::Interface)
+    }
+
+    /// Functions and the getters of public variables.
+    pub fn members(&self) -> impl Iterator<Item = Name> {
+        let getters = self.items.variables.iter().filter(|variable| variable.is_public);
+        self.function_names().chain(getters.filter_map(|variable| variable.name))
+    }
+
+    pub fn function_names(&self) -> impl Iterator<Item = Name> {
+        self.items.functions.iter().map(|function| function.name)
+    }
+
+    /// The state variables, or the parameters, results and locals of every overload of a function.
+    pub fn variables(&self, function: Option<Name>) -> Vec<&'a ast::Variable> {
+        let Some(name) = function else { return self.items.variables.iter().collect() };
+        let mut variables = Vec::new();
+        for function in self.items.functions.iter().filter(|function| function.name == name) {
+            variables.extend(function.parameters.iter().chain(&function.results));
+            function.body.iter().flatten().for_each(|statement| add_locals(statement, &mut variables));
+        }
+        variables
+    }
+
+    pub fn mentions(&self, name: Name) -> bool {
+        words(&self.file.text).any(|word| name == word)
+    }
+}
+
+/// The contract or struct type of a variable, or of its elements.
+pub(super) fn type_name(ty: &ast::Type) -> Option<Name> {
+    match ty {
+        ast::Type::Array(element) | ast::Type::Mapping { value: element, .. } => type_name(element),
+        ast::Type::Named(path) => path.last().copied(),
+        _ => None,
+    }
+}
+
+pub(super) fn is_collection(variable: &ast::Variable) -> bool {
+    matches!(variable.ty, ast::Type::Array(_) | ast::Type::Mapping { .. })
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty())
+}
+
+fn add_locals<'a>(statement: &'a Stmt, locals: &mut Vec<&'a ast::Variable>) {
+    let nested: Vec<&Stmt> = match &statement.kind {
+        StmtKind::Declare(variables, _) => return locals.extend(variables.iter().flatten()),
+        StmtKind::Block(block) => block.iter().collect(),
+        StmtKind::If(_, then, otherwise) => otherwise.as_deref().into_iter().chain([&**then]).collect(),
+        StmtKind::Loop(repeated) => repeated.init.iter().chain([&repeated.body]).collect(),
+        StmtKind::Try(attempt) => {
+            locals.extend(attempt.clauses.iter().flat_map(|clause| &clause.0));
+            attempt.clauses.iter().flat_map(|clause| &clause.1).collect()
+        }
+        _ => return,
+    };
+    nested.into_iter().for_each(|statement| add_locals(statement, locals));
+}
