@@ -1,0 +1,182 @@
+//! Chooses the entry functions: everything that can be called from outside on each deployed
+//! contract, then whatever those did not reach.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use sctype_declare::Declarations;
+use sctype_findings::{Label, Place};
+use sctype_ir::Type;
+use sctype_syntax::ast::{BinaryOp, ContractKind, FunctionKind, Name, Visibility};
+
+use super::*;
+
+/// The functions still to be evaluated on their own.
+#[derive(Default)]
+pub struct Agenda {
+    pending: Vec<(Option<ContractId>, FunctionId)>,
+    queued: FxHashSet<(Option<ContractId>, FunctionId)>,
+    visited: FxHashSet<FunctionId>,
+}
+
+impl Agenda {
+    pub fn add(&mut self, contract: Option<ContractId>, function: FunctionId) {
+        if self.queued.insert((contract, function)) {
+            self.pending.push((contract, function));
+        }
+    }
+
+    pub fn visit(&mut self, function: FunctionId) {
+        self.visited.insert(function);
+    }
+}
+
+pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
+    let empty = Body::default();
+    let mut evaluator = Evaluator {
+        program,
+        out: Evidence::default(),
+        declared: declared::Index::new(program, declarations),
+        models: model::Models::new(declarations),
+        links: link::Links::new(program, declarations),
+        kernels: FxHashMap::default(),
+        wrappers: FxHashMap::default(),
+        literals: FxHashMap::default(),
+        origins: FxHashMap::default(),
+        digit_families: FxHashSet::default(),
+        address_keys: FxHashSet::default(),
+        agenda: Agenda::default(),
+        entry: Entry::default(),
+        frame: Frame::new(&empty, FileId(0), None, Context::default()),
+    };
+    evaluator.declare_named_tokens();
+    let in_project = |file| program.sources.file(file).role != Role::Support;
+    // By name, so that moving code around never changes which of two places is blamed.
+    let mut contracts: Vec<_> = program.contract_ids().filter(|&id| in_project(program[id].file)).collect();
+    contracts.sort_by_key(|&id| program[id].ast.name);
+    for &contract in contracts.iter().filter(|&&id| program[id].heirs.iter().all(|&h| !in_project(program[h].file))) {
+        evaluator.deployed(contract);
+    }
+    let mut rest: Vec<_> = program.function_ids().filter(|&id| in_project(program[id].home.file)).collect();
+    rest.sort_by_key(|&id| {
+        let function = &program[id];
+        (function.home.contract.map(|id| program[id].ast.name), std::cmp::Reverse(function.ast.visibility), function.ast.name)
+    });
+    for function in rest {
+        if !evaluator.agenda.visited.contains(&function) {
+            evaluator.agenda.add(program[function].home.contract, function);
+            evaluator.run_agenda();
+        }
+    }
+    evaluator.out
+}
+
+impl<'a> Evaluator<'a, '_> {
+    fn deployed(&mut self, contract: ContractId) {
+        let program = self.program;
+        if !matches!(program[contract].ast.kind, ContractKind::Contract | ContractKind::Abstract) {
+            return;
+        }
+        let mut entries = Vec::new();
+        for &base in program[contract].linearisation.iter().rev() {
+            self.guarded(Some(contract), &program[base].initializer, program[base].file, None);
+            for &id in &program[base].functions {
+                let ast = program[id].ast;
+                let is_constructor = ast.kind == FunctionKind::Constructor;
+                let is_public = ast.kind != FunctionKind::Modifier && ast.visibility >= Visibility::Public;
+                if is_constructor || (is_public && program.dispatch(contract, id, None) == id) {
+                    entries.push((!is_constructor, !ast.name.contains("init"), ast.name, id));
+                }
+            }
+        }
+        self.keep_getter_promises(contract);
+        entries.sort_by_key(|entry| (entry.0, entry.1, entry.2));
+        entries.into_iter().for_each(|entry| self.agenda.add(Some(contract), entry.3));
+        self.run_agenda();
+    }
+
+    fn run_agenda(&mut self) {
+        while !self.agenda.pending.is_empty() {
+            for (contract, id) in std::mem::take(&mut self.agenda.pending) {
+                let function = &self.program[id];
+                self.agenda.visit(id);
+                if let Some(body) = &function.body {
+                    self.guarded(contract, body, function.home.file, Some(id));
+                }
+            }
+        }
+    }
+
+    /// An internal failure costs this entry alone.
+    fn guarded(&mut self, contract: Option<ContractId>, body: &'a Body, file: FileId, function: Option<FunctionId>) {
+        let first = self.out.equations.len();
+        if catch_unwind(AssertUnwindSafe(|| self.run_entry(contract, body, file, function))).is_err() {
+            self.forget_since(first);
+            let span = function.map_or_else(Span::default, |id| self.program[id].ast.span);
+            self.out.skipped.push(Label { place: Place::Source(file, span), message: "internal error".to_owned() });
+        }
+    }
+
+    fn run_entry(&mut self, contract: Option<ContractId>, body: &'a Body, file: FileId, function: Option<FunctionId>) {
+        let first = self.out.equations.len();
+        self.entry = Entry { number: self.entry.number + 1, stack: Vec::from_iter(function), ..Entry::default() };
+        let this = match contract {
+            Some(contract) => self.term(Term::Instance(contract)),
+            None => self.input("this".into()),
+        };
+        let context = Context { contract, this, sender: self.input("msg.sender".into()), external_depth: 0 };
+        self.frame = Frame::new(body, file, function, context);
+        let Some(id) = function else {
+            self.run_body();
+            return;
+        };
+        let faults = self.out.faults.len();
+        let function = &self.program[id];
+        for (index, (parameter, ty)) in function.ast.parameters.iter().zip(&function.parameters).enumerate() {
+            let term = self.input(parameter.name.unwrap_or_else(|| format!("argument {index}").into()));
+            self.frame.values[index] = match ty {
+                Type::Struct(layout) if parameter.is_storage => self.layout(*layout, term),
+                _ => self.unknown_of(ty, term),
+            };
+        }
+        self.declare_parameters(id);
+        let results = self.run_body();
+        self.keep_promises(id, &results);
+        if self.kernel(id).is_some() {
+            self.forget_since(first);
+            self.out.faults.truncate(faults);
+        }
+        self.mark_first_deposits(first);
+    }
+
+    fn input(&mut self, name: Name) -> TermId {
+        self.term(Term::Input { entry: self.entry.number, name })
+    }
+
+    fn forget_since(&mut self, first: usize) {
+        self.out.equations.truncate(first);
+        let kept = self.out.accumulators.partition_point(|accumulator| accumulator.equation < first);
+        self.out.accumulators.truncate(kept);
+    }
+
+    /// A test for zero on a total that is elsewhere a factor is the guard of a first deposit.
+    fn mark_first_deposits(&mut self, first: usize) {
+        let mut known = FxHashMap::default();
+        for index in first..self.out.equations.len() {
+            let guard = self.out.equations[index].guard;
+            self.out.equations[index].is_first_deposit = *known.entry(guard).or_insert_with(|| {
+                self.out.guards.tests(guard).any(|test| test.is_branch && self.empties_pool(test.condition, test.holds))
+            });
+        }
+    }
+
+    fn empties_pool(&self, condition: TermId, holds: bool) -> bool {
+        let terms = &self.out.terms;
+        match terms[condition] {
+            Term::Not(inner) => self.empties_pool(inner, !holds),
+            Term::Binary(BinaryOp::Or | BinaryOp::And, a, b) if terms.is_small(condition) => {
+                self.empties_pool(a, holds) || self.empties_pool(b, holds)
+            }
+            _ => self.tested_for_zero(condition, holds).is_some_and(|total| self.entry.factors.contains_key(&total)),
+        }
+    }
+}

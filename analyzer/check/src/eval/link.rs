@@ -1,0 +1,71 @@
+//! Finds the contract in the project that an external call reaches.
+
+use sctype_declare::Declarations;
+use sctype_ir::{Member, Type};
+use sctype_syntax::ast::{ContractKind, Name};
+
+use super::*;
+
+pub struct Links {
+    declared: FxHashMap<Name, Name>,
+    /// The project's contracts by their names in lower case.
+    by_name: FxHashMap<String, Vec<ContractId>>,
+    known: FxHashMap<(Type, Name, usize), Option<(ContractId, Member)>>,
+}
+
+impl Links {
+    pub fn new(program: &Program, declarations: &Declarations) -> Self {
+        let mut by_name = FxHashMap::<_, Vec<_>>::default();
+        for id in program.contract_ids().filter(|&id| is_implementation(program, id)) {
+            by_name.entry(program[id].ast.name.to_lowercase()).or_default().push(id);
+        }
+        Self { declared: declarations.implementations.iter().copied().collect(), by_name, known: FxHashMap::default() }
+    }
+
+    /// The one body or getter that the call can mean, with the contract that it runs in.
+    pub fn resolve(&mut self, program: &Program, ty: &Type, name: Name, arity: usize) -> Option<(ContractId, Member)> {
+        let key = (ty.clone(), name, arity);
+        if let Some(&known) = self.known.get(&key) {
+            return known;
+        }
+        let candidates = self.candidates(program, ty).into_iter();
+        let mut targets = candidates.filter_map(|id| Some((id, implemented(program, id, name, arity)?)));
+        let target = targets.next().filter(|first| targets.all(|other| other.1 == first.1));
+        *self.known.entry(key).or_insert(target)
+    }
+
+    fn candidates(&self, program: &Program, ty: &Type) -> Vec<ContractId> {
+        let Some(name) = program.type_name(ty) else { return Vec::new() };
+        let named = |name: &str| self.by_name.get(&name.to_lowercase()).cloned().unwrap_or_default();
+        let unprefixed = name.strip_prefix(['I', 'i']).unwrap_or(&name);
+        if let Some(real) = self.declared.get(&name).or_else(|| self.declared.get(&unprefixed.into())) {
+            return named(real);
+        }
+        let Type::Contract(id) = *ty else { return Vec::new() };
+        // A public interface has implementations beyond this project.
+        if program.sources.file(program[id].file).role == Role::Support {
+            return Vec::new();
+        }
+        let family = program[id].heirs.iter().copied().chain([id]);
+        let heirs = family.filter(|&id| is_implementation(program, id));
+        let mut leaves: Vec<_> = heirs.filter(|&id| program[id].heirs.iter().all(|&h| !is_implementation(program, h))).collect();
+        leaves.sort_by_key(|&id| program[id].ast.name);
+        if !leaves.is_empty() {
+            return leaves;
+        }
+        let bare = unprefixed.strip_suffix("Interface").or(unprefixed.strip_suffix("Like")).unwrap_or(unprefixed);
+        named(bare)
+    }
+}
+
+fn is_implementation(program: &Program, id: ContractId) -> bool {
+    matches!(program[id].ast.kind, ContractKind::Contract | ContractKind::Abstract)
+        && program.sources.file(program[id].file).role != Role::Support
+}
+
+pub fn implemented(program: &Program, id: ContractId, name: Name, arity: usize) -> Option<Member> {
+    program.external_members(id, name, arity).find(|member| match member {
+        Member::Function(function) => program[*function].body.is_some(),
+        Member::Getter(_) => true,
+    })
+}

@@ -1,0 +1,352 @@
+//! Reads and writes of state variables, fields and elements.
+//!
+//! A storage slot keeps one type for the life of its contract. A field in memory, like a local,
+//! takes a new type at each assignment.
+
+use sctype_ir::{Location, StructId, Type, VariableId};
+use sctype_syntax::ast::{BinaryOp, Name};
+
+use super::*;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Reference {
+    family: FamilyId,
+    /// The copy in memory that writes go to. Without one they go to storage.
+    copy: Option<TermId>,
+    /// Whether what has not been written is zero.
+    is_zeroed: bool,
+    /// Whether what has not been written comes from storage.
+    is_stored: bool,
+    owner: Option<StructId>,
+}
+
+/// A copy in memory, or none for storage, and a location in it.
+pub type Key = (Option<TermId>, TermId);
+
+pub struct Write {
+    pub key: Key,
+    pub content: Use,
+}
+
+/// What the current path has written.
+#[derive(Default)]
+pub struct Heap {
+    contents: FxHashMap<Key, Use>,
+    trail: Vec<(Key, Option<Use>)>,
+}
+
+impl Heap {
+    pub fn get(&self, key: Key) -> Option<&Use> {
+        self.contents.get(&key)
+    }
+
+    pub fn write(&mut self, key: Key, content: Use) {
+        self.trail.push((key, self.contents.insert(key, content)));
+    }
+
+    pub fn mark(&self) -> usize {
+        self.trail.len()
+    }
+
+    /// Undoes the writes since the mark, and returns the last to each key, sorted.
+    pub fn rewind(&mut self, mark: usize) -> Vec<Write> {
+        let mut writes = Vec::new();
+        for (key, before) in self.trail.drain(mark..).rev() {
+            let last = match before {
+                Some(before) => self.contents.insert(key, before),
+                None => self.contents.remove(&key),
+            };
+            writes.extend(last.map(|content| Write { key, content }));
+        }
+        writes.sort_by_key(|write| write.key);
+        writes.dedup_by_key(|write| write.key);
+        writes
+    }
+}
+
+/// A location, with the reference that leads to it.
+#[derive(Clone, Copy)]
+struct Place {
+    term: TermId,
+    reference: Reference,
+    /// Whether it is an element at a key that is not constant.
+    is_indexed: bool,
+}
+
+impl Evaluator<'_, '_> {
+    /// A value of some type about which nothing is known but its term.
+    pub(super) fn unknown_of(&mut self, ty: &Type, term: TermId) -> Value {
+        match ty {
+            _ if ty.is_aggregate() => {
+                let reference = self.object(term, false);
+                refer(term, reference, ty)
+            }
+            _ if self.program.is_numeric(ty) => self.unknown_number(term),
+            _ => Value::plain(term),
+        }
+    }
+
+    fn object(&mut self, term: TermId, is_zeroed: bool) -> Reference {
+        let family = self.out.symbols.family(Family::Object(term));
+        Reference { family, copy: Some(term), is_zeroed, is_stored: false, owner: None }
+    }
+
+    pub(super) fn allocate(&mut self) -> Value {
+        let term = self.out.terms.fresh();
+        Value { reference: Some(self.object(term, true)), ..Value::plain(term) }
+    }
+
+    /// A struct in storage whose slot is computed or passed in.
+    pub(super) fn layout(&mut self, id: StructId, term: TermId) -> Value {
+        refer(term, self.stored(Family::Layout(id)), &Type::Struct(id))
+    }
+
+    fn stored(&mut self, root: Family) -> Reference {
+        Reference { family: self.out.symbols.family(root), copy: None, is_zeroed: false, is_stored: true, owner: None }
+    }
+
+    pub(super) fn copy(&mut self, mut value: Value) -> Value {
+        if let Some(reference) = value.reference.as_mut().filter(|reference| reference.copy.is_none()) {
+            reference.copy = Some(self.out.terms.fresh());
+        }
+        value
+    }
+
+    pub(super) fn length(&mut self, array: TermId) -> TermId {
+        self.term(Term::Field(array, "length".into()))
+    }
+
+    pub(super) fn last_index(&mut self, array: &Value) -> TermId {
+        let (copy, mut last) = (array.reference.and_then(|reference| reference.copy), None);
+        for index in 0.. {
+            let index = self.out.terms.constant(&sctype_ir::Constant::integer(index));
+            let element = self.term(Term::Element(array.term, index));
+            if self.entry.heap.get((copy, element)).is_none() {
+                break;
+            }
+            last = Some(index);
+        }
+        last.unwrap_or_else(|| {
+            let length = self.length(array.term);
+            self.term(Term::Binary(BinaryOp::Sub, length, Terms::ONE))
+        })
+    }
+
+    pub(super) fn load(&mut self, location: Location, ty: &Type) -> Value {
+        match location {
+            Location::State(id) => self.state(self.frame.context, id),
+            Location::Element(base, key) => self.element(&self.get(base).clone(), self.get(key).term, ty),
+            _ => {
+                let place = self.place(location);
+                self.read(place, ty)
+            }
+        }
+    }
+
+    pub(super) fn state(&mut self, context: Context, id: VariableId) -> Value {
+        let variable = &self.program[id];
+        let is_number = self.program.is_numeric(&variable.ty) || matches!(variable.ty, Type::Enum(_));
+        match &variable.constant {
+            Some(constant) if is_number || is_native_marker(constant) => {
+                let value = if is_number { self.literal(constant) } else { Value::plain(Terms::NATIVE) };
+                Value { meaning: self.declared.meaning_of_state(id), ..value }
+            }
+            _ if variable.ast.is_constant => {
+                let term = self.term(Term::Named(variable.name));
+                self.declare_state(context, id, term);
+                Value { is_typed: false, ..self.unknown_of(&variable.ty, term) }
+            }
+            _ => {
+                let place = self.state_place(context, id);
+                self.read(place, &variable.ty)
+            }
+        }
+    }
+
+    pub(super) fn field(&mut self, owner: &Value, name: Name, ty: &Type) -> Value {
+        let place = self.field_place(owner, name);
+        self.read(place, ty)
+    }
+
+    pub(super) fn element(&mut self, array: &Value, key: TermId, ty: &Type) -> Value {
+        let place = self.element_place(array, key);
+        self.typed_element(array.term, key, place.term).unwrap_or_else(|| self.read(place, ty))
+    }
+
+    /// The state of a contract whose source is absent, as its getters show it.
+    pub(super) fn foreign(&mut self, address: TermId) -> Value {
+        let shape = self.out.terms.shape(address);
+        Value { reference: Some(self.stored(Family::Object(shape))), ..Value::plain(address) }
+    }
+
+    fn own(&mut self, context: Context) -> Value {
+        match context.contract {
+            Some(contract) => Value { reference: Some(self.stored(Family::Storage(contract))), ..Value::plain(context.this) },
+            None => self.foreign(context.this),
+        }
+    }
+
+    fn place(&mut self, location: Location) -> Place {
+        match location {
+            Location::State(id) => self.state_place(self.frame.context, id),
+            Location::Inherited(name) => {
+                let own = self.own(self.frame.context);
+                self.field_place(&own, name)
+            }
+            Location::Field(owner, name) => self.field_place(&self.get(owner).clone(), name),
+            Location::Element(array, key) => self.element_place(&self.get(array).clone(), self.get(key).term),
+        }
+    }
+
+    fn state_place(&mut self, context: Context, id: VariableId) -> Place {
+        let own = self.own(context);
+        let place = self.field_place(&own, self.program[id].name);
+        self.declared.adopt_state(id, place.reference.family);
+        self.declare_state(context, id, place.term);
+        place
+    }
+
+    fn field_place(&mut self, owner: &Value, name: Name) -> Place {
+        let outer = owner.reference.unwrap_or_else(|| self.object(owner.term, false));
+        let family = self.out.symbols.family(Family::Field(outer.family, name));
+        self.declared.adopt_field(outer.owner, name, family);
+        Place { term: self.term(Term::Field(owner.term, name)), reference: Reference { family, ..outer }, is_indexed: false }
+    }
+
+    fn element_place(&mut self, array: &Value, key: TermId) -> Place {
+        let outer = array.reference.unwrap_or_else(|| self.object(array.term, false));
+        let label = self.constant_label(key);
+        let family = self.out.symbols.family(label.map_or(Family::Element(outer.family), |label| Family::Entry(outer.family, label)));
+        self.declared.inherit(outer.family, family);
+        let term = self.term(Term::Element(array.term, key));
+        Place { term, reference: Reference { family, ..outer }, is_indexed: label.is_none() }
+    }
+
+    /// The constant that is a key, or that is hashed into it to say what the entry holds.
+    fn constant_label(&self, key: TermId) -> Option<TermId> {
+        let terms = &self.out.terms;
+        let mut label = None;
+        match terms[key] {
+            Term::Constant(_) | Term::Text(_) | Term::Named(_) | Term::Bool(_) => label = Some(key),
+            Term::Pair(..) => _ = terms.any(key, &mut |part| matches!(terms[part], Term::Text(_) | Term::Named(_)) && label.replace(part).is_none()),
+            _ => {}
+        }
+        label
+    }
+
+    fn read(&mut self, place: Place, ty: &Type) -> Value {
+        let Place { term, reference, .. } = place;
+        let written = self.entry.heap.get((reference.copy, term)).map(|content| content.value.clone());
+        if let Some(mut value) = written.clone().filter(|_| reference.copy.is_some()) {
+            // A loop may have changed it since, so its value decides nothing.
+            if !self.entry.loops.is_empty() && matches!(self.out.terms[value.term], Term::Bool(_)) || value.term == Terms::ZERO && !self.entry.loops.is_empty() {
+                value.term = term;
+            }
+            return if value.reference.is_none() && ty.is_aggregate() { self.unknown_of(ty, term) } else { value };
+        }
+        if ty.is_aggregate() {
+            if matches!(ty, Type::Mapping(key, _) if !self.program.is_numeric(key) && **key != Type::FixedBytes) {
+                self.address_keys.insert(term);
+            }
+            return refer(term, reference, ty);
+        }
+        let now = written.map_or(term, |value| value.term);
+        if !self.program.is_numeric(ty) {
+            return Value::plain(self.declare_address(reference.family, now));
+        }
+        if reference.is_zeroed && !place.is_indexed {
+            return Value { is_typed: false, ..self.unknown_number(term) };
+        }
+        if reference.is_stored && now == term {
+            self.origins.insert(term, (reference.family, term));
+        }
+        let meaning = self.declared.meaning_of(reference.family);
+        Value { meaning, ..Value::typed(now, self.cell(place)) }
+    }
+
+    fn cell(&mut self, place: Place) -> Form {
+        let (variable, is_new) = self.out.symbols.cell(place.reference.family, place.term, Facets::Both);
+        if is_new {
+            self.declare_cell(place.reference.family, place.term, &Form::of(variable));
+        }
+        Form::of(variable)
+    }
+
+    pub(super) fn store(&mut self, target: Location, ty: &Type, source: Use, span: Span) {
+        let place = self.place(target);
+        self.write(place, ty, source, span, 0);
+    }
+
+    pub(super) fn remember(&mut self, object: &Value, location: TermId, content: Use) {
+        self.entry.heap.write((object.reference.and_then(|reference| reference.copy), location), content);
+    }
+
+    fn write(&mut self, place: Place, ty: &Type, mut source: Use, span: Span, depth: u32) {
+        const MAX_DEPTH: u32 = 3;
+        let key = (place.reference.copy, place.term);
+        let is_storage = key.0.is_none();
+        if ty.is_aggregate() {
+            if !is_storage {
+                source.value = self.copy(source.value);
+                self.entry.heap.write(key, source);
+            } else if let (Type::Struct(id), ..MAX_DEPTH) = (ty, depth) {
+                let target = refer(place.term, place.reference, ty);
+                for (name, ty) in self.program[*id].fields.iter().filter(|field| field.1.element().is_none()) {
+                    let from = self.field_place(&source.value, *name);
+                    let at = self.entry.heap.get((from.reference.copy, from.term)).map_or(source.span, |content| content.span);
+                    let at = if span.start <= at.start && at.end <= span.end { at } else { source.span };
+                    let (value, to) = (self.read(from, ty), self.field_place(&target, *name));
+                    self.write(to, ty, Use { value, span: at }, span, depth + 1);
+                }
+            }
+            return;
+        }
+        if self.program.is_numeric(ty) && (is_storage || place.is_indexed) {
+            self.constrain(place, &source, span);
+        }
+        if is_storage {
+            source.value = Value::plain(self.stored_term(place, ty, source.value.term));
+        } else if !self.program.is_numeric(ty) {
+            source.value = Value::plain(source.value.term);
+        }
+        self.entry.heap.write(key, source);
+    }
+
+    fn constrain(&mut self, place: Place, source: &Use, span: Span) {
+        let slot = self.cell(place);
+        let site = self.site(SiteKind::Store, span, [None, Some(source.span)]);
+        if source.value.is_typed && source.value.form != slot {
+            self.equate(&slot, &source.value.form, site);
+        } else if self.is_computed_power(&source.value) {
+            self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
+        }
+        self.store_digits(place.reference.family, place.term, source.value.term, site);
+    }
+
+    /// What later reads of a slot on this path give. An address goes by the name of its slot, and
+    /// a constant is forgotten, since an external call may change it.
+    fn stored_term(&mut self, place: Place, ty: &Type, value: TermId) -> TermId {
+        let is_constant = matches!(self.out.terms[value], Term::Constant(_) | Term::Bool(_));
+        if is_constant {
+            self.out.terms.fresh()
+        } else if self.program.is_numeric(ty) || *ty == Type::Bool {
+            value
+        } else {
+            if ty.is_address() || matches!(ty, Type::Missing(_)) {
+                self.out.tokens.aliases.push((value, place.term));
+            }
+            place.term
+        }
+    }
+}
+
+fn refer(term: TermId, reference: Reference, ty: &Type) -> Value {
+    let owner = if let Type::Struct(id) = ty { Some(*id) } else { None };
+    Value { reference: Some(Reference { owner, ..reference }), ..Value::plain(term) }
+}
+
+/// The zero address, or the `0xEeee…` that protocols use for ether.
+fn is_native_marker(constant: &sctype_ir::Constant) -> bool {
+    let digits = constant.value.numer().to_str_radix(16);
+    digits == "0" || (digits.len() == 40 && digits.bytes().all(|digit| digit == b'e'))
+}

@@ -1,0 +1,199 @@
+//! Runs each entry function symbolically and records what its arithmetic says about types.
+//!
+//! A call is evaluated afresh with its own arguments, within a budget. That makes one helper serve
+//! every unit, and carries addresses, flags and literals into the callee.
+
+mod arithmetic;
+mod call;
+mod condition;
+mod declared;
+mod digits;
+mod entry;
+mod flow;
+mod formula;
+mod join;
+mod kernel;
+mod link;
+mod literal;
+mod meaning;
+mod memory;
+mod model;
+mod repeats;
+mod signature;
+
+pub use entry::evaluate;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_ir::{Body, ContractId, FunctionId, Operand, Program, ValueId};
+use sctype_syntax::{FileId, Role, ast::Span};
+use sctype_units::{Form, Meaning};
+
+use crate::evidence::*;
+
+#[derive(Clone, Default)]
+struct Value {
+    term: TermId,
+    /// Its unit and scale.
+    form: Form,
+    /// Whether it has a type to share. A literal or a count has a form as a factor, but takes its
+    /// partner's type when added or compared.
+    is_typed: bool,
+    meaning: Option<Meaning>,
+    reference: Option<memory::Reference>,
+}
+
+impl Value {
+    /// An address, a flag or anything else that is not a quantity.
+    fn plain(term: TermId) -> Self {
+        Self { term, ..Self::default() }
+    }
+
+    fn typed(term: TermId, form: Form) -> Self {
+        Self { term, form, is_typed: true, ..Self::default() }
+    }
+}
+
+/// A value with the text that stands for it.
+#[derive(Clone)]
+struct Use {
+    value: Value,
+    span: Span,
+}
+
+struct Evaluator<'a, 's> {
+    program: &'a Program<'s>,
+    out: Evidence,
+    declared: declared::Index<'a>,
+    models: model::Models<'a>,
+    links: link::Links,
+    kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
+    wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
+    literals: FxHashMap<TermId, Form>,
+    /// The storage family that each loaded number came from.
+    origins: FxHashMap<TermId, (FamilyId, TermId)>,
+    /// Families that hold a count of digits.
+    digit_families: FxHashSet<FamilyId>,
+    /// Mappings whose keys are addresses.
+    address_keys: FxHashSet<TermId>,
+    agenda: entry::Agenda,
+    entry: Entry<'a>,
+    frame: Frame<'a>,
+}
+
+/// What lasts for one entry function.
+#[derive(Default)]
+struct Entry<'a> {
+    number: u32,
+    steps: usize,
+    guard: GuardId,
+    /// The tests of `guard` on values that cannot change.
+    facts: FxHashMap<TermId, bool>,
+    heap: memory::Heap,
+    stack: Vec<FunctionId>,
+    /// The iterations of the enclosing loops.
+    loops: Vec<TermId>,
+    /// The types of unknown numbers, so that one read twice has one type.
+    unknowns: FxHashMap<(TermId, Facets), Form>,
+    /// Each operand of a product or a quotient.
+    factors: FxHashMap<TermId, Form>,
+    sums: FxHashMap<TermId, arithmetic::Sum>,
+    /// Arrays whose elements take their types from a signature.
+    arrays: FxHashMap<TermId, signature::TypedArray<'a>>,
+}
+
+/// One call of one function.
+struct Frame<'a> {
+    body: &'a Body,
+    file: FileId,
+    function: Option<FunctionId>,
+    context: Context,
+    caller: Option<SiteId>,
+    /// The innermost call in project code, where a fault inside a dependency is shown.
+    project_caller: Option<SiteId>,
+    values: Vec<Value>,
+    returns: Vec<flow::Exit>,
+    /// For each open loop, its `continue` and its `break` exits.
+    jumps: Vec<[Vec<flow::Exit>; 2]>,
+}
+
+/// The contract on whose behalf code runs.
+#[derive(Clone, Copy, Default)]
+struct Context {
+    contract: Option<ContractId>,
+    this: TermId,
+    sender: TermId,
+    external_depth: u8,
+}
+
+impl<'a> Frame<'a> {
+    fn new(body: &'a Body, file: FileId, function: Option<FunctionId>, context: Context) -> Self {
+        let values = vec![Value::default(); body.types.len()];
+        let (caller, project_caller, returns, jumps) = Default::default();
+        Self { body, file, function, context, caller, project_caller, values, returns, jumps }
+    }
+}
+
+impl Evaluator<'_, '_> {
+    fn get(&self, id: ValueId) -> &Value {
+        &self.frame.values[id.0 as usize]
+    }
+
+    fn set(&mut self, id: ValueId, value: Value) {
+        self.frame.values[id.0 as usize] = value;
+    }
+
+    fn operand(&self, operand: Operand) -> Use {
+        Use { value: self.get(operand.value).clone(), span: operand.span }
+    }
+
+    fn term(&mut self, term: Term) -> TermId {
+        self.out.terms.add(term)
+    }
+
+    fn atom(&mut self, atom: Atom) -> Form {
+        Form::of(self.out.symbols.atom(atom))
+    }
+
+    fn variable(&mut self, facets: Facets) -> Form {
+        Form::of(self.out.symbols.fresh(facets))
+    }
+
+    /// A number about which nothing is known but its term.
+    fn unknown_number(&mut self, term: TermId) -> Value {
+        Value::typed(term, self.unknown_form(term, Facets::Both))
+    }
+
+    fn unknown_form(&mut self, term: TermId, facets: Facets) -> Form {
+        let symbols = &mut self.out.symbols;
+        self.entry.unknowns.entry((term, facets)).or_insert_with(|| Form::of(symbols.fresh(facets))).clone()
+    }
+
+    fn site(&mut self, kind: SiteKind, span: Span, operands: [Option<Span>; 2]) -> SiteId {
+        self.out.sites.add(Site { file: self.frame.file, span, function: self.frame.function, kind, operands })
+    }
+
+    fn in_project(&self) -> bool {
+        self.program.sources.file(self.frame.file).role != Role::Support
+    }
+
+    /// Records that two forms agree here, and returns the equation for the caller to qualify.
+    fn equate(&mut self, left: &Form, right: &Form, site: SiteId) -> &mut Equation {
+        self.out.equations.push_mut(Equation {
+            left: left.clone(),
+            right: right.clone(),
+            facets: Facets::Both,
+            trust: Trust::Code,
+            site,
+            guard: self.entry.guard,
+            caller: self.frame.caller,
+            entry: self.entry.number,
+            is_first_deposit: false,
+        })
+    }
+
+    /// Gives a value a variable of its own, so that this site can be blamed for its type.
+    fn through(&mut self, value: Value, site: SiteId) -> Value {
+        let form = self.variable(Facets::Both);
+        self.equate(&form, &value.form, site);
+        Value { form, ..value }
+    }
+}

@@ -1,0 +1,152 @@
+//! Applies a known signature to a call, and holds an implementation to the signature it follows.
+
+use sctype_declare::{Parameter, Quantity, Type as Declared};
+use sctype_ir::{Member, Type};
+use sctype_syntax::ast::Visibility;
+
+use super::{
+    call::Invocation,
+    formula::{Receiver, Scope},
+    model::{Known, Owner},
+    *,
+};
+
+/// A result that is an array, whose type may mention `index`.
+#[derive(Clone)]
+pub struct TypedArray<'a> {
+    quantity: &'a Quantity,
+    scope: Scope,
+    /// What a literal argument contributes.
+    factor: Form,
+}
+
+impl<'a> Evaluator<'a, '_> {
+    pub(super) fn apply(&mut self, known: Known<'a>, receiver: Option<Receiver>, call: Invocation) -> Vec<Value> {
+        let Known { model, signature } = known;
+        let is_library = receiver.is_none();
+        let receiver = receiver.unwrap_or_else(|| Receiver::own(self.frame.context));
+        let scope = scope_of(&signature.parameters, call.arguments, receiver, call.span);
+        let trust = if model.place.is_some() { Trust::Declared } else { Trust::Standard };
+        let mut factor = Form::default();
+        for (parameter, argument) in signature.parameters.iter().zip(call.arguments) {
+            let Declared::Quantity(quantity) = &parameter.ty else { continue };
+            let (form, facets) = self.quantity(quantity, &scope);
+            if argument.value.is_typed {
+                let site = self.site(SiteKind::Modelled { function: call.name }, argument.span, [None, Some(argument.span)]);
+                self.equate(&form, &argument.value.form, site).facets = facets;
+            } else if self.is_conversion(&signature.parameters, &signature.results) && !self.out.terms.is_zero(argument.value.term) {
+                // Conversions are linear, so `convertToAssets(1e18)` is a price.
+                factor = &(&argument.value.form - &form) + &self.variable(Facets::Unit);
+            }
+            if is_library && let Some(token) = call.arguments.first().filter(|_| model.title.contains("ERC20")) {
+                self.out.tokens.certain.insert(token.value.term);
+            }
+        }
+        let mut term = self.term(Term::Field(scope.receiver.address, call.name));
+        for argument in call.arguments {
+            term = self.term(Term::Element(term, argument.value.term));
+        }
+        let results = signature.results.iter().zip(call.results).enumerate().map(|(position, (result, ty))| {
+            let term = if position == 0 { term } else { self.term(Term::Field(term, position.to_string().into())) };
+            match &result.ty {
+                Declared::Unknown => self.unknown_of(ty, term),
+                Declared::Formula(formula) => {
+                    let value = self.formula(formula, &scope).value;
+                    if let Term::Decimals(address) = self.out.terms[value.term] {
+                        self.out.tokens.decimals_read.insert((address, self.frame.file));
+                    }
+                    value
+                }
+                Declared::Token { name, decimals } => Value::plain(self.declare_token(term, *name, decimals)),
+                Declared::Quantity(quantity) if ty.is_aggregate() || mentions_index(quantity) => {
+                    let array = self.out.terms.fresh();
+                    self.entry.arrays.insert(array, TypedArray { quantity, scope: scope.clone(), factor: factor.clone() });
+                    self.unknown_of(&Type::Array(Type::UINT.into()), array)
+                }
+                Declared::Quantity(quantity) => {
+                    let site = self.site(SiteKind::Result { function: call.name }, call.span, [Some(call.span), None]);
+                    self.result(quantity, &scope, &factor, term, (site, trust))
+                }
+            }
+        });
+        results.collect()
+    }
+
+    fn is_conversion(&self, parameters: &[Parameter], results: &[Parameter]) -> bool {
+        let quantities = |list: &[Parameter]| list.iter().filter(|p| matches!(p.ty, Declared::Quantity(_))).count();
+        quantities(parameters) == 1 && quantities(results) == 1
+    }
+
+    fn result(&mut self, quantity: &Quantity, scope: &Scope, factor: &Form, term: TermId, origin: (SiteId, Trust)) -> Value {
+        let (declared, facets) = self.quantity(quantity, scope);
+        let form = self.variable(Facets::Both);
+        let equation = self.equate(&form, &(&declared + factor), origin.0);
+        (equation.facets, equation.trust) = (facets, origin.1);
+        Value { meaning: quantity.meaning, ..Value::typed(term, form) }
+    }
+
+    pub(super) fn typed_element(&mut self, array: TermId, index: TermId, term: TermId) -> Option<Value> {
+        let TypedArray { quantity, mut scope, factor } = self.entry.arrays.get(&array)?.clone();
+        scope.names.push((Some("index".into()), Use { value: Value::plain(index), span: scope.span }));
+        let site = self.site(SiteKind::Promise, Span::default(), [None; 2]);
+        Some(self.result(quantity, &scope, &factor, term, (site, Trust::Standard)))
+    }
+
+    /// Holds the current entry function to what is declared of it and to the standard it implements.
+    pub(super) fn keep_promises(&mut self, id: FunctionId, results: &[Use]) {
+        let function = &self.program[id];
+        self.declare_results(id, results.to_vec());
+        let Some(contract) = self.frame.context.contract.filter(|_| function.ast.visibility >= Visibility::Public) else { return };
+        let arity = function.parameters.len();
+        let Some(known) = self.models.find(self.program, Owner::Implementation(contract), function.ast.name, arity) else { return };
+        let arguments: Vec<_> = (function.ast.parameters.iter().zip(&self.frame.values))
+            .map(|(parameter, value)| Use { value: value.clone(), span: parameter.span })
+            .collect();
+        self.hold_to(known, &arguments, results, function.ast.span);
+    }
+
+    /// Public state variables implement a standard too, as `totalSupply` often does.
+    pub(super) fn keep_getter_promises(&mut self, contract: ContractId) {
+        let program = self.program;
+        let bases = program[contract].linearisation.iter();
+        for &id in bases.flat_map(|&base| &program[base].variables).filter(|&&id| program[id].ast.is_public) {
+            let variable = &program[id];
+            let arity = std::iter::successors(variable.ty.element(), |ty| ty.element()).count();
+            let Some(known) = self.models.find(program, Owner::Implementation(contract), variable.name, arity) else { continue };
+            self.frame.file = variable.home.file;
+            let span = variable.ast.span;
+            let arguments: Vec<_> = (0..arity).map(|_| Use { value: Value::plain(self.out.terms.fresh()), span }).collect();
+            let call = Invocation { name: variable.name, arguments: &arguments, results: &[], span };
+            let results = self.call_member(Member::Getter(id), self.frame.context, call).unwrap_or_default();
+            self.hold_to(known, &arguments, &results.into_iter().map(|value| Use { value, span }).collect::<Vec<_>>(), span);
+        }
+    }
+
+    fn hold_to(&mut self, known: Known, arguments: &[Use], results: &[Use], span: Span) {
+        let Known { model, signature } = known;
+        // A summary in a type file describes a callee for its callers; it need not fit every namesake.
+        if model.place.is_some() {
+            return;
+        }
+        let scope = scope_of(&signature.parameters, arguments, Receiver::own(self.frame.context), span);
+        let parameters = signature.parameters.iter().zip(arguments).map(|pair| (pair, Trust::Standard));
+        for ((declared, actual), trust) in parameters.chain(signature.results.iter().zip(results).map(|pair| (pair, Trust::Code))) {
+            if let (Declared::Quantity(quantity), true) = (&declared.ty, actual.value.is_typed) {
+                let (form, facets) = self.quantity(quantity, &scope);
+                let site = self.site(SiteKind::Promise, actual.span, [None, Some(actual.span)]);
+                let equation = self.equate(&form, &actual.value.form, site);
+                (equation.facets, equation.trust) = (facets, trust);
+            }
+        }
+    }
+}
+
+fn scope_of(parameters: &[Parameter], arguments: &[Use], receiver: Receiver, span: Span) -> Scope {
+    let name = |index: usize| parameters.get(index).and_then(|parameter| parameter.name);
+    let names = arguments.iter().enumerate().map(|(index, argument)| (name(index), argument.clone())).collect();
+    Scope { receiver, names, span }
+}
+
+fn mentions_index(quantity: &Quantity) -> bool {
+    quantity.unit.iter().flatten().any(|factor| matches!(factor.0, sctype_declare::Formula::Index(..)))
+}

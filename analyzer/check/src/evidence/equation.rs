@@ -1,0 +1,96 @@
+//! Equations between types, and the places in the source that state them.
+
+use sctype_ir::FunctionId;
+use sctype_syntax::{
+    FileId,
+    ast::{BinaryOp, Name, Span},
+};
+use sctype_units::Form;
+
+use super::{Facets, GuardId, Table};
+
+/// `left` and `right` have one type whenever `guard` holds.
+#[derive(Clone)]
+pub struct Equation {
+    pub left: Form,
+    pub right: Form,
+    pub facets: Facets,
+    pub trust: Trust,
+    pub site: SiteId,
+    pub guard: GuardId,
+    /// The call that the site's function was evaluated for.
+    pub caller: Option<SiteId>,
+    pub entry: u32,
+    /// Whether it holds only while a pool is empty, when any amount may stand for shares.
+    pub is_first_deposit: bool,
+}
+
+/// The order in which equations are believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    Declared,
+    /// Where a count of digits is stored.
+    Digits,
+    /// A constant that such a count starts from. It is never reported.
+    InitialDigits,
+    Standard,
+    Code,
+    /// `1e18 - x`, which fixes the scale of `x` only if `x` is a pure number.
+    Complement,
+    /// Applies only where nothing else does, and is never reported.
+    Default,
+    /// That two units differ. It comes last, to see whether the rest made them equal.
+    Separation,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SiteId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub file: FileId,
+    pub span: Span,
+    pub function: Option<FunctionId>,
+    pub kind: SiteKind,
+    /// The text of each side, where it has any.
+    pub operands: [Option<Span>; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SiteKind {
+    Operator(BinaryOp),
+    /// The right side is a number of bits.
+    ShiftCount,
+    /// The right side is written to the slot on the left.
+    Store,
+    /// The right side is given a local's name, or returned if there is none.
+    Definition(Option<Name>),
+    /// The right side is one of the values that meet after a branch or around a loop.
+    Join,
+    /// The right side is passed for this parameter.
+    Argument { function: Name, parameter: Name },
+    /// The right side is passed to a function whose signature is known.
+    Modelled { function: Name },
+    /// The left side is a result of a function whose signature is known.
+    Result { function: Name },
+    /// The right side is a variable that is declared, or that implements a known signature.
+    Promise,
+    Call,
+}
+
+#[derive(Default)]
+pub struct Sites(Table<Site>);
+
+impl Sites {
+    pub fn add(&mut self, site: Site) -> SiteId {
+        SiteId(self.0.intern(site).0)
+    }
+}
+
+impl std::ops::Index<SiteId> for Sites {
+    type Output = Site;
+
+    fn index(&self, id: SiteId) -> &Site {
+        &self.0.items()[id.0 as usize]
+    }
+}

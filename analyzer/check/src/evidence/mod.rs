@@ -1,0 +1,124 @@
+//! What evaluating the program learns, for the solver to judge.
+
+mod equation;
+mod guard;
+mod symbol;
+mod term;
+
+pub use equation::*;
+pub use guard::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_findings::{Label, Rule};
+use sctype_syntax::{
+    FileId,
+    ast::{Name, Span},
+};
+use sctype_units::Form;
+pub use symbol::*;
+pub use term::*;
+
+#[derive(Default)]
+pub struct Evidence {
+    pub terms: Terms,
+    pub symbols: Symbols,
+    pub guards: Guards,
+    pub sites: Sites,
+    pub equations: Vec<Equation>,
+    pub tokens: TokenFacts,
+    /// Sums carried around a loop.
+    pub accumulators: Vec<Accumulator>,
+    /// The operands of divisions, which show the tokens that the project converts between.
+    pub factors: FxHashSet<Form>,
+    /// The tests that compare counts of digits.
+    pub digit_tests: FxHashSet<TermId>,
+    /// Faults that need no solving.
+    pub faults: Vec<Fault>,
+    /// Additions, subtractions and comparisons of two numbers that are not literals.
+    pub operations: FxHashSet<(FileId, Span)>,
+    pub skipped: Vec<Label>,
+}
+
+/// What is known about particular addresses.
+#[derive(Default)]
+pub struct TokenFacts {
+    /// (value, the slot that it was stored in): two names for one address.
+    pub aliases: Vec<(TermId, TermId)>,
+    /// Addresses used in a way that only a token is.
+    pub certain: FxHashSet<TermId>,
+    pub feeds: FxHashSet<TermId>,
+    /// Addresses whose `decimals()` is read, with the file that reads it.
+    pub decimals_read: FxHashSet<(TermId, FileId)>,
+    /// Decimals that are declared or required.
+    pub decimals: Vec<(TermId, i32)>,
+    /// Tokens that a declaration names. Two with different names are different tokens.
+    pub declared: FxHashMap<TermId, Name>,
+}
+
+pub struct Accumulator {
+    /// The equation of the addition. Its right side is what each iteration adds.
+    pub equation: usize,
+    pub index: TermId,
+}
+
+pub struct Fault {
+    pub rule: Rule,
+    pub site: SiteId,
+    pub message: String,
+    /// For the left and the right operand.
+    pub labels: [String; 2],
+    pub related: Option<(SiteId, String)>,
+    pub note: Option<String>,
+}
+
+/// Gives equal items one index.
+pub struct Table<T> {
+    items: Vec<T>,
+    indices: FxHashMap<T, u32>,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), indices: FxHashMap::default() }
+    }
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Table<T> {
+    /// The item's index, and whether it is new.
+    pub fn intern(&mut self, item: T) -> (u32, bool) {
+        let next = self.items.len() as u32;
+        let index = *self.indices.entry(item).or_insert_with_key(|item| {
+            self.items.push(item.clone());
+            next
+        });
+        (index, index == next)
+    }
+
+    /// Adds an item that is equal to no other.
+    pub fn push(&mut self, item: T) -> u32 {
+        self.items.push(item);
+        self.items.len() as u32 - 1
+    }
+
+    pub fn find(&self, item: &T) -> Option<u32> {
+        self.indices.get(item).copied()
+    }
+
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl Evidence {
+    /// The same form with other addresses in its atoms.
+    pub fn map_addresses(&mut self, form: &Form, mut to: impl FnMut(&mut Terms, TermId) -> TermId) -> Form {
+        form.rename(|symbol| {
+            let atom = match self.symbols.as_atom(symbol) {
+                Some(Atom::Token(term)) => Atom::Token(to(&mut self.terms, term)),
+                Some(Atom::Decimals(term)) => Atom::Decimals(to(&mut self.terms, term)),
+                Some(Atom::Shares(term)) => Atom::Shares(to(&mut self.terms, term)),
+                _ => return Some(symbol),
+            };
+            Some(self.symbols.atom(atom))
+        })
+    }
+}

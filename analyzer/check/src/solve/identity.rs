@@ -1,0 +1,125 @@
+//! Which addresses are one token, which are two, and what is known of their decimals.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_syntax::{FileId, ast::Name};
+
+use crate::evidence::*;
+
+#[derive(Default)]
+pub struct Identity {
+    aliases: FxHashMap<TermId, TermId>,
+    canonical: FxHashMap<TermId, TermId>,
+    certain: FxHashSet<TermId>,
+    feeds: FxHashSet<TermId>,
+    read: FxHashMap<TermId, Vec<FileId>>,
+    decimals: FxHashMap<TermId, i32>,
+    declared: FxHashMap<TermId, Name>,
+}
+
+impl Identity {
+    pub fn new(evidence: &mut Evidence) -> Self {
+        let (mut identity, Evidence { terms, tokens, .. }) = (Self::default(), evidence);
+        // Twice, because `pair.token0()` may be stored before `pair` is.
+        for &(value, slot) in tokens.aliases.iter().chain(&tokens.aliases) {
+            identity.unite(terms, value, slot);
+        }
+        identity.canonical.clear();
+        let mut shape = |identity: &mut Self, term| identity.shape(terms, term);
+        identity.certain = tokens.certain.iter().map(|&term| shape(&mut identity, term)).collect();
+        identity.feeds = tokens.feeds.iter().map(|&term| shape(&mut identity, term)).collect();
+        identity.decimals = tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
+        identity.decimals.insert(Terms::NATIVE, 18);
+        for &(term, file) in &tokens.decimals_read {
+            let term = shape(&mut identity, term);
+            identity.read.entry(term).or_default().push(file);
+        }
+        for (&term, &name) in &tokens.declared {
+            let term = identity.canonical(terms, term);
+            let kept = identity.declared.entry(term).or_insert(name);
+            *kept = name.min(*kept);
+        }
+        identity
+    }
+
+    /// A value goes by the name of the slot that it is stored in, unless it already has a lasting name.
+    fn unite(&mut self, terms: &mut Terms, value: TermId, slot: TermId) {
+        let (value, slot) = (self.rewrite(terms, value), self.rewrite(terms, slot));
+        let (from, to) = match (terms.is_local(value), terms.is_local(slot)) {
+            (false, false) if !matches!(terms[value], Term::Constant(_)) => (slot, value),
+            (true, _) => (value, slot),
+            _ => return,
+        };
+        let is_appended = terms.any(to, &mut |part| matches!(terms[part], Term::Field(_, name) if name == "length"));
+        if !is_appended && !terms.any(to, &mut |part| part == from) {
+            self.aliases.insert(from, to);
+        }
+    }
+
+    fn rewrite(&self, terms: &mut Terms, term: TermId) -> TermId {
+        const MAX_STEPS: usize = 8;
+        terms.rewrite(term, &mut |_, part| std::iter::successors(Some(part), |at| self.aliases.get(at).copied()).take(MAX_STEPS).last().unwrap_or(part))
+    }
+
+    pub fn canonical(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        if let Some(&known) = self.canonical.get(&term) {
+            return known;
+        }
+        let once = self.rewrite(terms, term);
+        let canonical = if once == term { term } else { self.rewrite(terms, once) };
+        self.canonical.insert(term, canonical);
+        canonical
+    }
+
+    fn shape(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+        let canonical = self.canonical(terms, term);
+        terms.shape(canonical)
+    }
+
+    pub fn known_decimals(&mut self, terms: &mut Terms, term: TermId) -> Option<i32> {
+        let shape = self.shape(terms, term);
+        self.decimals.get(&shape).copied()
+    }
+
+    pub fn is_feed(&mut self, terms: &mut Terms, term: TermId) -> bool {
+        let shape = self.shape(terms, term);
+        self.feeds.contains(&shape)
+    }
+
+    /// The files that call `decimals()` on this address.
+    pub fn readers(&mut self, terms: &mut Terms, term: TermId) -> &[FileId] {
+        let shape = self.shape(terms, term);
+        self.read.get(&shape).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn are_declared_apart(&self, a: TermId, b: TermId) -> bool {
+        self.declared.get(&a).zip(self.declared.get(&b)).is_some_and(|(a, b)| a != b)
+    }
+
+    pub fn is_token(&mut self, terms: &mut Terms, term: TermId) -> bool {
+        let shape = self.shape(terms, term);
+        self.certain.contains(&shape)
+    }
+
+    /// Whether the way that two addresses are reached shows them to be different tokens. Three
+    /// contracts may each store one `usdc`, but one contract does not store it twice.
+    pub fn are_distinct(&mut self, terms: &mut Terms, a: TermId, b: TermId) -> bool {
+        self.are_declared_apart(a, b) || (self.is_token(terms, a) && self.is_token(terms, b) && are_siblings(terms, a, b))
+    }
+}
+
+fn are_siblings(terms: &Terms, a: TermId, b: TermId) -> bool {
+    match (terms[a], terms[b]) {
+        _ if a == b => false,
+        (Term::Input { entry: first, .. }, Term::Input { entry: second, .. }) => first == second,
+        (Term::Named(_), Term::Named(_)) => true,
+        (Term::Field(first, _), Term::Field(second, _)) if first == second => true,
+        (Term::Field(owner, _), Term::Named(_)) | (Term::Named(_), Term::Field(owner, _)) => matches!(terms[owner], Term::Instance(_)),
+        (Term::Element(first, i), Term::Element(second, j)) if first == second => {
+            terms.as_constant(i).and(terms.as_constant(j)).is_some() || are_siblings(terms, i, j)
+        }
+        // A vault or a pool is not the token that it holds.
+        (Term::Field(owner, _), _) if owner == b => true,
+        (_, Term::Field(owner, _)) => owner == a,
+        _ => false,
+    }
+}

@@ -1,0 +1,115 @@
+//! What the branch conditions behind a contradiction say about it.
+//!
+//! Conditions never enter the solver. They are consulted only once it has found a contradiction:
+//! that may need two paths which exclude each other, or vanish where two addresses are equal.
+
+use rustc_hash::FxHashMap;
+use sctype_syntax::ast::BinaryOp;
+
+use super::{Cycle, Judge, system::System};
+use crate::evidence::*;
+
+#[derive(Default)]
+pub struct Paths {
+    outcomes: FxHashMap<TermId, bool>,
+    /// Every test, in a fixed order.
+    pub tests: Vec<(TermId, bool)>,
+    /// Tests that would have to come out both ways.
+    pub contested: Vec<TermId>,
+    equal: FxHashMap<TermId, TermId>,
+}
+
+impl Judge<'_, '_> {
+    pub(super) fn paths(&mut self, system: &System, cycle: &Cycle) -> Paths {
+        let Evidence { terms, guards, equations, .. } = &mut *self.evidence;
+        let mut paths = Paths::default();
+        let rows = cycle.iter().map(|step| &system.rows[step.0 as usize]).filter(|row| row.group.is_some());
+        for test in rows.flat_map(|row| guards.tests(equations[row.equation as usize].guard)) {
+            // What one call requires of the contract's state need not hold in another.
+            if test.is_branch || terms.is_local(test.condition) || (test.holds && matches!(terms[test.condition], Term::Same(..))) {
+                paths.learn(terms, test.condition, test.holds);
+            }
+        }
+        for index in 0..paths.tests.len() {
+            paths.resolve_clause(terms, paths.tests[index]);
+        }
+        for (test, holds) in paths.tests.clone() {
+            if let (Term::Same(a, b) | Term::Binary(BinaryOp::Eq, a, b), true) = (terms[test], holds) {
+                let [a, b] = [a, b].map(|term| self.identity.canonical(terms, term)).map(|term| paths.simplify(terms, term));
+                match [a, b].map(|term| terms.as_constant(term).is_some()) {
+                    _ if a == b => {}
+                    [true, true] => paths.contested.push(test),
+                    [true, false] => _ = paths.equal.insert(b, a),
+                    [false, true] => _ = paths.equal.insert(a, b),
+                    [false, false] if terms.is_local(a) && !terms.is_local(b) => _ = paths.equal.insert(a, b),
+                    [false, false] => _ = paths.equal.insert(b, a),
+                }
+            }
+        }
+        paths
+    }
+
+    /// Whether a test on the way found these addresses to differ.
+    pub(super) fn found_unequal(&mut self, paths: &Paths, a: TermId, b: TermId) -> bool {
+        let terms = &mut self.evidence.terms;
+        paths.tests.iter().any(|&(test, holds)| {
+            let (Term::Same(x, y), false) = (terms[test], holds) else { return false };
+            let [x, y] = [x, y].map(|term| self.identity.canonical(terms, term)).map(|term| paths.simplify(terms, term));
+            (x, y) == (a, b) || (x, y) == (b, a)
+        })
+    }
+}
+
+impl Paths {
+    fn learn(&mut self, terms: &Terms, test: TermId, holds: bool) {
+        match terms[test] {
+            Term::Not(inner) => self.learn(terms, inner, !holds),
+            Term::Binary(op @ (BinaryOp::And | BinaryOp::Or), a, b) if holds == (op == BinaryOp::And) && terms.is_small(test) => {
+                self.learn(terms, a, holds);
+                self.learn(terms, b, holds);
+            }
+            _ => match self.outcomes.insert(test, holds) {
+                None => self.tests.push((test, holds)),
+                Some(before) if before != holds => {
+                    self.tests.push((test, holds));
+                    self.contested.push(test);
+                }
+                Some(_) => {}
+            },
+        }
+    }
+
+    /// From `a || b` and `!a`, learns `b`.
+    fn resolve_clause(&mut self, terms: &Terms, (test, holds): (TermId, bool)) {
+        let Term::Binary(BinaryOp::And | BinaryOp::Or, a, b) = terms[test] else { return };
+        for (known, other) in [(a, b), (b, a)] {
+            if self.outcome(terms, known) == Some(!holds) {
+                self.learn(terms, other, holds);
+            }
+        }
+    }
+
+    fn outcome(&self, terms: &Terms, test: TermId) -> Option<bool> {
+        self.outcomes.get(&test).copied().or_else(|| terms.evaluate(test, &|part| self.outcomes.get(&part).copied()))
+    }
+
+    /// The term with the choices that these paths make, and with one name for equal addresses.
+    pub fn simplify(&self, terms: &mut Terms, term: TermId) -> TermId {
+        terms.rewrite(term, &mut |terms, part| {
+            let part = match terms[part] {
+                Term::Choice(test, then, otherwise) => self.outcome(terms, test).map_or(part, |holds| if holds { then } else { otherwise }),
+                _ => part,
+            };
+            std::iter::successors(Some(part), |at| self.equal.get(at).copied()).take(self.equal.len() + 1).last().unwrap_or(part)
+        })
+    }
+
+    /// Whether the paths part on a mode that the caller picks, such as a flag or a token.
+    pub fn part_on_input(&self, terms: &Terms) -> bool {
+        self.contested.iter().any(|&test| match terms[test] {
+            Term::Binary(BinaryOp::Lt, ..) => false,
+            Term::Binary(BinaryOp::Eq, a, b) => [a, b].iter().any(|&side| matches!(terms[side], Term::Input { .. })) && a != Terms::ZERO,
+            _ => terms.is_local(test),
+        })
+    }
+}

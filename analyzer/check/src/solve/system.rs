@@ -1,0 +1,183 @@
+//! One view of the equations, as a linear system.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_syntax::ast::BinaryOp;
+use sctype_units::{Form, Leftover, Solver, Symbol};
+
+use super::{Judge, templates};
+use crate::evidence::*;
+
+/// The coarse views ignore which token is which and give a whole family one variable, so they need
+/// no knowledge of addresses. The fine views tell tokens and keys apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    /// Coarse units: amounts, times, blocks and pure numbers.
+    Dimension,
+    /// Coarse scales.
+    Scale,
+    /// Fine units.
+    Token,
+    /// Fine scales.
+    Decimals,
+}
+
+impl View {
+    pub fn is_unit(self) -> bool {
+        matches!(self, Self::Dimension | Self::Token)
+    }
+
+    pub fn is_coarse(self) -> bool {
+        matches!(self, Self::Dimension | Self::Scale)
+    }
+
+    fn sees(self, facets: Facets) -> bool {
+        if self.is_unit() { facets.has_unit() } else { facets.has_scale() }
+    }
+}
+
+pub struct Row {
+    /// The equation that it states or, for a template, one that supports it.
+    pub equation: u32,
+    pub form: Form,
+    /// The site that answers for it. A template has none.
+    pub group: Option<SiteId>,
+}
+
+pub struct System {
+    pub view: View,
+    /// In the order in which they are believed.
+    pub rows: Vec<Row>,
+    pub solver: Solver,
+    atoms: Vec<Option<Symbol>>,
+    variables: Vec<Option<Symbol>>,
+    groups: FxHashMap<u32, SiteId>,
+}
+
+impl System {
+    pub(super) fn new(
+        view: View,
+        judge: &mut Judge,
+        groups: &[SiteId],
+        blamed: &FxHashSet<SiteId>,
+        mut dimensions: Option<&mut System>,
+    ) -> Self {
+        let atoms = (0..judge.evidence.symbols.atoms().len()).map(|index| project_atom(view, judge, index)).collect();
+        let variables = project_variables(view, judge);
+        let mut system = Self { view, rows: Vec::new(), solver: Solver::default(), atoms, variables, groups: FxHashMap::default() };
+        let evidence = &*judge.evidence;
+        let mut rows = Vec::new();
+        for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
+            if !view.sees(equation.facets) || blamed.contains(group) || (equation.trust == Trust::Separation && view != View::Token) {
+                continue;
+            }
+            if equation.trust == Trust::Complement && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation)) {
+                continue;
+            }
+            let trust = trust_in(view, equation);
+            if trust == Trust::Default && view == View::Token {
+                continue;
+            }
+            // One orientation for each pair, so that `a >= b` and `b - a` cancel in a cycle.
+            let (left, right) = (&equation.left).minmax_with(&equation.right);
+            let form = system.project(&(left - right));
+            let influence = evidence.guards[equation.guard].influence;
+            let rank = match trust {
+                Trust::Standard | Trust::Code | Trust::Complement => (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None),
+                _ => (trust, Influence::None, false),
+            };
+            rows.push((rank, Row { equation: index as u32, form, group: Some(*group) }));
+        }
+        rows.sort_by_key(|row| row.0);
+        system.rows = rows.into_iter().map(|row| row.1).collect();
+        if !view.is_coarse() {
+            templates::add(&mut system, judge);
+        }
+        system
+    }
+
+    /// `1e18 - x` is a complement if `x` is a pure number, or if nothing says otherwise and the
+    /// literal is what it is taken from.
+    fn complements_ratio(&mut self, evidence: &Evidence, equation: &Equation) -> bool {
+        let literal_is_left = !equation.left.has_variables();
+        let dimension = self.resolve(if literal_is_left { &equation.right } else { &equation.left });
+        let subtracts = evidence.sites[equation.site].kind == SiteKind::Operator(BinaryOp::Sub);
+        let is_open = dimension.symbols().all(|symbol| !matches!(symbol, Symbols::AMOUNT | Symbols::SECONDS | Symbols::BLOCKS | Symbols::DIGITS));
+        is_open && (!dimension.has_variables() || (literal_is_left && subtracts))
+    }
+
+    pub fn project(&self, form: &Form) -> Form {
+        form.rename(|symbol| {
+            let table = if symbol.is_variable() { &self.variables } else { &self.atoms };
+            table.get(symbol.index()).copied().unwrap_or(Some(symbol))
+        })
+    }
+
+    /// A form of the evidence, in this view's atoms and free variables.
+    pub fn resolve(&mut self, form: &Form) -> Form {
+        self.explained(form).form
+    }
+
+    pub fn explained(&mut self, form: &Form) -> Leftover {
+        let projected = self.project(form);
+        self.solver.reduce(&projected)
+    }
+
+    pub fn answer_for(&mut self, equation: u32, group: SiteId) {
+        self.groups.insert(equation, group);
+    }
+
+    pub fn group(&self, equation: u32) -> SiteId {
+        self.groups[&equation]
+    }
+}
+
+trait Ordered: Sized + Ord {
+    fn minmax_with(self, other: Self) -> (Self, Self) {
+        if self <= other { (self, other) } else { (other, self) }
+    }
+}
+
+impl Ordered for &Form {}
+
+/// While a pool is empty, shares are minted at an arbitrary rate. They are still an amount.
+pub fn trust_in(view: View, equation: &Equation) -> Trust {
+    let is_special = equation.is_first_deposit && view != View::Dimension && equation.trust == Trust::Code;
+    if is_special { Trust::Default } else { equation.trust }
+}
+
+fn project_atom(view: View, judge: &mut Judge, index: usize) -> Option<Symbol> {
+    let atom = judge.evidence.symbols.atoms()[index];
+    let mut canonical = |term| judge.identity.canonical(&mut judge.evidence.terms, term);
+    let projected = match (atom, view) {
+        (Atom::Token(_) | Atom::Currency(_) | Atom::Shares(_), View::Dimension) => Atom::Amount,
+        (Atom::Seconds | Atom::Blocks | Atom::Digits, View::Dimension) => atom,
+        (Atom::Literal(bounds), View::Dimension) if bounds.may_be_time || bounds.may_be_amount => atom,
+        (Atom::Token(term), View::Token) => Atom::Token(canonical(term)),
+        (Atom::Shares(term), View::Token) => Atom::Shares(canonical(term)),
+        (Atom::Currency(_) | Atom::Rate, View::Token) => atom,
+        (Atom::Literal(bounds), View::Token) if bounds.may_be_amount => atom,
+        (_, View::Dimension | View::Token) => return None,
+        (Atom::Token(term) | Atom::Decimals(term), _) => Atom::Decimals(canonical(term)),
+        (Atom::Literal(bounds), _) if bounds.digits != (0, 0) => atom,
+        (Atom::Ten | Atom::Two | Atom::Varying, _) => atom,
+        _ => return None,
+    };
+    Some(judge.evidence.symbols.atom(projected))
+}
+
+/// Cells that one view cannot tell apart all become the first of them.
+fn project_variables(view: View, judge: &mut Judge) -> Vec<Option<Symbol>> {
+    let Evidence { symbols, terms, .. } = &mut *judge.evidence;
+    let mut first = FxHashMap::default();
+    let variables = symbols.variables().iter().zip(0..).map(|(variable, index)| {
+        let symbol = Symbol::variable(index);
+        view.sees(variable.facets).then(|| match variable.cell {
+            Some((family, location)) => {
+                let location = (!view.is_coarse()).then(|| judge.identity.canonical(terms, location));
+                *first.entry((family, variable.facets, location)).or_insert(symbol)
+            }
+            None => symbol,
+        })
+    });
+    variables.collect()
+}

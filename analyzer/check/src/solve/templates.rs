@@ -1,0 +1,119 @@
+//! Finds how the type of a storage family depends on its keys.
+//!
+//! Each location starts with a variable of its own. Wherever one is solved, its type is rewritten
+//! in terms of its keys (`balances[t][u]` is in `t`) and counts as a vote. The winning template is
+//! then stated for every location of the family, and those that disagree become conflicts.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_units::{Form, Solver, Symbol};
+use smallvec::SmallVec;
+
+use super::{
+    Judge,
+    system::{Row, System, trust_in},
+};
+use crate::evidence::*;
+
+/// One family's template may be what solves the next.
+const ROUNDS: usize = 3;
+
+struct Cell {
+    variable: Symbol,
+    keys: SmallVec<[TermId; 4]>,
+}
+
+pub(super) fn add(system: &mut System, judge: &mut Judge) {
+    let mut solver = Solver::default();
+    for (row, index) in system.rows.iter().zip(0..) {
+        let equation = &judge.evidence.equations[row.equation as usize];
+        let is_general = judge.evidence.guards[equation.guard].influence <= Influence::Exclusion;
+        if is_general && trust_in(system.view, equation) < Trust::Default {
+            solver.assert(index, &row.form);
+        }
+    }
+    let mut families = cells_by_family(system, judge);
+    let mut templates = Vec::new();
+    for _ in 0..ROUNDS {
+        let known = templates.len();
+        families.retain(|_, cells| {
+            let Some((template, voter)) = elect(cells, &mut solver, judge.evidence) else { return true };
+            let reasons = solver.reduce(&Form::of(voter));
+            let Some(&(reason, _)) = solver.explain(&reasons).iter().rfind(|r| r.0 != u32::MAX) else { return true };
+            for cell in cells {
+                let holes = cell.keys.iter().zip(0..).map(|(&key, hole)| (judge.evidence.terms.add(Term::Hole(hole)), key)).collect();
+                let form = &Form::of(cell.variable) - &substitute(&template, &holes, judge.evidence);
+                solver.assert(reason, &form);
+                templates.push(Row { equation: system.rows[reason as usize].equation, form, group: None });
+            }
+            false
+        });
+        if templates.len() == known {
+            break;
+        }
+    }
+    let declared = system.rows.partition_point(|row| judge.evidence.equations[row.equation as usize].trust == Trust::Declared);
+    system.rows.splice(declared..declared, templates);
+}
+
+/// The families that have several locations in this view.
+fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bool, usize), Vec<Cell>> {
+    let Evidence { symbols, terms, .. } = &mut *judge.evidence;
+    let mut families = BTreeMap::<_, Vec<_>>::new();
+    for (variable, index) in symbols.variables().iter().zip(0..) {
+        let (Some((family, location)), symbol) = (variable.cell, Symbol::variable(index)) else { continue };
+        if system.project(&Form::of(symbol)) == Form::of(symbol) {
+            let keys: SmallVec<_> = symbols.keys(terms, family, location).into_iter().map(|key| judge.identity.canonical(terms, key)).collect();
+            families.entry((family, variable.facets == Facets::Both, keys.len())).or_default().push(Cell { variable: symbol, keys });
+        }
+    }
+    families.retain(|_, cells| cells.len() > 1);
+    families
+}
+
+/// The template with most votes, and a location that voted for it.
+fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option<(Form, Symbol)> {
+    let mut votes: Vec<(Form, Symbol, usize)> = Vec::new();
+    let mut keyed_by_token = false;
+    let tokens: FxHashSet<_> = cells.iter().flat_map(|cell| &cell.keys[..cell.keys.len() - 1]).collect();
+    keyed_by_token |= tokens.iter().any(|key| evidence.tokens.certain.contains(key) && !matches!(evidence.terms[**key], Term::Instance(_)));
+    for cell in cells {
+        let solved = solver.reduce(&Form::of(cell.variable)).form;
+        if solved.has_variables() {
+            continue;
+        }
+        let mut holes = FxHashMap::default();
+        for (&key, hole) in cell.keys.iter().zip(0..) {
+            let hole = evidence.terms.add(Term::Hole(hole));
+            holes.entry(key).or_insert(hole);
+        }
+        let template = substitute(&solved, &holes, evidence);
+        let terms = || template.symbols().filter_map(|symbol| address_of(evidence.symbols.as_atom(symbol)?));
+        if terms().any(|term| evidence.terms.is_local(term)) {
+            continue;
+        }
+        // Where a key is a token, one fixed unit is more likely that key's than every key's.
+        let last = cell.keys.len() as u8 - 1;
+        let uses_key = |term| evidence.terms.any(term, &mut |part| matches!(evidence.terms[part], Term::Hole(hole) if hole < last));
+        if keyed_by_token && terms().next().is_some() && !terms().any(uses_key) {
+            continue;
+        }
+        match votes.iter_mut().find(|vote| vote.0 == template) {
+            Some(vote) => vote.2 += 1,
+            None => votes.push((template, cell.variable, 1)),
+        }
+    }
+    votes.into_iter().min_by_key(|vote| std::cmp::Reverse(vote.2)).map(|vote| (vote.0, vote.1))
+}
+
+fn address_of(atom: Atom) -> Option<TermId> {
+    match atom {
+        Atom::Token(term) | Atom::Decimals(term) | Atom::Shares(term) => Some(term),
+        _ => None,
+    }
+}
+
+fn substitute(form: &Form, by: &FxHashMap<TermId, TermId>, evidence: &mut Evidence) -> Form {
+    evidence.map_addresses(form, |terms, term| terms.replace(term, by))
+}
