@@ -44,7 +44,7 @@ pub(super) fn modernize(tokens: &[Token], text: &str) -> Vec<Token> {
             TokenKind::Ident(symbol) if is_plain_name(symbol, previous, next, in_header) => {
                 modern.push(placeholder(token.span));
             }
-            TokenKind::BinOp(BinOpToken::Plus) if !ends_operand(previous) => {}
+            TokenKind::BinOp(BinOpToken::Plus) if at > 0 && !ends_operand(previous) => {}
             _ => modern.push(token),
         }
         at += 1;

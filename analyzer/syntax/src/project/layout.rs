@@ -62,23 +62,35 @@ pub(super) fn classify_folder(base: &Path, folder: &Path) -> Option<LeftOut> {
         _ if name.starts_with('@') => parent != base || paths::name(base) != "node_modules",
         _ => parent != base && paths::name(parent) == "lib" && is_package(folder),
     };
-    if is_dependency { Some(LeftOut::Dependency) } else { classify_folder_name(&name) }
+    if is_dependency { Some(LeftOut::Dependency) } else { classify_folder_name(folder) }
 }
 
-fn classify_folder_name(name: &str) -> Option<LeftOut> {
-    match name {
+fn classify_folder_name(folder: &Path) -> Option<LeftOut> {
+    let name = snake_case(paths::name(folder));
+    match name.as_str() {
         "script" | "scripts" => return Some(LeftOut::Script),
         "flat" | "flats" | "flatten" | "flattened" | "crytic-export" => return Some(LeftOut::Output),
         "testcontracts" | "testhelpers" | "testutils" => return Some(LeftOut::Test),
         _ => {}
     }
-    // By whole words, so that `forge-test` counts and `attestations` does not.
+    // By whole words, so that `forge-test` and `testFoundry` count and `attestations` does not.
     name.split(['-', '_', '.']).find_map(|word| match word {
         "test" | "tests" | "testing" | "echidna" | "medusa" | "certora" | "halmos" => Some(LeftOut::Test),
         "fuzz" | "fuzzing" | "harness" | "harnesses" => Some(LeftOut::Test),
-        "mock" | "mocks" => Some(LeftOut::Mock),
+        "mock" | "mocks" | "mockups" => Some(LeftOut::Mock),
         _ => None,
     })
+}
+
+fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    for (previous, letter) in std::iter::once('_').chain(name.chars()).zip(name.chars()) {
+        if previous.is_lowercase() && letter.is_uppercase() {
+            snake.push('_');
+        }
+        snake.push(letter.to_ascii_lowercase());
+    }
+    snake
 }
 
 /// Judges a file below `base` by its name alone.
@@ -95,8 +107,7 @@ pub(super) fn classify_file(base: &Path, file: &Path) -> Option<LeftOut> {
         _ => return None,
     };
     // Whoever names `test/` means the `*.t.sol` in it.
-    let is_wanted =
-        |folder: &Path| classify_folder_name(&paths::name(folder).to_ascii_lowercase()) == Some(kind);
+    let is_wanted = |folder: &Path| classify_folder_name(folder) == Some(kind);
     let mut named = base.ancestors().take_while(|folder| !is_project_root(folder)).take(2);
     (!named.any(is_wanted)).then_some(kind)
 }
