@@ -36,6 +36,8 @@ struct Entry {
     members: Vec<Vec<String>>,
     #[serde(default)]
     except: Vec<String>,
+    #[serde(default)]
+    standard: bool,
     functions: Vec<String>,
 }
 
@@ -73,7 +75,9 @@ impl Entry {
                 .map(|group| group.iter().map(|name| Name::from(name)).collect())
                 .collect(),
             except: self.except.clone(),
+            is_standard: self.standard,
             signatures: self.functions.iter().map(signature).collect(),
+            caller: None,
             place: None,
         })
     }

@@ -46,7 +46,11 @@ pub struct Model {
     pub members: Vec<Vec<Name>>,
     /// It never applies to a type that has one of these names or members.
     pub except: Vec<String>,
+    /// Whether a contract that looks like this interface is bound to follow it.
+    pub is_standard: bool,
     pub signatures: Vec<Signature>,
+    /// The contract whose calls it describes, if it is not meant for the whole project.
+    pub caller: Option<Name>,
     /// Absent for a built-in model.
     pub place: Option<Place>,
 }
@@ -83,7 +87,10 @@ pub enum Type {
     /// A result computed from the parameters, such as `x * y / 1e18`, or an address such as `this`.
     Formula(Formula),
     /// The address of a token, optionally the one of that name.
-    Token { name: Option<Name>, decimals: Scale },
+    Token {
+        name: Option<Name>,
+        decimals: Scale,
+    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]

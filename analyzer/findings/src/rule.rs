@@ -12,6 +12,8 @@ pub enum Rule {
     MeaningMismatch,
     /// A sum takes in a fee, a debt or a stored total that it already contains.
     CountedTwice,
+    /// A declaration that disagrees with code which agrees with itself.
+    DeclarationMismatch,
     /// A declaration that is malformed or names nothing.
     BadDeclaration,
 }
@@ -38,6 +40,7 @@ impl Rule {
             Self::DecimalsAsAmount => "decimals-as-amount",
             Self::MeaningMismatch => "meaning-mismatch",
             Self::CountedTwice => "counted-twice",
+            Self::DeclarationMismatch => "declaration-mismatch",
             Self::BadDeclaration => "bad-declaration",
         }
     }
@@ -47,7 +50,7 @@ impl Rule {
             Self::UnitMismatch => Class::Unit,
             Self::ScaleMismatch | Self::DecimalsAsAmount => Class::Scale,
             Self::MeaningMismatch | Self::CountedTwice => Class::Meaning,
-            Self::BadDeclaration => Class::Declaration,
+            Self::DeclarationMismatch | Self::BadDeclaration => Class::Declaration,
         }
     }
 }

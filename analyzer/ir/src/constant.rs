@@ -43,6 +43,8 @@ impl Constant {
             BinaryOp::Add => (left + right, either),
             BinaryOp::Sub => (left - right, either),
             BinaryOp::Mul => (left * right, self.seconds.checked_add(other.seconds)?),
+            // `2 days / 12` is a count of blocks.
+            BinaryOp::Div if !right.is_zero() && other.seconds == 0 && self.seconds > 0 => (left / right, 0),
             BinaryOp::Div if !right.is_zero() => (left / right, self.seconds.checked_sub(other.seconds)?),
             BinaryOp::Pow if bits(left) * u64::from(count()?) <= 4 * MAX_BITS => {
                 (left.pow(count()? as i32), self.seconds.checked_mul(count()?.min(127) as i8)?)

@@ -112,7 +112,7 @@ pub enum Location {
     /// A state variable of a base whose source is absent.
     Inherited(Name),
     Field(ValueId, Name),
-    Element(ValueId, ValueId),
+    Element(ValueId, Operand),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

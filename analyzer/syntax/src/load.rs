@@ -6,7 +6,9 @@ use std::{fmt, fs, io};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use walkdir::{DirEntry, WalkDir};
 
+use crate::ast::ContractKind;
 use crate::project::{Discovery, Resolver, paths};
 use crate::{FileId, Problem, Role, SourceFile, Sources, SyntaxError, parse};
 
@@ -73,6 +75,8 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
     let discovery = Discovery::new(&working_dir, named)?;
     let mut resolver = Resolver::new(&working_dir, &options.remappings, &discovery.targets);
 
+    let beside_named_files = siblings(&working_dir, named);
+
     let mut entries = BTreeMap::new();
     let mut wave = discovery.targets.clone();
     while !wave.is_empty() {
@@ -88,6 +92,10 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
                     entry.routes.push((resolved.route.clone(), resolved.canonical.clone()));
                 }
                 entry.imported.push(resolved.map(|resolved| resolved.canonical));
+            }
+            for path in implementations(&entry.file, &beside_named_files) {
+                imported.push(path.clone());
+                entry.routes.push((path.clone(), path));
             }
             entries.insert(entry.file.path.clone(), entry);
         }
@@ -105,6 +113,33 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
         reason,
     });
     Ok(Sources { left_out, ..link(entries.into_values().collect(), unreadable.collect()) })
+}
+
+/// The other Solidity files in the folder of each named file and just below it, by their stems in lower case.
+fn siblings(working_dir: &Path, named: &[PathBuf]) -> FxHashMap<String, PathBuf> {
+    let files: Vec<_> = named
+        .iter()
+        .filter_map(|path| working_dir.join(path).canonicalize().ok())
+        .filter(|path| path.is_file())
+        .collect();
+    let folders: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).collect();
+    let beside = folders
+        .into_iter()
+        .flat_map(|folder| WalkDir::new(folder).max_depth(2).sort_by_file_name())
+        .flatten()
+        .map(DirEntry::into_path);
+    beside
+        .filter(|path| path.extension().is_some_and(|ending| ending == "sol") && !files.contains(path))
+        .filter_map(|path| Some((path.file_stem()?.to_str()?.to_lowercase(), path)))
+        .collect()
+}
+
+/// A call through `IPool` reaches `Pool.sol`, though nothing imports it.
+fn implementations(file: &SourceFile, candidates: &FxHashMap<String, PathBuf>) -> Vec<PathBuf> {
+    let interfaces = file.ast.contracts.iter().filter(|contract| contract.kind == ContractKind::Interface);
+    interfaces
+        .filter_map(|interface| candidates.get(interface.name.to_lowercase().strip_prefix('i')?).cloned())
+        .collect()
 }
 
 impl Sources {

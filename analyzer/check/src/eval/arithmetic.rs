@@ -28,7 +28,9 @@ impl Evaluator<'_, '_> {
             Add | Sub => self.sum(op, left, right, span),
             Mul | Div => self.product(op, left, right, span),
             Lt | Le | Gt | Ge | Eq | Ne => {
-                self.agree(op, &left, &right, span);
+                let (left, right) = (self.as_threshold(left), self.as_threshold(right));
+                let equation = self.agree(op, &left, &right, span);
+                self.entry.comparisons.extend(equation.map(|equation| ((a, b), equation)));
                 return Value::plain(self.comparison(op, a, b));
             }
             Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
@@ -40,6 +42,18 @@ impl Evaluator<'_, '_> {
             }
         };
         Value { meaning, ..value }
+    }
+
+    /// In a comparison, `x / 1e9` is as likely a small part of `x` as `x` at another scale.
+    fn as_threshold(&mut self, mut operand: Use) -> Use {
+        if let Term::Binary(BinaryOp::Div, dividend, divisor) = self.out.terms[operand.value.term]
+            && let Some(digits @ 5..=9) = self.out.terms.as_constant(divisor).and_then(literal::power_of_ten)
+            && operand.value.is_typed
+            && !self.multiplies_variables(dividend)
+        {
+            operand.value.form = &operand.value.form + &self.doubt(divisor, (0, digits), false);
+        }
+        operand
     }
 
     pub(super) fn negate(&mut self, value: Value) -> Value {
@@ -67,6 +81,7 @@ impl Evaluator<'_, '_> {
                     let equation = self.equate(&a.form, &b.form, site);
                     equation.facets = facets;
                     equation.trust = if facets == Facets::Scale { Trust::Complement } else { Trust::Code };
+                    return Some(self.out.equations.len() - 1);
                 }
                 None
             }
@@ -80,10 +95,9 @@ impl Evaluator<'_, '_> {
         let constant = self.out.terms.as_constant(literal.term).filter(|_| partner.is_typed)?;
         match literal.form.terms() {
             [(Symbols::SECONDS, Exponent::ONE)] if constant.seconds == 1 => Some(Facets::Unit),
-            [(Symbols::TEN | Symbols::TWO, exponent)]
-                if matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= 2.0 && !self.is_limit(literal.term) =>
-            {
-                Some(Facets::Scale)
+            [(Symbols::TEN | Symbols::TWO, exponent)] if !self.is_limit(literal.term) => {
+                let least = if op == BinaryOp::Sub && !a.is_typed { 2.0 } else { 4.0 };
+                (matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= least).then_some(Facets::Scale)
             }
             _ => None,
         }
@@ -101,6 +115,7 @@ impl Evaluator<'_, '_> {
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         self.find_repeated_addend(op, &left, &right, site);
         if let (Some(equation), Term::Field(index, _)) = (equation, self.out.terms[left.value.term])
+            && right.value.is_typed
             && self.entry.loops.contains(&index)
         {
             self.out.accumulators.push(Accumulator { equation, index });
@@ -124,37 +139,72 @@ impl Evaluator<'_, '_> {
         if self.misuses_digits(op, [&left, &right], span) {
             return self.unknown_number(term);
         }
-        if self.is_limit(a) && op == BinaryOp::Div {
+        if (self.is_limit(a) && op == BinaryOp::Div) || self.is_unlimited(a) || self.is_unlimited(b) {
             return Value { is_typed: false, ..self.unknown_number(term) };
         }
         if op == BinaryOp::Div {
             self.drop_rounding_term(&mut left.value, b);
+            self.entry.proportions.insert(b);
+            if let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[a] {
+                self.entry.proportions.extend([x, y]);
+                self.note_fraction([x, y], b, span);
+            }
+            // `if (x > d) y = x / d` asks whether the quotient rounds to zero.
+            if let Some(&equation) = self.entry.comparisons.get(&(a, b)) {
+                self.out.equations[equation].facets = Facets::Neither;
+            }
         }
         let (left, right) = (left.value, right.value);
         for operand in [&left, &right].into_iter().filter(|operand| operand.is_typed) {
             self.entry.factors.insert(operand.term, operand.form.clone());
-            if op == BinaryOp::Div && self.in_project() {
+            if op == BinaryOp::Div {
                 self.out.factors.insert(operand.form.clone());
             }
         }
         let mut form = match op {
-            BinaryOp::Mul => &self.as_coefficient(&left, 2) + &self.as_coefficient(&right, 2),
-            _ if self.multiplies_variables(a) => &left.form - &self.as_coefficient(&right, 1),
-            _ => &left.form - &self.as_coefficient(&right, 4),
+            BinaryOp::Mul => &self.as_multiplier(&left) + &self.as_multiplier(&right),
+            _ if self.multiplies_variables(a) => &left.form - &self.as_divisor(&right, true),
+            _ if !left.is_typed && left.role != literal::Role::Scale => &self.as_multiplier(&left) - &self.as_divisor(&right, false),
+            _ => &(&left.form - &self.as_divisor(&right, false)) + &self.fraction_of_literals(a, b),
         };
         let is_typed = left.is_typed || right.is_typed;
         if !is_typed && op == BinaryOp::Mul && (self.is_computed_power(&left) || self.is_computed_power(&right)) {
             // `1000 * 10 ** decimals` is a thousand whole tokens.
-            let bounds = Bounds { value: term, digits: (0, 0), may_be_time: false, may_be_amount: true };
-            form = &form + &self.atom(Atom::Literal(bounds));
+            form = &form + &self.doubt(term, (0, 0), true);
         }
         Value { term, form, is_typed, ..Value::default() }
+    }
+
+    /// In `amount * fee / 10000`, the fee is a pure number.
+    fn note_fraction(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
+        let terms = &self.out.terms;
+        let is_named_fraction = |&term: &TermId| {
+            matches!(terms[term], Term::Field(_, name) if ["fee", "bps", "percent", "slippage", "tax"].iter().any(|word| name.to_lowercase().contains(word)))
+        };
+        let mut fractions = factors.into_iter().filter(is_named_fraction);
+        if let (Some(100 | 1000 | 10_000), Some(fraction), None) = (terms.as_small_integer(divisor), fractions.next(), fractions.next())
+            && let Some(form) = self.entry.factors.get(&fraction).cloned()
+            && factors.iter().all(|factor| self.entry.factors.contains_key(factor))
+        {
+            let site = self.site(SiteKind::Fraction, span, [None; 2]);
+            self.equate(&Form::default(), &form, site).facets = Facets::Unit;
+        }
     }
 
     /// In `x * rate / 10000`, the divisor is the scale of the rate and not a coefficient.
     fn multiplies_variables(&self, term: TermId) -> bool {
         let Term::Binary(BinaryOp::Mul, a, b) = self.out.terms[term] else { return false };
         [a, b].iter().all(|factor| self.entry.factors.contains_key(factor))
+    }
+
+    /// `x * 1e16 / 1e18` may rescale `x` or take one percent of it.
+    fn fraction_of_literals(&mut self, product: TermId, divisor: TermId) -> Form {
+        let digits = |term| self.out.terms.as_constant(term).and_then(literal::power_of_ten);
+        let Term::Binary(BinaryOp::Mul, a, b) = self.out.terms[product] else { return Form::default() };
+        match (digits(a).or(digits(b)), digits(divisor)) {
+            (Some(above), Some(below)) if above < below => self.doubt(divisor, (0, below - above), false),
+            _ => Form::default(),
+        }
     }
 
     /// In `(x + d - 1) / d` and `(x + d / 2) / d`, what is added to `x` only rounds.
@@ -167,7 +217,9 @@ impl Evaluator<'_, '_> {
         let sums = [dividend.term, without_constant(dividend.term)];
         let Some(sum) = sums.iter().filter_map(|term| self.entry.sums.get(term)).find(|sum| sum.equation.is_some()) else { return };
         let rounds = |operand: &Value| operand.term == divisor || without_constant(operand.term) == divisor;
-        if let (Some(position), Some(equation)) = (sum.operands.iter().position(rounds), sum.equation) {
+        // `(x * y + y) / d` is `(x + 1) * y / d`.
+        let steps = |position: usize| matches!(terms[sum.operands[1 - position].term], Term::Binary(BinaryOp::Mul, x, y) if [x, y].contains(&sum.operands[position].term) && terms.as_constant(divisor).is_none());
+        if let (Some(position), Some(equation)) = ((0..2).find(|&position| rounds(&sum.operands[position]) || steps(position)), sum.equation) {
             dividend.form = sum.operands[1 - position].form.clone();
             self.out.equations[equation].facets = Facets::Neither;
         }
@@ -187,8 +239,8 @@ impl Evaluator<'_, '_> {
     }
 
     fn shift(&mut self, op: BinaryOp, value: Value, count: Use, span: Span) -> Value {
-        /// A smaller shift halves or doubles; it is not a fixed-point scale.
-        const MIN_BITS: i32 = 16;
+        /// A smaller shift is seldom a fixed-point scale.
+        const MIN_BITS: i32 = 40;
         let term = self.term(Term::Binary(op, value.term, count.value.term));
         if count.value.is_typed {
             let site = self.site(SiteKind::ShiftCount, span, [None, Some(count.span)]);
@@ -199,8 +251,8 @@ impl Evaluator<'_, '_> {
             Some(..=3) => Form::default(),
             Some(bits @ MIN_BITS..) if op == BinaryOp::Shl => Form::term(Symbols::TWO, Exponent::whole(bits)),
             Some(bits @ MIN_BITS..) if is_product => Form::term(Symbols::TWO, Exponent::whole(-bits)),
-            _ if op == BinaryOp::Shl || is_product => self.unknown_form(term, Facets::Scale),
-            // It may be unpacking a word.
+            None if op == BinaryOp::Shl || is_product => self.unknown_form(term, Facets::Scale),
+            // It may be packing or unpacking a word, or stand in for a length of time.
             _ => return self.unknown_number(term),
         };
         Value { term, form: &value.form + &factor, ..value }

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use sctype_ir::{Call, Callee, Member, Type};
+use sctype_ir::{Call, Callee, Instruction, Member, Type};
 use sctype_syntax::ast::{BinaryOp, ContractKind, Mutability, Name};
 use sctype_units::Exponent;
 
@@ -73,7 +73,7 @@ impl Evaluator<'_, '_> {
             (None, Some(Type::Value(ty))) => Owner::Library(program[*ty].ast.name, None),
             (None, _) => Owner::Library(program.sources.file(function.home.file).path.file_stem()?.to_str()?.into(), None),
         };
-        let known = self.models.find(program, owner, call.name, call.arguments.len())?;
+        let known = self.known(owner, call.name, call.arguments.len())?;
         Some(self.apply(known, None, call))
     }
 
@@ -81,7 +81,7 @@ impl Evaluator<'_, '_> {
         // A base whose source is absent may bring `using SafeMath` with it.
         let usual = ["SafeMath", "SafeCast"].map(Name::from);
         let mut libraries = if libraries.is_empty() { usual.iter() } else { libraries.iter() };
-        let known = libraries.find_map(|&library| self.models.find(self.program, Owner::Library(library, None), call.name, call.arguments.len()))?;
+        let known = libraries.find_map(|&library| self.known(Owner::Library(library, None), call.name, call.arguments.len()))?;
         Some(self.apply(known, None, call))
     }
 
@@ -90,10 +90,10 @@ impl Evaluator<'_, '_> {
     }
 
     /// A function of this contract that has no body here.
-    fn call_absent(&mut self, call: Invocation) -> Option<Vec<Value>> {
+    pub(super) fn call_absent(&mut self, call: Invocation) -> Option<Vec<Value>> {
         let receiver = Receiver::own(self.frame.context);
         let owner = Owner::Implementation(self.frame.context.contract?);
-        if let Some(known) = self.models.find(self.program, owner, call.name, call.arguments.len()) {
+        if let Some(known) = self.known(owner, call.name, call.arguments.len()) {
             return Some(self.apply(known, Some(receiver), call));
         }
         self.call_foreign(receiver.address, None, call)
@@ -118,9 +118,9 @@ impl Evaluator<'_, '_> {
             None => self.links.resolve(program, ty, call.name, arity),
         };
         // An implementation in the project is modelled only if it really follows the standard.
-        let known = self.models.find(program, Owner::Interface(ty.clone()), call.name, arity).filter(|known| {
+        let known = self.known(Owner::Interface(ty.clone()), call.name, arity).filter(|known| {
             known.model.place.is_some()
-                || target.is_none_or(|(id, _)| self.models.find(program, Owner::Implementation(id), call.name, arity).is_some())
+                || target.is_none_or(|(id, _)| self.known(Owner::Implementation(id), call.name, arity).is_some())
         });
         if let Some(known) = known {
             self.note_token(address, ty, call.name);
@@ -150,12 +150,21 @@ impl Evaluator<'_, '_> {
     /// Many contracts have a `balanceOf`. Only a token can also be transferred.
     fn note_token(&mut self, address: TermId, ty: &Type, function: Name) {
         let is_token = match ty {
-            Type::Contract(id) => self.program.has_member(*id, "transfer".into()),
-            Type::Missing(name) => name.contains("ERC20"),
+            Type::Contract(id) => self.program.has_member(*id, "transfer".into()) || !self.program[*id].missing_bases.is_empty(),
+            Type::Missing(name) => name.contains("ERC") || name.contains("Token"),
             _ => false,
         };
-        if is_token || function.starts_with("transfer") {
+        if matches!(function.as_str(), "balanceOf" | "totalSupply") && !is_token {
+            self.out.tokens.doubtful.insert(address);
+        } else if matches!(function.as_str(), "balanceOf" | "totalSupply" | "transfer" | "transferFrom") {
             self.out.tokens.certain.insert(address);
+        }
+        if let Some((_, Member::Function(decimals))) = self.links.resolve(self.program, ty, "decimals".into(), 0) {
+            self.program[decimals].body.iter().for_each(|body| body.walk(&mut |instruction| {
+                if matches!(instruction, Instruction::Call(call) if matches!(call.callee, Callee::Method { name, .. } if name == "decimals")) {
+                    self.out.tokens.varying.insert(address);
+                }
+            }));
         }
     }
 
@@ -170,6 +179,7 @@ impl Evaluator<'_, '_> {
             !is_counter && parameters.map_or(argument.value.is_typed, |types| self.program.is_numeric(&types[index]))
         };
         let takes_amount = call.arguments.iter().enumerate().any(|(index, argument)| is_amount(index, argument));
+        self.pass_to_foreign(address, call);
         let (contract, list) = (self.foreign(address), Type::Array(Type::Unknown.into()));
         let mut keys: Vec<_> = call.arguments.iter().map(|argument| argument.value.term).collect();
         if call.results.len() > 1 {
@@ -183,11 +193,22 @@ impl Evaluator<'_, '_> {
             for (index, &key) in keys.iter().enumerate() {
                 value = self.element(&value, key, if index + 1 == keys.len() { ty } else { &list });
             }
-            // A second reading may differ, and the type of a conversion depends on what it is given.
-            self.origins.remove(&value.term).filter(|_| !takes_amount).map(|_| ());
+            // The type of a conversion depends on what it is given.
             if takes_amount { self.unknown_of(ty, value.term) } else { self.copy(value) }
         });
         Some(results.collect())
+    }
+
+    /// `vault.deposit(token, amount)` takes its amount in the same way at every call.
+    fn pass_to_foreign(&mut self, address: TermId, call: Invocation) {
+        let [token, amount] = call.arguments else { return };
+        if call.results.is_empty() && amount.value.is_typed && !token.value.is_typed && self.out.tokens.certain.contains(&token.value.term) && !self.out.terms.is_local(address) {
+            let (contract, list) = (self.foreign(address), Type::Array(Type::Unknown.into()));
+            let amounts = self.field(&contract, call.name, &list);
+            let expected = self.element(&amounts, token.value.term, &Type::UINT);
+            let site = self.site(SiteKind::Modelled { function: call.name }, amount.span, [None, Some(amount.span)]);
+            self.equate(&expected.form, &amount.value.form, site);
+        }
     }
 
     /// Evaluates a body for this call.
@@ -216,7 +237,10 @@ impl Evaluator<'_, '_> {
         let mut frame = Frame::new(body, function.home.file, Some(id), context);
         for (index, (argument, parameter)) in call.arguments.iter().zip(&function.ast.parameters).enumerate() {
             let kind = SiteKind::Argument { function: call.name, parameter: parameter.name.unwrap_or_default() };
-            frame.values[index] = self.pass(argument, &function.parameters[index], parameter.is_storage, kind);
+            let mut value = self.pass(argument, &function.parameters[index], parameter.is_storage, kind);
+            // Beyond pure arithmetic, a literal `1e18` is as likely one whole token as a scale.
+            value.may_be_amount |= function.ast.mutability > Mutability::Pure;
+            frame.values[index] = value;
         }
         let operands = [0, 1].map(|index| call.arguments.get(index).map(|argument| argument.span));
         frame.caller = Some(self.site(SiteKind::Call, call.span, operands));
@@ -228,16 +252,17 @@ impl Evaluator<'_, '_> {
         let results = self.declare_results(id, results);
         self.entry.stack.pop();
         self.frame = outer;
-        Some(results.into_iter().map(|result| self.computed_slot(id, result.value)).collect())
+        Some(results.into_iter().map(|result| self.computed_slot(id, call.arguments, result.value)).collect())
     }
 
     /// A function that exchanges no values with its caller is checked once, on its own.
     fn matters_to_caller(&self, id: FunctionId) -> bool {
         let function = &self.program[id];
         let carries_types = |ty: &Type| self.program.is_numeric(ty) || ty.is_aggregate();
+        let is_address = |ty: &Type| ty.is_address() || matches!(ty, Type::Missing(_));
         let validates = function.ast.mutability <= Mutability::View || function.ast.kind != sctype_syntax::ast::FunctionKind::Function;
-        function.parameters.iter().any(|ty| carries_types(ty) || (validates && ty.is_address()))
-            || function.results.iter().any(|ty| carries_types(ty) || ty.is_address() || (validates && *ty == Type::Bool))
+        function.parameters.iter().any(|ty| carries_types(ty) || (validates && is_address(ty)))
+            || function.results.iter().any(|ty| carries_types(ty) || is_address(ty) || (validates && *ty == Type::Bool))
     }
 
     fn pass(&mut self, argument: &Use, ty: &Type, is_storage: bool, kind: SiteKind) -> Value {
@@ -256,14 +281,14 @@ impl Evaluator<'_, '_> {
     }
 
     /// A storage pointer that assembly sets is one struct for the whole project, as in a diamond.
-    fn computed_slot(&mut self, id: FunctionId, result: Value) -> Value {
+    fn computed_slot(&mut self, id: FunctionId, arguments: &[Use], result: Value) -> Value {
         let function = &self.program[id];
         match (function.results.as_slice(), self.out.terms[result.term]) {
-            ([Type::Struct(layout)], Term::Fresh(_)) if function.ast.results[0].is_storage => {
-                let root = match function.parameters.is_empty() {
-                    true => self.term(Term::Named(self.program[*layout].ast.name)),
-                    false => result.term,
-                };
+            ([Type::Struct(layout)], Term::Fresh(_))
+                if function.ast.results[0].is_storage && !function.parameters.iter().any(Type::is_aggregate) =>
+            {
+                let root = self.term(Term::Named(self.program[*layout].ast.name));
+                let root = arguments.iter().fold(root, |root, key| self.term(Term::Element(root, key.value.term)));
                 self.layout(*layout, root)
             }
             _ => result,

@@ -19,6 +19,8 @@ pub struct Index<'a> {
     locals: FxHashMap<(FunctionId, Name), Types<'a>>,
     fields: FxHashMap<(StructId, Name), Types<'a>>,
     families: FxHashMap<FamilyId, Types<'a>>,
+    /// A parameter that is named like a declared rate or index is one too.
+    ratios: FxHashMap<Name, Meaning>,
     /// Tokens that are declared under a name which no variable has.
     tokens: Vec<&'a Declared>,
 }
@@ -31,18 +33,27 @@ impl<'a> Index<'a> {
             program.contract_ids().for_each(|id| contracts.entry(program[id].ast.name).or_default().push(id));
         }
         for declared in &declarations.variables {
+            if let Some(ratio) =
+                meaning(&Types::from_slice(&[&declared.ty])).filter(|meaning| meaning.is_ratio())
+            {
+                index.ratios.insert(declared.field.unwrap_or(declared.name), ratio);
+            }
             for &contract in contracts.get(&declared.contract).into_iter().flatten() {
                 let mut holders = Vec::new();
                 match (declared.function, program.variable_named(contract, declared.name)) {
                     (Some(name), _) => {
-                        for &id in program[contract].functions.iter().filter(|&&id| program[id].ast.name == name) {
+                        for &id in
+                            program[contract].functions.iter().filter(|&&id| program[id].ast.name == name)
+                        {
                             holders.extend(local_type(program, id, declared.name));
                             if declared.field.is_none() {
                                 index.locals.entry((id, declared.name)).or_default().push(&declared.ty);
                             }
                         }
                     }
-                    (None, Some(id)) if declared.field.is_none() => index.states.entry(id).or_default().push(&declared.ty),
+                    (None, Some(id)) if declared.field.is_none() => {
+                        index.states.entry(id).or_default().push(&declared.ty)
+                    }
                     (None, Some(id)) => holders.push(&program[id].ty),
                     (None, None) => index.tokens.push(&declared.ty),
                 }
@@ -61,7 +72,8 @@ impl<'a> Index<'a> {
     }
 
     pub fn adopt_field(&mut self, owner: Option<StructId>, name: Name, family: FamilyId) {
-        self.families.extend(owner.and_then(|id| self.fields.get(&(id, name))).map(|types| (family, types.clone())));
+        self.families
+            .extend(owner.and_then(|id| self.fields.get(&(id, name))).map(|types| (family, types.clone())));
     }
 
     /// The type of a mapping or an array is that of its elements.
@@ -75,22 +87,38 @@ impl<'a> Index<'a> {
         meaning(self.families.get(&family)?)
     }
 
+    /// A variable that is declared to have a unit is no mere literal, even if it never changes.
+    pub fn has_unit(&self, id: VariableId) -> bool {
+        let mut types = self.states.get(&id).into_iter().flatten();
+        types.any(|ty| matches!(ty, Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| !unit.is_empty())))
+    }
+
     pub fn meaning_of_state(&self, id: VariableId) -> Option<Meaning> {
         meaning(self.states.get(&id)?)
     }
 }
 
 fn meaning(types: &Types) -> Option<Meaning> {
-    types.iter().rev().find_map(|ty| if let Declared::Quantity(quantity) = ty { quantity.meaning } else { None })
+    types
+        .iter()
+        .rev()
+        .find_map(|ty| if let Declared::Quantity(quantity) = ty { quantity.meaning } else { None })
 }
 
 fn local_type<'p>(program: &'p Program, id: FunctionId, name: Name) -> Option<&'p Type> {
     let function = &program[id];
-    let signature = function.ast.parameters.iter().zip(&function.parameters).chain(function.ast.results.iter().zip(&function.results));
+    let signature = function
+        .ast
+        .parameters
+        .iter()
+        .zip(&function.parameters)
+        .chain(function.ast.results.iter().zip(&function.results));
     let mut found = signature.into_iter().find(|pair| pair.0.name == Some(name)).map(|pair| pair.1);
     let body = function.body.as_ref()?;
     body.walk(&mut |instruction| match instruction {
-        Instruction::Let(result, Op::Bind(local, _)) if *local == name => found = found.or(Some(body.ty(result.value))),
+        Instruction::Let(result, Op::Bind(local, _)) if *local == name => {
+            found = found.or(Some(body.ty(result.value)))
+        }
         _ => {}
     });
     found
@@ -121,7 +149,9 @@ impl<'a> Evaluator<'a, '_> {
     /// The term of an address read from a declared field or element.
     pub(super) fn declare_address(&mut self, family: FamilyId, term: TermId) -> TermId {
         match self.declared.families.get(&family).and_then(|types| types.last().copied()) {
-            Some(Declared::Token { name, decimals }) if !self.out.tokens.declared.contains_key(&term) => self.declare_token(term, *name, decimals),
+            Some(Declared::Token { name, decimals }) if !self.out.tokens.declared.contains_key(&term) => {
+                self.declare_token(term, *name, decimals)
+            }
             _ => term,
         }
     }
@@ -152,15 +182,21 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     pub(super) fn declare_parameters(&mut self, id: FunctionId) {
-        if self.declared.locals.is_empty() {
+        if self.declared.locals.is_empty() && self.declared.ratios.is_empty() {
             return;
         }
         for (index, parameter) in self.program[id].ast.parameters.iter().enumerate() {
-            let Some(types) = parameter.name.and_then(|name| self.declared.locals.get(&(id, name))).cloned() else { continue };
+            let meaning = &mut self.frame.values[index].meaning;
+            *meaning = meaning.or_else(|| self.declared.ratios.get(&parameter.name?).copied());
+            let Some(types) = parameter.name.and_then(|name| self.declared.locals.get(&(id, name))).cloned()
+            else {
+                continue;
+            };
             let value = self.frame.values[index].clone();
             // A token that a caller passes keeps the caller's identity.
             if value.is_typed || self.frame.caller.is_none() {
-                self.frame.values[index] = self.hold(&types, value, &self.scope(parameter.span), Trust::Declared);
+                self.frame.values[index] =
+                    self.hold(&types, value, &self.scope(parameter.span), Trust::Declared);
             }
         }
     }
@@ -176,7 +212,8 @@ impl<'a> Evaluator<'a, '_> {
 
     pub(super) fn declare_local(&mut self, name: Name, value: Value, span: Span) -> Value {
         let Some(id) = self.frame.function.filter(|_| !self.declared.locals.is_empty()) else { return value };
-        let is_parameter = self.program[id].ast.parameters.iter().any(|parameter| parameter.name == Some(name));
+        let is_parameter =
+            self.program[id].ast.parameters.iter().any(|parameter| parameter.name == Some(name));
         match self.declared.locals.get(&(id, name)).filter(|_| !is_parameter).cloned() {
             Some(types) => self.hold(&types, value, &self.scope(span), Trust::Code),
             None => value,
@@ -188,12 +225,16 @@ impl<'a> Evaluator<'a, '_> {
             match ty {
                 Declared::Quantity(quantity) if value.is_typed => {
                     let (form, facets) = self.quantity(quantity, scope);
-                    let site = self.site(SiteKind::Promise, scope.span, [None, Some(scope.span)]);
+                    let kind =
+                        if trust == Trust::Declared { SiteKind::Promise } else { SiteKind::Fulfilment };
+                    let site = self.site(kind, scope.span, [None, Some(scope.span)]);
                     let equation = self.equate(&form, &value.form, site);
                     (equation.facets, equation.trust) = (facets, trust);
                     value.meaning = quantity.meaning.or(value.meaning);
                 }
-                Declared::Token { name, decimals } => value.term = self.declare_token(value.term, *name, decimals),
+                Declared::Token { name, decimals } => {
+                    value.term = self.declare_token(value.term, *name, decimals)
+                }
                 _ => {}
             }
         }
@@ -203,7 +244,10 @@ impl<'a> Evaluator<'a, '_> {
     /// The names that a declaration in the current function may use.
     fn scope(&self, span: Span) -> Scope {
         let parameters = self.frame.function.map_or(&[][..], |id| &self.program[id].ast.parameters);
-        let names = parameters.iter().zip(&self.frame.values).map(|(p, value)| (p.name, Use { value: value.clone(), span: p.span }));
+        let names = parameters
+            .iter()
+            .zip(&self.frame.values)
+            .map(|(p, value)| (p.name, Use { value: value.clone(), span: p.span }));
         Scope { receiver: Receiver::own(self.frame.context), names: names.collect(), span }
     }
 }

@@ -65,8 +65,8 @@ impl Evaluator<'_, '_> {
     pub(super) fn store_digits(&mut self, family: FamilyId, location: TermId, value: TermId, site: SiteId) {
         let is_named_decimals = matches!(self.out.terms[location], Term::Field(_, name) if name.to_lowercase().ends_with("decimals"));
         let trust = match self.out.terms.as_small_integer(value) {
-            Some(1..=MAX_DIGITS) if is_named_decimals => Trust::InitialDigits,
-            _ if self.counts_digits(value) => Trust::Digits,
+            Some(1..=MAX_DIGITS) if is_named_decimals => Trust::Suggested,
+            _ if self.counts_digits(value) => Trust::Defining,
             _ => return,
         };
         self.digit_families.insert(family);
@@ -107,6 +107,7 @@ impl Evaluator<'_, '_> {
             labels,
             related: None,
             note: Some(format!("one whole unit is `10 ** {text}`: with 18 decimals this uses 18 in place of 10^18")),
+            amount: None,
         });
         true
     }

@@ -43,6 +43,7 @@ pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
         literals: FxHashMap::default(),
         origins: FxHashMap::default(),
         digit_families: FxHashSet::default(),
+        summaries: FxHashMap::default(),
         address_keys: FxHashSet::default(),
         agenda: Agenda::default(),
         entry: Entry::default(),
@@ -89,6 +90,7 @@ impl<'a> Evaluator<'a, '_> {
             }
         }
         self.keep_getter_promises(contract);
+        self.assume_inherited_conversion(contract);
         entries.sort_by_key(|entry| (entry.0, entry.1, entry.2));
         entries.into_iter().for_each(|entry| self.agenda.add(Some(contract), entry.3));
         self.run_agenda();
@@ -118,7 +120,7 @@ impl<'a> Evaluator<'a, '_> {
 
     fn run_entry(&mut self, contract: Option<ContractId>, body: &'a Body, file: FileId, function: Option<FunctionId>) {
         let first = self.out.equations.len();
-        self.entry = Entry { number: self.entry.number + 1, stack: Vec::from_iter(function), ..Entry::default() };
+        self.entry = Entry { number: self.entry.number + 1, contract, stack: Vec::from_iter(function), ..Entry::default() };
         let this = match contract {
             Some(contract) => self.term(Term::Instance(contract)),
             None => self.input("this".into()),
@@ -158,25 +160,28 @@ impl<'a> Evaluator<'a, '_> {
         self.out.accumulators.truncate(kept);
     }
 
-    /// A test for zero on a total that is elsewhere a factor is the guard of a first deposit.
+    /// A test for zero on a total that is elsewhere in a proportion guards a first deposit. On any stored
+    /// number, it guards the writing of initial values.
     fn mark_first_deposits(&mut self, first: usize) {
         let mut known = FxHashMap::default();
         for index in first..self.out.equations.len() {
             let guard = self.out.equations[index].guard;
-            self.out.equations[index].is_first_deposit = *known.entry(guard).or_insert_with(|| {
-                self.out.guards.tests(guard).any(|test| test.is_branch && self.empties_pool(test.condition, test.holds))
+            let is_store = self.out.sites[self.out.equations[index].site].kind == SiteKind::Store;
+            self.out.equations[index].is_first_deposit = *known.entry((guard, is_store)).or_insert_with(|| {
+                self.out.guards.tests(guard).any(|test| test.is_branch && self.empties_pool(test.condition, test.holds, is_store))
             });
         }
     }
 
-    fn empties_pool(&self, condition: TermId, holds: bool) -> bool {
+    fn empties_pool(&self, condition: TermId, holds: bool, is_store: bool) -> bool {
         let terms = &self.out.terms;
         match terms[condition] {
-            Term::Not(inner) => self.empties_pool(inner, !holds),
+            Term::Not(inner) => self.empties_pool(inner, !holds, is_store),
             Term::Binary(BinaryOp::Or | BinaryOp::And, a, b) if terms.is_small(condition) => {
-                self.empties_pool(a, holds) || self.empties_pool(b, holds)
+                self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store)
             }
-            _ => self.tested_for_zero(condition, holds).is_some_and(|total| self.entry.factors.contains_key(&total)),
+            _ => (self.tested_for_zero(condition, holds))
+                .is_some_and(|total| self.entry.proportions.contains(&total) || (is_store && self.origins.contains_key(&total))),
         }
     }
 }

@@ -198,7 +198,7 @@ impl Evaluator<'_, '_> {
                 None if variable.is_counter => Value { term, form: self.counter_form(&initial.value), ..initial.value },
                 None if self.program.is_numeric(ty) => {
                     let current = Value { meaning: initial.value.meaning, ..self.unknown_number(term) };
-                    self.flow_into(&current.form, base, &initial);
+                    self.flow_into(&current.form, base, &initial, SiteKind::Carry(false));
                     current
                 }
                 None => Value::plain(term),
@@ -214,7 +214,7 @@ impl Evaluator<'_, '_> {
         for (index, variable) in repeat.variables.iter().enumerate() {
             let current = self.get(variable.current).clone();
             for exit in repeats.iter().filter(|_| current.is_typed) {
-                self.flow_into(&current.form, exit.guard, &exit.values[index]);
+                self.flow_into(&current.form, exit.guard, &exit.values[index], SiteKind::Carry(true));
             }
             let after = self.join_exits(base, &breaks, index, self.frame.body.ty(variable.after)).value;
             let term = if after.reference.is_some() { after.term } else { self.term(Term::Fresh(variable.name)) };

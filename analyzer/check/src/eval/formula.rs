@@ -59,12 +59,17 @@ impl Evaluator<'_, '_> {
         for &(symbol, exponent) in form.terms() {
             let part = match self.out.symbols.as_atom(symbol) {
                 Some(Atom::Token(address)) => self.atom(Atom::Decimals(address)),
-                Some(Atom::Ten | Atom::Two | Atom::Decimals(_) | Atom::Varying | Atom::Literal(_)) => Form::of(symbol),
+                Some(Atom::Ten | Atom::Two | Atom::Decimals(_) | Atom::Varying | Atom::Literal(_)) => {
+                    Form::of(symbol)
+                }
                 Some(_) => continue,
                 None => match self.out.symbols.variables()[symbol.index()].facets {
                     Facets::Scale => Form::of(symbol),
                     Facets::Both => {
-                        let (part, site) = (self.variable(Facets::Scale), self.site(SiteKind::Promise, Span::default(), [None; 2]));
+                        let (part, site) = (
+                            self.variable(Facets::Scale),
+                            self.site(SiteKind::Promise, Span::default(), [None; 2]),
+                        );
                         let equation = self.equate(&part, &Form::of(symbol), site);
                         (equation.facets, equation.trust) = (Facets::Scale, Trust::Standard);
                         part
@@ -79,11 +84,19 @@ impl Evaluator<'_, '_> {
 
     fn scale_factor(&mut self, factor: &Formula, scope: &Scope) -> Form {
         let value = self.formula(factor, scope).value;
+        if matches!(factor, Formula::Argument(_)) && self.out.terms.as_constant(value.term).is_some() {
+            return self.variable(Facets::Scale);
+        }
         // A declared power is exact, even where the same literal in code would be in doubt.
         let digits = self.out.terms.as_constant(value.term).and_then(literal::power_of_ten);
         match digits {
             Some(digits) => Symbols::power_of_ten(digits),
-            None if !value.is_typed && value.form.is_zero() && self.out.terms.as_constant(value.term).is_none() => self.token_scale(value.term),
+            None if !value.is_typed
+                && value.form.is_zero()
+                && self.out.terms.as_constant(value.term).is_none() =>
+            {
+                self.token_scale(value.term)
+            }
             None => self.scale_of(&value.form),
         }
     }
@@ -98,7 +111,8 @@ impl Evaluator<'_, '_> {
             Formula::Name(name) if *name == "seconds" => Form::of(Symbols::SECONDS),
             Formula::Name(name) if *name == "blocks" => Form::of(Symbols::BLOCKS),
             Formula::Builtin(Builtin::Quote, feed) => {
-                let feed = feed.first().map_or(scope.receiver.address, |feed| self.formula(feed, scope).value.term);
+                let feed =
+                    feed.first().map_or(scope.receiver.address, |feed| self.formula(feed, scope).value.term);
                 self.quote(feed)
             }
             Formula::Builtin(Builtin::Shares, operands) => {
@@ -112,7 +126,12 @@ impl Evaluator<'_, '_> {
             _ => match self.formula(factor, scope).value {
                 // A call of unknown type gives both an address and a number; here it is an address.
                 value if value.is_typed && matches!(factor, Formula::Argument(_)) => value.form,
-                value if matches!(factor, Formula::Argument(_)) && self.out.terms.as_constant(value.term).is_some() => self.variable(Facets::Both),
+                value
+                    if matches!(factor, Formula::Argument(_))
+                        && self.out.terms.as_constant(value.term).is_some() =>
+                {
+                    self.variable(Facets::Both)
+                }
                 value => self.token(value.term),
             },
         }
@@ -162,11 +181,13 @@ impl Evaluator<'_, '_> {
             },
             Formula::Member(owner, name, arguments) => {
                 let owner = self.formula(owner, scope).value;
-                let arguments: Vec<_> = arguments.iter().map(|argument| self.formula(argument, scope)).collect();
+                let arguments: Vec<_> =
+                    arguments.iter().map(|argument| self.formula(argument, scope)).collect();
                 self.member(&owner, *name, &arguments, scope)
             }
             Formula::Index(array, index) => {
-                let (array, index) = (self.formula(array, scope).value, self.formula(index, scope).value.term);
+                let (array, index) =
+                    (self.formula(array, scope).value, self.formula(index, scope).value.term);
                 let is_last = matches!(self.out.terms[index], Term::Binary(BinaryOp::Sub, length, Terms::ONE) if matches!(self.out.terms[length], Term::Field(_, name) if name == "length"));
                 let index = if is_last { self.last_index(&array) } else { index };
                 self.element(&array, index, &Type::Address)
@@ -208,7 +229,9 @@ impl Evaluator<'_, '_> {
         }
         let call = Invocation { name, arguments, results: &[Type::Unknown], span: scope.span };
         let receiver = Some(&scope.receiver).filter(|receiver| receiver.address == owner.term);
-        let own = receiver.and_then(|r| r.contract).and_then(|id| implemented(self.program, id, name, arguments.len()));
+        let own = receiver
+            .and_then(|r| r.contract)
+            .and_then(|id| implemented(self.program, id, name, arguments.len()));
         let results = match own {
             Some(member) => self.call_member(member, self.frame.context, call),
             None => {
@@ -220,7 +243,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, operands: Vec<Use>, scope: &Scope) -> Value {
-        let Some(first) = operands.first().map(|operand| operand.value.clone()) else { return self.unknown_value() };
+        let Some(first) = operands.first().map(|operand| operand.value.clone()) else {
+            return self.unknown_value();
+        };
         match builtin {
             Builtin::Decimals => {
                 let own = scope.receiver.contract.filter(|_| first.term == scope.receiver.address);

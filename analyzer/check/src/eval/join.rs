@@ -63,22 +63,39 @@ impl Evaluator<'_, '_> {
         }
         let is_typed = arms.iter().any(|arm| arm.1.value.is_typed);
         let form = self.variable(Facets::Both);
+        let start = self.out.equations.len();
         for (guard, arm) in arms {
-            self.flow_into(&form, *guard, arm);
+            self.flow_into(&form, *guard, arm, SiteKind::Join);
             if !is_typed && self.is_computed_power(&arm.value) {
                 let site = self.site(SiteKind::Join, arm.span, [None, Some(arm.span)]);
                 self.equate(&form, &arm.value.form, site).guard = *guard;
             }
         }
+        if self.rescales_by_size(arms) {
+            self.out.equations[start..].iter_mut().for_each(|equation| equation.facets = Facets::Unit);
+        }
         self.separate_shares(arms);
-        Value { term, form, is_typed, meaning, reference: None }
+        Value { term, form, is_typed, meaning, ..Value::default() }
+    }
+
+    /// `if (x > 1e16) x /= 1e16` moves the point on purpose, and leaves the scale unknown.
+    fn rescales_by_size(&self, arms: &[(GuardId, Use)]) -> bool {
+        let terms = &self.out.terms;
+        let [first, second] = arms else { return false };
+        [(first, second), (second, first)].iter().any(|(plain, scaled)| {
+            let is_rescaled = matches!(terms[scaled.1.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Shl | BinaryOp::Shr, x, by)
+                if x == plain.1.value.term && terms.as_constant(by).is_some());
+            is_rescaled && self.out.guards[plain.0].influence != Influence::Digits
+        })
     }
 
     /// Makes a value agree with the variable of a φ node, on the path that brings it there.
-    pub(super) fn flow_into(&mut self, phi: &Form, guard: GuardId, arm: &Use) {
+    pub(super) fn flow_into(&mut self, phi: &Form, guard: GuardId, arm: &Use, kind: SiteKind) {
         if arm.value.is_typed && arm.value.form != *phi {
-            let site = self.site(SiteKind::Join, arm.span, [None, Some(arm.span)]);
-            self.equate(phi, &arm.value.form, site).guard = guard;
+            let site = self.site(kind, arm.span, [None, Some(arm.span)]);
+            let is_product = matches!(self.out.terms[arm.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..));
+            let equation = self.equate(phi, &arm.value.form, site);
+            (equation.guard, equation.is_join) = (guard, !is_product);
         }
     }
 
@@ -96,9 +113,12 @@ impl Evaluator<'_, '_> {
                 })
             });
             let forms = [factor.1, divisor].map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
-            if let (true, [Some(above), Some(below)]) = (is_empty, forms) {
+            let names_shares = |part| matches!(terms[part], Term::Field(_, name) if ["share", "supply"].iter().any(|word| name.to_lowercase().contains(word)));
+            let counts_shares = [factor.1, divisor].iter().any(|&total| terms.any(total, &mut { names_shares }));
+            if let (true, [Some(above), Some(below)]) = (is_empty && counts_shares, forms) {
                 let site = self.site(SiteKind::Promise, scaled.span, [None, Some(scaled.span)]);
-                let equation = self.equate(&above, &(&below + &Form::of(Symbols::RATE)), site);
+                let rate = self.atom(Atom::Rate(scaled.value.term));
+                let equation = self.equate(&above, &(&below + &rate), site);
                 (equation.facets, equation.trust) = (Facets::Unit, Trust::Separation);
             }
         }

@@ -6,6 +6,31 @@ use sctype_units::Exponent;
 
 use super::*;
 
+/// Names lie, so they never make a finding. They may only excuse one: a constant that is not named
+/// like a scale may be a price or a reward that happens to be a power of ten.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Scale,
+    /// Perhaps a scale, where it divides.
+    Quantity,
+    Count,
+}
+
+pub fn role_of(name: sctype_syntax::ast::Name) -> Role {
+    const SCALES: &[&str] = &[
+        "wad", "ray", "rad", "one", "base", "basis", "precision", "scal", "unit", "decimal", "mantissa", "factor",
+        "denom", "bps", "multipl", "divis", "percent", "exp", "18", "hundred", "magnitude", "accuracy", "fix",
+    ];
+    const COUNTS: &[&str] = &["count", "size", "length", "period", "duration", "epoch", "block", "supply", "amount", "price"];
+    let name = name.to_lowercase();
+    match [SCALES, COUNTS].map(|words| words.iter().any(|word| name.contains(word))) {
+        [true, _] => Role::Scale,
+        [false, true] => Role::Count,
+        [false, false] => Role::Quantity,
+    }
+}
+
 impl Evaluator<'_, '_> {
     pub(super) fn literal(&mut self, constant: &Constant) -> Value {
         let term = self.out.terms.constant(constant);
@@ -33,31 +58,65 @@ impl Evaluator<'_, '_> {
             (Some(_), _) => (18.0, digits),
             (_, Some(exponent @ 16..)) => return Form::term(Symbols::TWO, Exponent::whole(exponent)),
             (_, Some(1)) => (0.0, 0.0),
-            _ => ((digits - 10.0).max(0.0), (digits + 6.0).max(0.0)),
+            // A count or a small rate; a rate or an amount; a fraction or an amount at 18 or 27 digits.
+            _ if digits < 6.0 => (0.0, digits.max(0.0) + 6.0),
+            _ if digits < 15.0 => (if digits < 12.0 { 0.0 } else { 6.0 }, 18.0),
+            _ => (digits.min(18.0), if digits < 23.0 { digits.max(18.0) } else { digits.max(27.0) }),
         };
         let digits_between = (least.floor() as i8, greatest.ceil() as i8);
         let may_be_time = greatest > 0.0 && power_of_ten(constant).is_none();
         self.atom(Atom::Literal(Bounds { value, digits: digits_between, may_be_time, may_be_amount: digits >= 6.0 }))
     }
 
-    /// A small power of ten may be a plain coefficient, as in `x / 100` or `x * 10`.
-    pub(super) fn as_coefficient(&mut self, factor: &Value, max_digits: i32) -> Form {
-        match self.out.terms.as_constant(factor.term).filter(|c| c.seconds == 0).and_then(power_of_ten) {
-            Some(digits @ 1..) if digits <= max_digits => {
-                let digits = (0, digits as i8);
-                self.atom(Atom::Literal(Bounds { value: factor.term, digits, may_be_time: false, may_be_amount: false }))
-            }
-            _ => factor.form.clone(),
+    /// The form of a value that multiplies. The 100 of `x * 100 / total` may be one, a hundred, or
+    /// one percent in basis points; only the usual scales are sure to be scales.
+    pub(super) fn as_multiplier(&mut self, factor: &Value) -> Form {
+        let digits = self.out.terms.as_constant(factor.term).filter(|constant| constant.seconds == 0).and_then(power_of_ten);
+        let is_quantity = factor.role != Role::Scale;
+        let range = match digits {
+            Some(digits @ 1..) if is_quantity => (0, digits.max(18)),
+            Some(1..=3) => (0, 6),
+            Some(digits @ (5 | 7 | 11 | 13..=17)) => (digits, 18),
+            _ if factor.may_be_amount && !factor.is_typed && !factor.form.is_zero() => return &factor.form + &self.doubt(factor.term, (0, 0), true),
+            _ => return factor.form.clone(),
+        };
+        self.doubt(factor.term, range, is_quantity || factor.may_be_amount)
+    }
+
+    /// The form of a value that divides. A small power of ten may be a plain coefficient, as in
+    /// `x / 100`, unless it follows a product such as `x * rate`.
+    pub(super) fn as_divisor(&mut self, divisor: &Value, follows_product: bool) -> Form {
+        match self.out.terms.as_constant(divisor.term).filter(|constant| constant.seconds == 0).and_then(power_of_ten) {
+            Some(digits @ 1..) if divisor.role == Role::Count => self.doubt(divisor.term, (0, digits.max(18)), true),
+            Some(digits @ 1..=4) if digits == 1 || !follows_product => self.doubt(divisor.term, (0, digits), false),
+            _ => divisor.form.clone(),
         }
+    }
+
+    /// The scales at which a large literal is a reasonable rate.
+    pub(super) fn plausible_scales(&mut self, literal: TermId) -> Option<Form> {
+        let digits = self.out.terms.as_constant(literal).filter(|constant| constant.seconds == 0)?.value.to_f64()?.log10();
+        (14.0..=19.0).contains(&digits).then(|| self.doubt(literal, (digits as i32 - 6, 27), false))
+    }
+
+    /// A factor whose scale lies within a range of digits.
+    pub(super) fn doubt(&mut self, value: TermId, digits: (i32, i32), may_have_unit: bool) -> Form {
+        let digits = (digits.0 as i8, digits.1 as i8);
+        self.atom(Atom::Literal(Bounds { value, digits, may_be_time: may_have_unit, may_be_amount: may_have_unit }))
     }
 
     /// Whether it is a bound such as `type(uint256).max`, which fits any type.
     pub(super) fn is_limit(&self, term: TermId) -> bool {
         let is_all_ones = |constant: &Constant| {
             let size = constant.value.numer().magnitude();
-            size.bits() >= 250 || (size.bits() >= 63 && size.count_ones() == size.bits())
+            size.bits() >= 63 && size.count_ones() == size.bits()
         };
-        self.out.terms.as_constant(term).is_some_and(is_all_ones)
+        self.is_unlimited(term) || self.out.terms.as_constant(term).is_some_and(is_all_ones)
+    }
+
+    /// Whether it is about as large as a word can hold, which stands for "everything".
+    pub(super) fn is_unlimited(&self, term: TermId) -> bool {
+        self.out.terms.as_constant(term).is_some_and(|constant| constant.value.numer().bits() >= 250)
     }
 
     /// Whether it is `10 ** e` for an `e` that is not constant.

@@ -8,7 +8,13 @@ use super::*;
 
 impl Evaluator<'_, '_> {
     /// The meaning of a result. An illegal operation is reported and has none.
-    pub(super) fn combine_meanings(&mut self, op: BinaryOp, left: &Use, right: &Use, span: Span) -> Option<Meaning> {
+    pub(super) fn combine_meanings(
+        &mut self,
+        op: BinaryOp,
+        left: &Use,
+        right: &Use,
+        span: Span,
+    ) -> Option<Meaning> {
         use BinaryOp::*;
         let (operation, verb) = match op {
             Add => (Operation::Add, "added to"),
@@ -23,7 +29,8 @@ impl Evaluator<'_, '_> {
             // An undeclared factor could turn a balance into anything, but a literal only rescales it,
             // and a balance that has met a ratio is waiting for that ratio's base.
             (Some(a), None) => {
-                let keeps = !right.value.is_typed || (op == Div && matches!(a, Meaning::Accrued | Meaning::Net));
+                let keeps =
+                    !right.value.is_typed || (op == Div && matches!(a, Meaning::Accrued | Meaning::Net));
                 return keeps.then_some(a);
             }
             (None, b) => return b.filter(|_| !left.value.is_typed && op != Div),
@@ -42,6 +49,7 @@ impl Evaluator<'_, '_> {
                 labels: [a, b].map(|meaning| meaning.name().to_owned()),
                 related: None,
                 note: None,
+                amount: None,
             });
         }
         result

@@ -135,7 +135,10 @@ impl Evaluator<'_, '_> {
     pub(super) fn load(&mut self, location: Location, ty: &Type) -> Value {
         match location {
             Location::State(id) => self.state(self.frame.context, id),
-            Location::Element(base, key) => self.element(&self.get(base).clone(), self.get(key).term, ty),
+            Location::Element(base, key) => {
+                self.use_key(base, key);
+                self.element(&self.get(base).clone(), self.get(key.value).term, ty)
+            }
             _ => {
                 let place = self.place(location);
                 self.read(place, ty)
@@ -147,11 +150,11 @@ impl Evaluator<'_, '_> {
         let variable = &self.program[id];
         let is_number = self.program.is_numeric(&variable.ty) || matches!(variable.ty, Type::Enum(_));
         match &variable.constant {
-            Some(constant) if is_number || is_native_marker(constant) => {
+            Some(constant) if (is_number && !self.declared.has_unit(id)) || (!is_number && is_native_marker(constant)) => {
                 let value = if is_number { self.literal(constant) } else { Value::plain(Terms::NATIVE) };
-                Value { meaning: self.declared.meaning_of_state(id), ..value }
+                Value { meaning: self.declared.meaning_of_state(id), role: literal::role_of(variable.name), ..value }
             }
-            _ if variable.ast.is_constant => {
+            _ if variable.ast.is_constant && !self.declared.has_unit(id) => {
                 let term = self.term(Term::Named(variable.name));
                 self.declare_state(context, id, term);
                 Value { is_typed: false, ..self.unknown_of(&variable.ty, term) }
@@ -194,7 +197,21 @@ impl Evaluator<'_, '_> {
                 self.field_place(&own, name)
             }
             Location::Field(owner, name) => self.field_place(&self.get(owner).clone(), name),
-            Location::Element(array, key) => self.element_place(&self.get(array).clone(), self.get(key).term),
+            Location::Element(array, key) => {
+                self.use_key(array, key);
+                self.element_place(&self.get(array).clone(), self.get(key.value).term)
+            }
+        }
+    }
+
+    /// All the keys of one mapping are times, or all are block numbers.
+    fn use_key(&mut self, mapping: ValueId, key: Operand) {
+        let is_numbered = matches!(self.frame.body.ty(mapping), Type::Mapping(key, _) if key.is_integer());
+        let (Some(reference), value) = (self.get(mapping).reference.filter(|_| is_numbered), self.get(key.value).clone()) else { return };
+        if value.is_typed {
+            let keys = Form::of(self.out.symbols.cell(reference.family, Terms::ZERO, Facets::Unit).0);
+            let site = self.site(SiteKind::Key, key.span, [None, Some(key.span)]);
+            self.equate(&keys, &value.form, site).facets = Facets::Unit;
         }
     }
 
@@ -215,6 +232,7 @@ impl Evaluator<'_, '_> {
 
     fn element_place(&mut self, array: &Value, key: TermId) -> Place {
         let outer = array.reference.unwrap_or_else(|| self.object(array.term, false));
+        let outer = Reference { family: self.entry.rescaled.get(&outer.family).copied().unwrap_or(outer.family), ..outer };
         let label = self.constant_label(key);
         let family = self.out.symbols.family(label.map_or(Family::Element(outer.family), |label| Family::Entry(outer.family, label)));
         self.declared.inherit(outer.family, family);
@@ -228,6 +246,8 @@ impl Evaluator<'_, '_> {
         let mut label = None;
         match terms[key] {
             Term::Constant(_) | Term::Text(_) | Term::Named(_) | Term::Bool(_) => label = Some(key),
+            // Where a total has outgrown its precision, the next entry carries on at another scale.
+            Term::Binary(BinaryOp::Add, _, Terms::ONE) => label = Some(key),
             Term::Pair(..) => _ = terms.any(key, &mut |part| matches!(terms[part], Term::Text(_) | Term::Named(_)) && label.replace(part).is_none()),
             _ => {}
         }
@@ -273,7 +293,17 @@ impl Evaluator<'_, '_> {
     }
 
     pub(super) fn store(&mut self, target: Location, ty: &Type, source: Use, span: Span) {
-        let place = self.place(target);
+        let mut place = self.place(target);
+        // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.
+        if let (Location::Element(array, key), true) = (target, place.is_indexed && place.reference.copy.is_some())
+            && matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..))
+            && self.out.terms.any(source.value.term, &mut |part| part == place.term)
+            && let Some(before) = self.get(array).reference
+        {
+            let fresh = self.out.terms.fresh();
+            self.entry.rescaled.insert(before.family, self.out.symbols.family(Family::Object(fresh)));
+            place = self.element_place(&self.get(array).clone(), self.get(key.value).term);
+        }
         self.write(place, ty, source, span, 0);
     }
 
@@ -319,6 +349,9 @@ impl Evaluator<'_, '_> {
             self.equate(&slot, &source.value.form, site);
         } else if self.is_computed_power(&source.value) {
             self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
+        } else if let Some(range) = self.plausible_scales(source.value.term).filter(|_| !place.is_indexed) {
+            let equation = self.equate(&slot, &range, site);
+            (equation.facets, equation.trust) = (Facets::Scale, Trust::Plausible);
         }
         self.store_digits(place.reference.family, place.term, source.value.term, site);
     }

@@ -37,6 +37,10 @@ struct Value {
     /// Whether it has a type to share. A literal or a count has a form as a factor, but takes its
     /// partner's type when added or compared.
     is_typed: bool,
+    /// Whether a literal may stand for an amount, whatever its value.
+    may_be_amount: bool,
+    /// What the name of a constant says that it is.
+    role: literal::Role,
     meaning: Option<Meaning>,
     reference: Option<memory::Reference>,
 }
@@ -72,6 +76,8 @@ struct Evaluator<'a, 's> {
     origins: FxHashMap<TermId, (FamilyId, TermId)>,
     /// Families that hold a count of digits.
     digit_families: FxHashSet<FamilyId>,
+    /// The one site that answers for every use of a declared result.
+    summaries: FxHashMap<(*const sctype_declare::Parameter, FileId), SiteId>,
     /// Mappings whose keys are addresses.
     address_keys: FxHashSet<TermId>,
     agenda: entry::Agenda,
@@ -83,6 +89,7 @@ struct Evaluator<'a, 's> {
 #[derive(Default)]
 struct Entry<'a> {
     number: u32,
+    contract: Option<ContractId>,
     steps: usize,
     guard: GuardId,
     /// The tests of `guard` on values that cannot change.
@@ -95,7 +102,13 @@ struct Entry<'a> {
     unknowns: FxHashMap<(TermId, Facets), Form>,
     /// Each operand of a product or a quotient.
     factors: FxHashMap<TermId, Form>,
+    /// The terms of each `a * b / c`.
+    proportions: FxHashSet<TermId>,
+    /// Arrays in memory that were converted in place, with the family of their new elements.
+    rescaled: FxHashMap<FamilyId, FamilyId>,
     sums: FxHashMap<TermId, arithmetic::Sum>,
+    /// The equation of each comparison of two terms.
+    comparisons: FxHashMap<(TermId, TermId), usize>,
     /// Arrays whose elements take their types from a signature.
     arrays: FxHashMap<TermId, signature::TypedArray<'a>>,
 }
@@ -187,6 +200,7 @@ impl Evaluator<'_, '_> {
             caller: self.frame.caller,
             entry: self.entry.number,
             is_first_deposit: false,
+            is_join: false,
         })
     }
 

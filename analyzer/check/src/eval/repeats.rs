@@ -2,6 +2,7 @@
 
 use sctype_findings::Rule;
 use sctype_syntax::ast::BinaryOp;
+use smallvec::{SmallVec, smallvec};
 
 use super::*;
 use crate::explain::excerpt;
@@ -10,30 +11,43 @@ impl Evaluator<'_, '_> {
     /// Reports `(amount - fee) - fee` and `debt + (debt + loss)`, when the two halves stand in
     /// different statements. Written together, they are a deliberate doubling.
     pub(super) fn find_repeated_addend(&mut self, op: BinaryOp, left: &Use, right: &Use, site: SiteId) {
-        let candidates = [(right, left, op == BinaryOp::Add), (left, right, op == BinaryOp::Add)];
-        for (index, (part, whole, is_positive)) in candidates.into_iter().enumerate() {
-            if !part.value.is_typed || !self.is_one_reading(part.value.term) {
+        let sign = if op == BinaryOp::Add { 1 } else { -1 };
+        let candidates = [(right, left), (left, right)];
+        for (index, (part, whole)) in candidates.into_iter().enumerate().take(if sign == 1 { 2 } else { 1 }) {
+            let (part_term, whole_term) = (part.value.term, whole.value.term);
+            if !part.value.is_typed || !self.is_one_reading(part_term) || self.counts_digits(part_term) {
                 continue;
             }
-            let Some(earlier) = self.addition_of(part.value.term, is_positive, whole.value.term, 0) else { continue };
+            let (counts, Some(earlier)) = self.occurrences(part_term, whole_term, 0) else { continue };
             let Some(earlier) = self.entry.sums.get(&earlier).map(|sum| sum.site) else { continue };
-            let (site, earlier) = (self.visible_site(site), earlier);
             let (here, there) = (self.out.sites[site], self.out.sites[earlier]);
-            if here.file == there.file && here.span.start <= there.span.start && there.span.end <= here.span.end {
+            let is_nested = here.file == there.file
+                && here.span.start <= there.span.start
+                && there.span.end <= here.span.end;
+            // A helper cannot know what its caller's arguments contain, unless it reads the total itself.
+            let is_evident = here.function == there.function
+                || (self.origins.contains_key(&part_term) && self.reads_here(part_term));
+            if !counts.contains(&sign)
+                || counts.iter().any(|&count| count != sign && count != 0)
+                || is_nested
+                || !is_evident
+                || !self.in_project()
+            {
                 continue;
             }
-            let Some(spans) = here.operands[0].zip(here.operands[1]).map(|(a, b)| if index == 0 { [b, a] } else { [a, b] }) else { continue };
-            let [part, whole] = spans.map(|span| excerpt(&self.program.sources.file(here.file).text, span));
-            let verb = if op == BinaryOp::Sub && index == 0 { "taken off" } else { "added to" };
-            let mut labels = [format!("already counts `{part}`"), String::new()];
+            let text = &self.program.sources.file(here.file).text;
+            let (part_text, whole_text) = (excerpt(text, part.span), excerpt(text, whole.span));
+            let verb = if sign == 1 { "added to" } else { "taken off" };
+            let mut labels = [format!("already counts `{part_text}`"), String::new()];
             labels.rotate_left(index);
             self.out.faults.push(Fault {
                 rule: Rule::CountedTwice,
                 site,
-                message: format!("`{part}` is counted twice: it was already {verb} `{whole}`"),
+                message: format!("`{part_text}` is counted twice: it was already {verb} `{whole_text}`"),
                 labels,
                 related: Some((earlier, "first counted here".to_owned())),
                 note: None,
+                amount: Some(part.value.form.clone()),
             });
             return;
         }
@@ -47,26 +61,33 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    /// The sum within `whole` that has `part` as an operand with this sign.
-    fn addition_of(&self, part: TermId, is_positive: bool, whole: TermId, depth: u32) -> Option<TermId> {
+    fn reads_here(&self, term: TermId) -> bool {
+        let parameters = self.frame.function.map_or(0, |id| self.program[id].parameters.len());
+        self.frame.values[..parameters].iter().all(|parameter| parameter.term != term)
+    }
+
+    /// How many times, on each path, `whole` counts `part`; and a sum in which it does.
+    fn occurrences(&self, part: TermId, whole: TermId, depth: u32) -> (SmallVec<[i32; 4]>, Option<TermId>) {
         const MAX_DEPTH: u32 = 5;
-        let within = |term, is_positive| self.addition_of(part, is_positive, term, depth + 1);
-        match self.out.terms[whole] {
-            _ if depth > MAX_DEPTH => None,
+        let within = |term| self.occurrences(part, term, depth + 1);
+        let (mut counts, sum): (SmallVec<_>, _) = match self.out.terms[whole] {
+            _ if whole == part => (smallvec![1], None),
+            _ if depth > MAX_DEPTH => (smallvec![0], None),
             Term::Binary(op @ (BinaryOp::Add | BinaryOp::Sub), a, b) => {
-                let wanted_of_b = is_positive == (op == BinaryOp::Add);
-                if (a == part && is_positive) || (b == part && wanted_of_b) {
-                    return Some(whole);
-                }
-                // Adding it back undoes the first count.
-                if b == part {
-                    return None;
-                }
-                within(a, is_positive).or_else(|| within(b, wanted_of_b))
+                let ((left, first), (right, second)) = (within(a), within(b));
+                let sign = if op == BinaryOp::Add { 1 } else { -1 };
+                let counts = left.iter().flat_map(|a| right.iter().map(move |b| a + sign * b)).collect();
+                (counts, (a == part || b == part).then_some(whole).or(first).or(second))
             }
-            Term::Choice(_, a, b) => within(a, is_positive).or_else(|| within(b, is_positive)),
-            _ => None,
-        }
+            Term::Choice(_, a, b) => {
+                let ((left, first), (right, second)) = (within(a), within(b));
+                (left.into_iter().chain(right).collect(), first.or(second))
+            }
+            _ => (smallvec![0], None),
+        };
+        counts.sort_unstable();
+        counts.dedup();
+        (counts, sum)
     }
 
     /// A site inside a dependency or a one-line wrapper is shown at its call.

@@ -23,20 +23,25 @@ pub struct Equation {
     pub entry: u32,
     /// Whether it holds only while a pool is empty, when any amount may stand for shares.
     pub is_first_deposit: bool,
+    /// Whether the right side is passed on as it is, to stand for other values after a branch.
+    pub is_join: bool,
 }
 
 /// The order in which equations are believed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Trust {
     Declared,
-    /// Where a count of digits is stored.
-    Digits,
-    /// A constant that such a count starts from. It is never reported.
-    InitialDigits,
+    /// What a suggestion must yield to, such as the storing of a token's `decimals()`.
+    Defining,
+    /// Believed unless it contradicts the above, and never reported: the constant that a count of
+    /// digits starts from, or a type file's summary of a function that is built in.
+    Suggested,
     Standard,
     Code,
     /// `1e18 - x`, which fixes the scale of `x` only if `x` is a pure number.
     Complement,
+    /// A literal that a slot starts from, whose value must be plausible if the slot is a pure number.
+    Plausible,
     /// Applies only where nothing else does, and is never reported.
     Default,
     /// That two units differ. It comes last, to see whether the rest made them equal.
@@ -65,16 +70,24 @@ pub enum SiteKind {
     Store,
     /// The right side is given a local's name, or returned if there is none.
     Definition(Option<Name>),
-    /// The right side is one of the values that meet after a branch or around a loop.
+    /// The right side is one of the values that meet after a branch.
     Join,
+    /// The right side is what a loop's variable starts from or, if `true`, becomes.
+    Carry(bool),
+    /// The right side is a fee or a share in percent or basis points, so it converts no tokens.
+    Fraction,
+    /// The right side is a key of a mapping.
+    Key,
     /// The right side is passed for this parameter.
     Argument { function: Name, parameter: Name },
     /// The right side is passed to a function whose signature is known.
     Modelled { function: Name },
     /// The left side is a result of a function whose signature is known.
     Result { function: Name },
-    /// The right side is a variable that is declared, or that implements a known signature.
+    /// The right side is declared, or is a parameter of a standard function.
     Promise,
+    /// The right side is a result of a standard function.
+    Fulfilment,
     Call,
 }
 

@@ -45,7 +45,13 @@ pub struct TokenFacts {
     pub aliases: Vec<(TermId, TermId)>,
     /// Addresses used in a way that only a token is.
     pub certain: FxHashSet<TermId>,
+    /// Addresses with a `balanceOf` but no `transfer`, such as a staking pool or a lock.
+    pub doubtful: FxHashSet<TermId>,
+    /// Pairs of tokens that a known signature converts between.
+    pub separated: FxHashSet<(TermId, TermId)>,
     pub feeds: FxHashSet<TermId>,
+    /// Tokens of the project that take their decimals from another token.
+    pub varying: FxHashSet<TermId>,
     /// Addresses whose `decimals()` is read, with the file that reads it.
     pub decimals_read: FxHashSet<(TermId, FileId)>,
     /// Decimals that are declared or required.
@@ -68,6 +74,8 @@ pub struct Fault {
     pub labels: [String; 2],
     pub related: Option<(SiteId, String)>,
     pub note: Option<String>,
+    /// A value that must not be a time or a block number, which are often stepped twice.
+    pub amount: Option<Form>,
 }
 
 /// Gives equal items one index.

@@ -31,8 +31,8 @@ pub enum Atom {
     Shares(TermId),
     /// A scale declared to differ from token to token.
     Varying,
-    /// Marks the two sides of a first-deposit formula as different units.
-    Rate,
+    /// The ratio of shares to assets in one first-deposit formula, which is not a pure number.
+    Rate(TermId),
     /// A literal factor whose type is known only within bounds.
     Literal(Bounds),
 }
@@ -89,7 +89,7 @@ pub struct Symbols {
 impl Default for Symbols {
     fn default() -> Self {
         let mut atoms = Table::default();
-        for atom in [Atom::Ten, Atom::Two, Atom::Seconds, Atom::Blocks, Atom::Digits, Atom::Amount, Atom::Rate] {
+        for atom in [Atom::Ten, Atom::Two, Atom::Seconds, Atom::Blocks, Atom::Digits, Atom::Amount] {
             atoms.intern(atom);
         }
         Self { atoms, variables: Table::default(), families: Table::default() }
@@ -103,7 +103,6 @@ impl Symbols {
     pub const BLOCKS: Symbol = Symbol::atom(3);
     pub const DIGITS: Symbol = Symbol::atom(4);
     pub const AMOUNT: Symbol = Symbol::atom(5);
-    pub const RATE: Symbol = Symbol::atom(6);
 
     pub fn atom(&mut self, atom: Atom) -> Symbol {
         Symbol::atom(self.atoms.intern(atom).0)
@@ -127,8 +126,12 @@ impl Symbols {
         (!symbol.is_variable()).then(|| self.atoms.items()[symbol.index()])
     }
 
+    pub fn has_rate(&self, form: &Form) -> bool {
+        form.symbols().any(|symbol| matches!(self.as_atom(symbol), Some(Atom::Rate(_))))
+    }
+
     pub fn atoms(&self) -> &[Atom] {
-        &self.atoms.items()
+        self.atoms.items()
     }
 
     pub fn variables(&self) -> &[Variable] {

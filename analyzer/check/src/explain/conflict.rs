@@ -22,13 +22,16 @@ impl Explainer<'_, '_> {
             SiteKind::Store => format!("the slot is {left} elsewhere, but `{b}` is {right}"),
             SiteKind::Definition(Some(name)) => format!("`{name}` is used as {left}, but `{b}` is {right}"),
             SiteKind::Definition(None) => format!("the result is used as {left}, but `{b}` is {right}"),
+            SiteKind::Key => format!("the mapping's keys are {left}, but `{b}` is {right}"),
+            SiteKind::Carry(_) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
             SiteKind::Join => format!("`{b}` is {right}, but it stands for a value that is {left}"),
             SiteKind::Argument { function, parameter } => format!("`{function}` uses `{parameter}` as {left}, but `{b}` is {right}"),
             SiteKind::Modelled { function } => format!("`{function}` takes {left}, but `{b}` is {right}"),
             SiteKind::Result { function } => format!("`{function}` gives {right}, but its result is used as {left}"),
-            SiteKind::Promise | SiteKind::Call => format!("`{b}` must be {left}, but is {right}"),
+            SiteKind::Promise | SiteKind::Fulfilment | SiteKind::Fraction | SiteKind::Call => format!("`{b}` must be {left}, but is {right}"),
         };
         let rule = match conflict.view {
+            _ if conflict.is_declared => Rule::DeclarationMismatch,
             View::Dimension if !conflict.leftover.coefficient(Symbols::DIGITS).is_zero() => Rule::DecimalsAsAmount,
             View::Dimension | View::Token => Rule::UnitMismatch,
             View::Scale | View::Decimals => Rule::ScaleMismatch,
@@ -51,7 +54,7 @@ impl Explainer<'_, '_> {
         let excess = conflict.leftover.times(-Exponent::ONE);
         match (left, right) {
             (Some(left), Some(right)) if left != right => [left, right],
-            _ if !conflict.leftover.coefficient(Symbols::RATE).is_zero() => {
+            _ if self.evidence.symbols.has_rate(&conflict.leftover) => {
                 let (shares, assets) = ("shares".to_owned(), "assets".to_owned());
                 [format!("{shares} or {assets}"), "the other of the two".to_owned()]
             }
@@ -120,7 +123,7 @@ impl Explainer<'_, '_> {
         let mut witnesses: Vec<_> = conflict.witnesses.iter().collect();
         witnesses.sort_by_key(|witness| match self.evidence.sites[witness.0].kind {
             SiteKind::Operator(_) | SiteKind::Store | SiteKind::Modelled { .. } => 0,
-            SiteKind::Definition(_) | SiteKind::Result { .. } | SiteKind::Promise => 1,
+            SiteKind::Definition(_) | SiteKind::Result { .. } | SiteKind::Promise | SiteKind::Fulfilment => 1,
             _ => 2,
         });
         let labels = witnesses.into_iter().filter_map(|(id, ty)| {

@@ -85,7 +85,7 @@ impl Explainer<'_, '_> {
         let (variable, statement) = statement::head(&source.text, function.map(|function| function.ast), site.span);
         Finding {
             rule,
-            level: Level::Error,
+            level: if rule == Rule::DeclarationMismatch { Level::Warning } else { Level::Error },
             place: Place::Source(site.file, site.span),
             contract: contract.map(|contract| contract.name.to_string()).unwrap_or_default(),
             function: function.map(|function| function.ast.name.to_string()).unwrap_or_default(),

@@ -113,18 +113,10 @@ impl Explainer<'_, '_> {
             Assumption::Peg(a, b) => format!("{} and {} are worth the same", self.token(*a), self.token(*b)),
             Assumption::Alias(a, b) => format!("{} and {} are the same token", self.token(*a), self.token(*b)),
             Assumption::Basket(token) => format!("every {} is worth the same", self.token(*token)),
-            Assumption::Decimals(gap) => {
-                let tokens: Vec<_> = (gap.terms().iter())
-                    .filter_map(|&(symbol, exponent)| match self.evidence.symbols.as_atom(symbol)? {
-                        Atom::Decimals(term) if term != Terms::NATIVE => Some((term, exponent)),
-                        _ => None,
-                    })
-                    .collect();
-                match (tokens.as_slice(), gap.terms()) {
-                    (&[(token, exponent)], [(Symbols::TEN, digits), _]) => format!("{} has {} decimals", self.token(token), -*digits / exponent),
-                    (&[(a, first), (b, second)], [_, _]) if first == -second => format!("{} and {} have the same decimals", self.token(a), self.token(b)),
-                    _ => format!("{} is 1", self.factor(gap)),
-                }
+            Assumption::SameDecimals(a, b) => format!("{} and {} have the same decimals", self.token(*a), self.token(*b)),
+            Assumption::Decimals(needed) => {
+                let each: Vec<_> = needed.iter().map(|&(token, digits)| format!("{} has {digits} decimals", self.token(token))).collect();
+                each.join(" and ")
             }
         }
     }

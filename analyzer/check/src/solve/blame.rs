@@ -4,6 +4,7 @@
 //! is the site on most contradictory cycles and fewest consistent ones. It is then solved last, so
 //! that it alone conflicts, and with the types that the rest of the program agrees on.
 
+use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::Role;
 use sctype_units::{Exponent, Form, Leftover, Solver};
@@ -24,6 +25,10 @@ pub struct Fault {
     pub sides: [Form; 2],
     pub witnesses: Vec<u32>,
     pub escapes_loop: bool,
+    /// The leftover as it is on the paths of its cycle.
+    pub on_paths: Form,
+    /// The sites of its cycle.
+    pub sites: Vec<SiteId>,
 }
 
 /// An equation that bound nothing.
@@ -56,11 +61,12 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
     let mut culprits = FxHashSet::default();
     for round in 1.. {
         let closers = run(system, judge.evidence, &culprits);
+        judge.assumed_decimals.clear();
         let (mut faults, mut assumptions, mut agreements) = (Vec::new(), Vec::new(), Vec::new());
         for closer in &closers {
             let equation = &judge.evidence.equations[system.rows[closer.row as usize].equation as usize];
             let (site, trust) = (equation.site, trust_in(system.view, equation));
-            if matches!(trust, Trust::Default | Trust::InitialDigits) || system.rows[closer.row as usize].group.is_none() {
+            if matches!(trust, Trust::Default | Trust::Suggested) || system.rows[closer.row as usize].group.is_none() {
                 continue;
             }
             if closer.sides.is_none() {
@@ -68,7 +74,8 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
                 continue;
             }
             let cycle = cycle_of(system, closer);
-            match judge.verdict(system, &closer.leftover.form, &cycle) {
+            let verdict = judge.verdict(system, &closer.leftover.form, &cycle);
+            match verdict {
                 Verdict::Fault => faults.push((closer, cycle)),
                 Verdict::Assumed(assumption) => {
                     assumptions.push((blamed_site(system, judge, &cycle).unwrap_or(site), assumption));
@@ -142,7 +149,7 @@ fn accuse(system: &System, judge: &Judge, conflicts: &[&Cycle], agreements: &[&C
     }
     let mut callers = FxHashMap::<SiteId, FxHashSet<_>>::default();
     for row in system.rows.iter().filter(|row| row.group.is_some_and(|group| against.contains_key(&group))) {
-        callers.entry(row.group.expect("filtered")).or_default().insert(judge.evidence.equations[row.equation as usize].caller);
+        callers.entry(row.group.expect("filtered")).or_default().extend(judge.evidence.equations[row.equation as usize].caller.map(Some));
     }
     for &(row, _) in conflicts.iter().copied().flatten() {
         let row = &system.rows[row as usize];
@@ -150,9 +157,17 @@ fn accuse(system: &System, judge: &Judge, conflicts: &[&Cycle], agreements: &[&C
             callers.remove(&judge.evidence.equations[row.equation as usize].caller);
         }
     }
+    // A helper that tests decimals was written with them in mind.
+    let tests_digits = |guard| judge.evidence.guards.tests(guard).take(2).any(|test| test.is_branch && judge.evidence.digit_tests.contains(&test.condition));
+    let rows = conflicts.iter().copied().flatten().map(|step| &system.rows[step.0 as usize]);
+    let careful: FxHashSet<_> = rows.filter(|row| {
+        let equation = &judge.evidence.equations[row.equation as usize];
+        equation.caller.is_some() && tests_digits(equation.guard)
+    }).filter_map(|row| row.group).collect();
     let score = |site: SiteId| {
         let count = |table: &FxHashMap<SiteId, FxHashSet<Option<SiteId>>>| table.get(&site).map_or(0, FxHashSet::len) as i64;
-        count(&against) - count(&support) - count(&callers).min(1)
+        count(&against) - count(&support) - count(&callers).min(1) - 2 * i64::from(careful.contains(&site))
+            + if system.view == View::Token { judge.share_name_bonus(site) } else { 0 }
     };
     let mut culprits = Vec::new();
     let mut best: Vec<_> = conflicts.iter().filter_map(|cycle| Some((best_row(system, judge, cycle, score)?, cycle))).collect();
@@ -174,19 +189,23 @@ fn best_row(system: &System, judge: &Judge, cycle: &Cycle, score: impl Fn(SiteId
     let ranked = cycle.iter().filter_map(|&(row, _)| {
         let (group, equation) = (system.rows[row as usize].group?, equation(row));
         let site = &evidence.sites[equation.site];
-        let is_given = site.kind == SiteKind::Promise && equation.trust != Trust::Code;
+        let is_given = matches!(site.kind, SiteKind::Promise | SiteKind::Fraction) || equation.trust == Trust::Suggested || (equation.is_first_deposit && system.view == View::Dimension && site.kind == SiteKind::Join);
         if is_given || trust_in(system.view, equation) == Trust::Default || judge.program.sources.file(site.file).role == Role::Support {
             return None;
         }
         let naturalness = match site.kind {
+            _ if matches!(equation.trust, Trust::Defining | Trust::Plausible) => 0,
+            // What leaves the contract in the wrong token is the harm, wherever it was booked.
+            SiteKind::Modelled { function } if system.view == View::Token && !function.contains("From") => 7,
             // A helper that only relates its parameters is as right as what it is given.
             SiteKind::Operator(_) | SiteKind::Join | SiteKind::Store if parameters.contains(&&equation.right) && (parameters.contains(&&equation.left) || !matches!(site.kind, SiteKind::Operator(_))) => 1,
             SiteKind::Operator(_) | SiteKind::ShiftCount => 6,
-            SiteKind::Store | SiteKind::Modelled { .. } => 5,
-            SiteKind::Join | SiteKind::Promise => 4,
-            SiteKind::Argument { .. } => 3,
-            SiteKind::Definition(_) => 2,
-            SiteKind::Result { .. } | SiteKind::Call => 0,
+            SiteKind::Store | SiteKind::Modelled { .. } | SiteKind::Carry(true) => 5,
+            SiteKind::Join | SiteKind::Fulfilment => 4,
+            SiteKind::Definition(_) => 3,
+            SiteKind::Argument { .. } => 2,
+            SiteKind::Carry(false) | SiteKind::Key => 1,
+            SiteKind::Result { .. } | SiteKind::Promise | SiteKind::Fraction | SiteKind::Call => 0,
         };
         Some(((score(group), naturalness, system.rows[row as usize].equation), row))
     });
@@ -199,26 +218,60 @@ fn blamed_site(system: &System, judge: &Judge, cycle: &Cycle) -> Option<SiteId> 
 }
 
 /// One fault for each culprit that still conflicts.
-fn report(system: &mut System, judge: &mut Judge, faults: Vec<(&Closer, Cycle)>, culprits: &FxHashSet<SiteId>, solution: &mut Solution) -> Vec<Fault> {
+fn report(system: &mut System, judge: &mut Judge, mut faults: Vec<(&Closer, Cycle)>, culprits: &FxHashSet<SiteId>, solution: &mut Solution) -> Vec<Fault> {
     let (mut reported, mut seen) = (Vec::new(), FxHashSet::default());
+    faults.sort_by_key(|fault| fault.1.len());
     for (closer, cycle) in faults {
         let row = &system.rows[closer.row as usize];
         let (equation, Some(group)) = (row.equation, row.group) else { continue };
-        let site = judge.evidence.equations[equation as usize].site;
-        if !culprits.contains(&group) || seen.contains(&group) {
-            continue;
-        }
-        if let Some(peg) = judge.deliberate_peg(system, &closer.leftover.form, &cycle) {
-            solution.assumptions.push((site, peg));
+        if !culprits.contains(&group) || seen.contains(&group) || is_far_fetched(system, judge.evidence, &cycle) {
             continue;
         }
         seen.insert(group);
         system.answer_for(equation, group);
         let sides = closer.sides.clone().unwrap_or_default();
-        let witnesses = cycle.iter().map(|step| system.rows[step.0 as usize].equation).filter(|&other| other != equation).collect();
-        reported.push(Fault { view: system.view, equation, leftover: &sides[0] - &sides[1], sides, witnesses, escapes_loop: false });
+        let stated = cycle.iter().map(|step| &system.rows[step.0 as usize]).filter(|row| row.group.is_some());
+        let witnesses = stated.map(|row| row.equation).filter(|&other| other != equation).collect();
+        let on_paths = judge.on_paths(system, &closer.leftover.form, &cycle).map(|seen| seen.0).unwrap_or_default();
+        let sites = cycle.iter().filter_map(|step| system.rows[step.0 as usize].group).collect();
+        let leftover = &sides[0] - &sides[1];
+        reported.push(Fault { view: system.view, equation, leftover, sides, witnesses, escapes_loop: false, on_paths, sites });
     }
-    reported
+    if !system.view.is_coarse() {
+        reported = judge.set_pegs_aside(system, reported, solution);
+    }
+    one_for_each_cause(reported, judge.evidence)
+}
+
+/// Every step of an inference can be wrong, and so is a long one more often than not.
+fn is_far_fetched(system: &System, evidence: &Evidence, cycle: &Cycle) -> bool {
+    const MAX_FILES: usize = 4;
+    const MAX_REACH: usize = 8;
+    let rows = cycle.iter().map(|step| &system.rows[step.0 as usize]).filter(|row| row.group.is_some());
+    let sites: FxHashSet<_> = rows.map(|row| evidence.sites[evidence.equations[row.equation as usize].site]).collect();
+    let steps = sites.iter().filter(|site| matches!(site.kind, SiteKind::Operator(_) | SiteKind::Store)).count();
+    let files = sites.iter().filter(|site| !matches!(site.kind, SiteKind::Argument { .. })).map(|site| site.file).collect::<FxHashSet<_>>().len();
+    files > MAX_FILES || steps + files > MAX_REACH
+}
+
+/// Faults that lie on each other's cycles have one cause. If it takes many culprits to settle
+/// it, there is no odd one out: the code follows some rule that these equations do not capture.
+fn one_for_each_cause(faults: Vec<Fault>, evidence: &Evidence) -> Vec<Fault> {
+    const MAX_FUNCTIONS: usize = 3;
+    let site = |fault: &Fault| evidence.sites[evidence.equations[fault.equation as usize].site];
+    let mut clusters = UnionFind::new(faults.len());
+    let mut first = FxHashMap::default();
+    for (index, fault) in faults.iter().enumerate() {
+        let size = [fault.leftover.clone(), fault.leftover.times(-Exponent::ONE)].into_iter().min();
+        let size = size.filter(|size| !evidence.symbols.has_rate(size));
+        for &shared in &fault.sites {
+            clusters.union(index, *first.entry((shared, size.clone())).or_insert(index));
+        }
+    }
+    let mut functions = FxHashMap::<_, FxHashSet<_>>::default();
+    let is_first: Vec<_> = (faults.iter().enumerate()).map(|(index, fault)| functions.entry(clusters.find(index)).or_default().insert(site(fault).function)).collect();
+    let kept = faults.into_iter().enumerate().filter(|(index, _)| is_first[*index] && functions[&clusters.find(*index)].len() <= MAX_FUNCTIONS);
+    kept.map(|entry| entry.1).collect()
 }
 
 /// An operation is checked if its operands have known types even without it: it lies on a cycle.

@@ -1,6 +1,7 @@
 //! Which addresses are one token, which are two, and what is known of their decimals.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_ir::Program;
 use sctype_syntax::{FileId, ast::Name};
 
 use crate::evidence::*;
@@ -9,8 +10,10 @@ use crate::evidence::*;
 pub struct Identity {
     aliases: FxHashMap<TermId, TermId>,
     canonical: FxHashMap<TermId, TermId>,
-    certain: FxHashSet<TermId>,
+    doubtful: FxHashSet<TermId>,
+    separated: FxHashSet<(TermId, TermId)>,
     feeds: FxHashSet<TermId>,
+    varying: FxHashSet<TermId>,
     read: FxHashMap<TermId, Vec<FileId>>,
     decimals: FxHashMap<TermId, i32>,
     declared: FxHashMap<TermId, Name>,
@@ -25,13 +28,22 @@ impl Identity {
         }
         identity.canonical.clear();
         let mut shape = |identity: &mut Self, term| identity.shape(terms, term);
-        identity.certain = tokens.certain.iter().map(|&term| shape(&mut identity, term)).collect();
+        identity.doubtful = tokens.doubtful.iter().map(|&term| shape(&mut identity, term)).collect();
+        for &term in &tokens.certain {
+            let term = shape(&mut identity, term);
+            identity.doubtful.remove(&term);
+        }
         identity.feeds = tokens.feeds.iter().map(|&term| shape(&mut identity, term)).collect();
+        identity.varying = tokens.varying.iter().map(|&term| shape(&mut identity, term)).collect();
         identity.decimals = tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
         identity.decimals.insert(Terms::NATIVE, 18);
         for &(term, file) in &tokens.decimals_read {
             let term = shape(&mut identity, term);
             identity.read.entry(term).or_default().push(file);
+        }
+        for &(a, b) in &tokens.separated {
+            let (a, b) = (identity.canonical(terms, a), identity.canonical(terms, b));
+            identity.separated.extend([(a, b), (b, a)].into_iter().filter(|_| a != b));
         }
         for (&term, &name) in &tokens.declared {
             let term = identity.canonical(terms, term);
@@ -85,41 +97,56 @@ impl Identity {
         self.feeds.contains(&shape)
     }
 
+    pub fn has_varying_decimals(&mut self, terms: &mut Terms, term: TermId) -> bool {
+        let shape = self.shape(terms, term);
+        self.varying.contains(&shape)
+    }
+
     /// The files that call `decimals()` on this address.
     pub fn readers(&mut self, terms: &mut Terms, term: TermId) -> &[FileId] {
         let shape = self.shape(terms, term);
         self.read.get(&shape).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a declaration or a standard says that two tokens differ.
     pub fn are_declared_apart(&self, a: TermId, b: TermId) -> bool {
-        self.declared.get(&a).zip(self.declared.get(&b)).is_some_and(|(a, b)| a != b)
+        self.separated.contains(&(a, b)) || self.declared.get(&a).zip(self.declared.get(&b)).is_some_and(|(a, b)| a != b)
     }
 
     pub fn is_token(&mut self, terms: &mut Terms, term: TermId) -> bool {
         let shape = self.shape(terms, term);
-        self.certain.contains(&shape)
+        !self.doubtful.contains(&shape)
     }
 
     /// Whether the way that two addresses are reached shows them to be different tokens. Three
     /// contracts may each store one `usdc`, but one contract does not store it twice.
-    pub fn are_distinct(&mut self, terms: &mut Terms, a: TermId, b: TermId) -> bool {
-        self.are_declared_apart(a, b) || (self.is_token(terms, a) && self.is_token(terms, b) && are_siblings(terms, a, b))
+    pub fn are_distinct(&mut self, program: &Program, terms: &mut Terms, a: TermId, b: TermId) -> bool {
+        // A token that a declaration names is not some other variable of the project.
+        let is_other = |named, other| self.declared.get(&named).is_some_and(|name| matches!(terms[named], Term::Named(_)) && matches!(terms[other], Term::Field(_, field) if field.trim_matches('_') != name.as_str()));
+        self.are_declared_apart(a, b) || is_other(a, b) || is_other(b, a) || (self.is_token(terms, a) && self.is_token(terms, b) && are_siblings(program, terms, a, b))
     }
 }
 
-fn are_siblings(terms: &Terms, a: TermId, b: TermId) -> bool {
+fn are_siblings(program: &Program, terms: &Terms, a: TermId, b: TermId) -> bool {
+    let holds = |owner, name: Name| {
+        matches!(terms[owner], Term::Instance(_)) || matches!(name.trim_matches('_'), "asset" | "token" | "underlying" | "token0" | "token1" | "stETH")
+    };
     match (terms[a], terms[b]) {
         _ if a == b => false,
         (Term::Input { entry: first, .. }, Term::Input { entry: second, .. }) => first == second,
         (Term::Named(_), Term::Named(_)) => true,
-        (Term::Field(first, _), Term::Field(second, _)) if first == second => true,
+        (Term::Field(first, x), Term::Field(second, y)) if first == second => match terms[first] {
+            // What an absent base calls `asset` may be a token that the contract also stores.
+            Term::Instance(contract) => [x, y].iter().all(|&name| program.variable_named(contract, name).is_some()),
+            _ => true,
+        },
         (Term::Field(owner, _), Term::Named(_)) | (Term::Named(_), Term::Field(owner, _)) => matches!(terms[owner], Term::Instance(_)),
         (Term::Element(first, i), Term::Element(second, j)) if first == second => {
-            terms.as_constant(i).and(terms.as_constant(j)).is_some() || are_siblings(terms, i, j)
+            terms.as_constant(i).and(terms.as_constant(j)).is_some() || are_siblings(program, terms, i, j)
         }
         // A vault or a pool is not the token that it holds.
-        (Term::Field(owner, _), _) if owner == b => true,
-        (_, Term::Field(owner, _)) => owner == a,
+        (Term::Field(owner, name), _) if owner == b => holds(owner, name),
+        (_, Term::Field(owner, name)) => owner == a && holds(owner, name),
         _ => false,
     }
 }

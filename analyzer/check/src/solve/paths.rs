@@ -33,6 +33,9 @@ impl Judge<'_, '_> {
         for index in 0..paths.tests.len() {
             paths.resolve_clause(terms, paths.tests[index]);
         }
+        // Two contracts that each store a `BASE` hold the same one.
+        let is_namesake = |test| matches!(terms[test], Term::Same(a, b) if matches!((terms[a], terms[b]), (Term::Field(_, x), Term::Field(_, y)) if x == y));
+        paths.contested.extend(paths.tests.iter().filter(|test| !test.1 && is_namesake(test.0)).map(|test| test.0));
         for (test, holds) in paths.tests.clone() {
             if let (Term::Same(a, b) | Term::Binary(BinaryOp::Eq, a, b), true) = (terms[test], holds) {
                 let [a, b] = [a, b].map(|term| self.identity.canonical(terms, term)).map(|term| paths.simplify(terms, term));
@@ -79,12 +82,14 @@ impl Paths {
         }
     }
 
-    /// From `a || b` and `!a`, learns `b`.
+    /// From `a || b` and `!a`, or from `a == b` and `a`, learns `b`.
     fn resolve_clause(&mut self, terms: &Terms, (test, holds): (TermId, bool)) {
-        let Term::Binary(BinaryOp::And | BinaryOp::Or, a, b) = terms[test] else { return };
+        let (Term::Binary(BinaryOp::And | BinaryOp::Or, a, b) | Term::Same(a, b)) = terms[test] else { return };
         for (known, other) in [(a, b), (b, a)] {
-            if self.outcome(terms, known) == Some(!holds) {
-                self.learn(terms, other, holds);
+            match (terms[test], self.outcome(terms, known)) {
+                (Term::Same(..), Some(outcome)) => self.learn(terms, other, outcome == holds),
+                (_, Some(outcome)) if outcome != holds => self.learn(terms, other, holds),
+                _ => {}
             }
         }
     }
@@ -104,12 +109,30 @@ impl Paths {
         })
     }
 
+    /// Whether a path depends on the stored kind of a record, whose other fields then mean what that
+    /// kind says.
+    pub fn read_a_tag(&self, terms: &Terms) -> bool {
+        let is_label = |term| terms.any(term, &mut |part| matches!(terms[part], Term::Text(_))) || terms.as_constant(term).is_some_and(|_| term != Terms::ZERO);
+        let is_record = |term| terms.any(term, &mut |part| matches!(terms[part], Term::Element(..)) && terms.is_local(part));
+        self.tests.iter().any(|&(test, holds)| holds && matches!(terms[test], Term::Same(a, b) if (is_label(a) && is_record(b)) || (is_label(b) && is_record(a))))
+    }
+
     /// Whether the paths part on a mode that the caller picks, such as a flag or a token.
     pub fn part_on_input(&self, terms: &Terms) -> bool {
         self.contested.iter().any(|&test| match terms[test] {
             Term::Binary(BinaryOp::Lt, ..) => false,
             Term::Binary(BinaryOp::Eq, a, b) => [a, b].iter().any(|&side| matches!(terms[side], Term::Input { .. })) && a != Terms::ZERO,
-            _ => terms.is_local(test),
+            _ => is_input(terms, test),
         })
+    }
+}
+
+/// Whether a test is of an input itself, and not of something stored under it.
+fn is_input(terms: &Terms, term: TermId) -> bool {
+    match terms[term] {
+        Term::Input { .. } | Term::Fresh(_) => true,
+        Term::Element(owner, _) | Term::Field(owner, _) | Term::Not(owner) => is_input(terms, owner),
+        Term::Same(a, b) | Term::Binary(_, a, b) => terms.is_small(term) && (is_input(terms, a) || is_input(terms, b)),
+        _ => false,
     }
 }

@@ -1,13 +1,12 @@
 //! Judges what is left over when scales conflict.
 
-use sctype_syntax::ast::BinaryOp;
 use sctype_units::Form;
 
 use super::{Assumption, Cycle, Judge, Verdict, paths::Paths, system::System};
 use crate::evidence::*;
 
-const TOKEN_DECIMALS: &[f64] = &[18.0, 6.0, 8.0, 9.0];
-const FEED_DECIMALS: &[f64] = &[8.0, 18.0];
+const TOKEN_DECIMALS: &[i32] = &[18, 6, 8, 9];
+const FEED_DECIMALS: &[i32] = &[8, 18];
 /// The largest gap between two common decimals.
 const LARGEST_RESCALING: f64 = 12.0;
 
@@ -17,6 +16,8 @@ struct Gap {
     greatest: f64,
     decimals: Vec<(TermId, f64)>,
     is_varying: bool,
+    /// The part of the range that comes from literals which are no usual scale.
+    literals: (f64, f64),
 }
 
 impl Gap {
@@ -24,16 +25,23 @@ impl Gap {
         self.least + offset <= 0.01 && self.greatest + offset >= -0.01
     }
 
-    /// Whether some choice of one value for each unknown makes it zero.
-    fn can_vanish(&self, choices: &[&[f64]], offset: f64) -> bool {
+    /// The first choice of one value for each unknown that makes it zero.
+    fn solution(&self, choices: &[&[i32]], offset: f64) -> Option<Vec<(TermId, i32)>> {
         const MAX_UNKNOWNS: usize = 6;
-        let Some((last, rest)) = choices.split_last() else { return self.vanishes_at(offset) };
-        choices.len() > MAX_UNKNOWNS || last.iter().any(|digits| self.can_vanish(rest, offset + digits * self.decimals[rest.len()].1))
+        let Some((last, rest)) = choices.split_last().filter(|_| choices.len() <= MAX_UNKNOWNS) else {
+            return (!choices.is_empty() || self.vanishes_at(offset)).then(Vec::new);
+        };
+        let (term, multiple) = self.decimals[rest.len()];
+        last.iter().find_map(|&digits| {
+            let mut chosen = self.solution(rest, offset + f64::from(digits) * multiple)?;
+            chosen.push((term, digits));
+            Some(chosen)
+        })
     }
 }
 
 impl Judge<'_, '_> {
-    pub(super) fn judge_scale(&mut self, system: &System, leftover: &Form, cycle: &Cycle) -> Verdict {
+    pub(super) fn judge_scale(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
         let is_balanced = |gap: &Gap| gap.vanishes_at(0.0) && gap.decimals.iter().map(|d| d.1).sum::<f64>() == 0.0 && !gap.is_varying;
         // Whose decimals they are is for the finer view to judge.
         if is_balanced(&self.gap(leftover, None)) {
@@ -41,34 +49,40 @@ impl Judge<'_, '_> {
         }
         let paths = self.paths(system, cycle);
         let gap = self.gap(leftover, Some(&paths));
-        if is_balanced(&gap) || self.is_rescaled_by_case(&gap, &paths) {
+        if is_balanced(&gap) || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
             return Verdict::Harmless;
         }
-        let terms = &mut self.evidence.terms;
-        let choices: Vec<_> = gap.decimals.iter().map(|&(term, _)| if self.identity.is_feed(terms, term) { FEED_DECIMALS } else { TOKEN_DECIMALS }).collect();
-        if gap.is_varying || !gap.can_vanish(&choices, 0.0) || self.should_know_decimals(&gap, system, cycle) {
-            Verdict::Fault
-        } else {
-            Verdict::Assumed(Assumption::Decimals(leftover.clone()))
+        let choices: Vec<_> = gap.decimals.iter().map(|&(term, _)| self.choices(term)).collect();
+        let Some(needed) = gap.solution(&choices, 0.0).filter(|_| !gap.is_varying) else { return Verdict::Fault };
+        // A price in ether has 18 decimals, but a product of two such prices is no price.
+        let needs_two_odd_feeds = choices == [FEED_DECIMALS; 2] && needed.iter().all(|need| need.1 == 18) && gap.decimals[0].1 == gap.decimals[1].1;
+        let contradicts = match needed[..] {
+            [(token, digits)] if gap.least == gap.greatest && !self.evidence.terms.is_local(token) => *self.assumed_decimals.entry(token).or_insert(digits) != digits,
+            _ => false,
+        };
+        match needs_two_odd_feeds || contradicts || self.should_know_decimals(&gap, system, cycle) {
+            true => Verdict::Fault,
+            false if needed.is_empty() => Verdict::Harmless,
+            false => Verdict::Assumed(Assumption::Decimals(needed)),
         }
     }
 
     /// One token's decimals taken for another's.
-    pub(super) fn judge_decimals(&mut self, system: &System, leftover: &Form, cycle: &Cycle) -> Verdict {
+    pub(super) fn judge_decimals(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
         let Some((leftover, paths)) = self.on_paths(system, leftover, cycle) else { return Verdict::Harmless };
         let gap = self.gap(&leftover, Some(&paths));
         let is_only_decimals = gap.decimals.len() == leftover.terms().len();
-        if !is_only_decimals || self.is_rescaled_by_case(&gap, &paths) || !self.separates(&leftover, &paths) {
+        if !is_only_decimals || self.is_rescaled_by_case(&gap, &paths, system, cycle) || !self.separates(&leftover, &paths) {
             Verdict::Harmless
         } else if self.rescales_on(system, cycle) {
             Verdict::Fault
         } else {
-            Verdict::Assumed(Assumption::Decimals(leftover))
+            self.two_tokens(&leftover).map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::SameDecimals(a, b)))
         }
     }
 
     fn gap(&mut self, leftover: &Form, paths: Option<&Paths>) -> Gap {
-        let mut gap = Gap { least: 0.0, greatest: 0.0, decimals: Vec::new(), is_varying: false };
+        let mut gap = Gap { least: 0.0, greatest: 0.0, decimals: Vec::new(), is_varying: false, literals: (0.0, 0.0) };
         for &(symbol, exponent) in leftover.terms() {
             let (least, greatest) = match self.evidence.symbols.as_atom(symbol) {
                 Some(Atom::Ten) => (1.0, 1.0),
@@ -87,8 +101,11 @@ impl Judge<'_, '_> {
                 }
             };
             let ends = [least, greatest].map(|end| end * exponent.to_f64());
-            gap.least += ends[0].min(ends[1]);
-            gap.greatest += ends[0].max(ends[1]);
+            let (least, greatest) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+            (gap.least, gap.greatest) = (gap.least + least, gap.greatest + greatest);
+            if matches!(self.evidence.symbols.as_atom(symbol), Some(Atom::Literal(_))) {
+                gap.literals = (gap.literals.0 + least, gap.literals.1 + greatest);
+            }
         }
         gap
     }
@@ -102,27 +119,65 @@ impl Judge<'_, '_> {
 
     /// Code that tests a token or its decimals rescales each case in its own way, and leaves out the
     /// rescaling where the decimals already fit.
-    fn is_rescaled_by_case(&self, gap: &Gap, paths: &Paths) -> bool {
-        let terms = &self.evidence.terms;
-        let is_small = gap.least.abs().min(gap.greatest.abs()) <= LARGEST_RESCALING || !gap.decimals.is_empty();
-        let tests_digits = |&(test, holds): &(TermId, bool)| {
-            self.evidence.digit_tests.contains(&test) && !(holds && matches!(terms[test], Term::Binary(BinaryOp::Lt, ..)))
-        };
-        (is_small && (!paths.contested.is_empty() || paths.tests.iter().any(tests_digits))) || paths.part_on_input(terms)
+    fn is_rescaled_by_case(&mut self, gap: &Gap, paths: &Paths, system: &mut System, cycle: &Cycle) -> bool {
+        let usual: f64 = gap.decimals.iter().map(|&(term, multiple)| multiple * f64::from(self.choices(term)[0])).sum();
+        let is_small = (gap.least + usual).abs().min((gap.greatest + usual).abs()) <= LARGEST_RESCALING;
+        // A fixed-point factor that was dropped or doubled is larger than any rescaling.
+        let is_slip = !is_small && gap.literals.0 <= 0.0 && gap.literals.1 >= 0.0;
+        let parts = !paths.contested.is_empty() || (gap.decimals.is_empty() && self.joins_unlike_arms(system, cycle));
+        let Evidence { equations, guards, terms, .. } = &*self.evidence;
+        let mut stated = cycle.iter().map(|step| &equations[system.rows[step.0 as usize].equation as usize]);
+        let leaves_out = stated.any(|equation| equation.is_join && guards[equation.guard].influence == Influence::Digits);
+        (parts && !is_slip) || (is_small && leaves_out) || paths.part_on_input(terms)
+    }
+
+    /// The plausible decimals of a token or a feed, the usual ones first.
+    fn choices(&mut self, address: TermId) -> &'static [i32] {
+        if self.identity.is_feed(&mut self.evidence.terms, address) { FEED_DECIMALS } else { TOKEN_DECIMALS }
+    }
+
+    /// Whether the cycle passes through one arm of a branch whose other arms have another scale.
+    fn joins_unlike_arms(&self, system: &mut System, cycle: &Cycle) -> bool {
+        let Evidence { equations, sites, .. } = &*self.evidence;
+        let arms: Vec<_> = cycle.iter().map(|step| system.rows[step.0 as usize].equation as usize).filter(|&index| sites[equations[index].site].kind == SiteKind::Join).collect();
+        arms.into_iter().any(|index| {
+            let is_arm = |other: &&Equation| other.left == equations[index].left;
+            let siblings = equations[index + 1..].iter().take_while(is_arm).chain(equations[..index].iter().rev().take_while(is_arm));
+            let own = system.resolve(&equations[index].right);
+            siblings.into_iter().any(|other| !other.is_first_deposit && system.resolve(&other.right) != own)
+        })
     }
 
     /// Relying on some decimals is a fault, not an assumption, in code that reads them.
     fn should_know_decimals(&mut self, gap: &Gap, system: &System, cycle: &Cycle) -> bool {
+        let rescales = self.rescales_on(system, cycle);
         let evidence = &mut *self.evidence;
         let files: Vec<_> = cycle.iter().map(|step| evidence.sites[evidence.equations[system.rows[step.0 as usize].equation as usize].site].file).collect();
-        gap.decimals.iter().any(|&(term, _)| self.identity.readers(&mut evidence.terms, term).iter().any(|file| files.contains(file)))
+        // Decimals of opposite sign may be one token's and cancel, so each of the excess must matter.
+        let excess: f64 = gap.decimals.iter().map(|decimals| decimals.1).sum();
+        let mut relied_on = gap.decimals.iter().filter(|decimals| decimals.1 * excess > 0.0).peekable();
+        relied_on.peek().is_some()
+            && relied_on.all(|&(term, _)| {
+                let terms = &mut evidence.terms;
+                (rescales && (is_chosen(terms, term) || self.identity.has_varying_decimals(terms, term)))
+                    || self.identity.readers(terms, term).iter().any(|file| files.contains(file))
+            })
     }
 
     /// Whether the code on a cycle multiplies or divides by a power of some decimals.
     fn rescales_on(&self, system: &System, cycle: &Cycle) -> bool {
         let evidence = &*self.evidence;
         let equations = cycle.iter().map(|step| &evidence.equations[system.rows[step.0 as usize].equation as usize]);
-        let mut symbols = equations.filter(|equation| matches!(equation.trust, Trust::Code | Trust::Digits)).flat_map(|equation| equation.right.symbols());
+        let mut symbols = equations.filter(|equation| matches!(equation.trust, Trust::Code | Trust::Defining)).flat_map(|equation| equation.right.symbols());
         symbols.any(|symbol| matches!(evidence.symbols.as_atom(symbol), Some(Atom::Decimals(term)) if !matches!(evidence.terms[term], Term::Instance(_))))
+    }
+}
+
+/// Whether the caller picks the token, or a loop goes over several.
+fn is_chosen(terms: &Terms, token: TermId) -> bool {
+    match terms[token] {
+        Term::Input { .. } => true,
+        Term::Field(owner, _) => matches!(terms[owner], Term::Input { .. }),
+        _ => terms.iteration(token).is_some(),
     }
 }

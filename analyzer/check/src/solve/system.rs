@@ -70,7 +70,13 @@ impl System {
             if !view.sees(equation.facets) || blamed.contains(group) || (equation.trust == Trust::Separation && view != View::Token) {
                 continue;
             }
-            if equation.trust == Trust::Complement && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation)) {
+            if view == View::Token && evidence.sites[equation.site].kind == SiteKind::Key {
+                continue;
+            }
+            if view != View::Token && evidence.sites[equation.site].kind == SiteKind::Fraction {
+                continue;
+            }
+            if matches!(equation.trust, Trust::Complement | Trust::Plausible) && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation)) {
                 continue;
             }
             let trust = trust_in(view, equation);
@@ -80,7 +86,11 @@ impl System {
             // One orientation for each pair, so that `a >= b` and `b - a` cancel in a cycle.
             let (left, right) = (&equation.left).minmax_with(&equation.right);
             let form = system.project(&(left - right));
-            let influence = evidence.guards[equation.guard].influence;
+            let influence = match evidence.guards[equation.guard].influence {
+                // An arm that rescales is right for any decimals; one that does not is a special case.
+                Influence::Digits if !equation.is_join => Influence::Exclusion,
+                influence => influence,
+            };
             let rank = match trust {
                 Trust::Standard | Trust::Code | Trust::Complement => (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None),
                 _ => (trust, Influence::None, false),
@@ -98,7 +108,7 @@ impl System {
     /// `1e18 - x` is a complement if `x` is a pure number, or if nothing says otherwise and the
     /// literal is what it is taken from.
     fn complements_ratio(&mut self, evidence: &Evidence, equation: &Equation) -> bool {
-        let literal_is_left = !equation.left.has_variables();
+        let literal_is_left = equation.trust == Trust::Complement && equation.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
         let dimension = self.resolve(if literal_is_left { &equation.right } else { &equation.left });
         let subtracts = evidence.sites[equation.site].kind == SiteKind::Operator(BinaryOp::Sub);
         let is_open = dimension.symbols().all(|symbol| !matches!(symbol, Symbols::AMOUNT | Symbols::SECONDS | Symbols::BLOCKS | Symbols::DIGITS));
@@ -141,7 +151,8 @@ impl Ordered for &Form {}
 
 /// While a pool is empty, shares are minted at an arbitrary rate. They are still an amount.
 pub fn trust_in(view: View, equation: &Equation) -> Trust {
-    let is_special = equation.is_first_deposit && view != View::Dimension && equation.trust == Trust::Code;
+    let is_copy = equation.right.terms().len() == 1 && equation.is_join;
+    let is_special = equation.is_first_deposit && !(view == View::Dimension && is_copy) && equation.trust == Trust::Code;
     if is_special { Trust::Default } else { equation.trust }
 }
 
@@ -154,7 +165,7 @@ fn project_atom(view: View, judge: &mut Judge, index: usize) -> Option<Symbol> {
         (Atom::Literal(bounds), View::Dimension) if bounds.may_be_time || bounds.may_be_amount => atom,
         (Atom::Token(term), View::Token) => Atom::Token(canonical(term)),
         (Atom::Shares(term), View::Token) => Atom::Shares(canonical(term)),
-        (Atom::Currency(_) | Atom::Rate, View::Token) => atom,
+        (Atom::Currency(_) | Atom::Rate(_), View::Token) => atom,
         (Atom::Literal(bounds), View::Token) if bounds.may_be_amount => atom,
         (_, View::Dimension | View::Token) => return None,
         (Atom::Token(term) | Atom::Decimals(term), _) => Atom::Decimals(canonical(term)),

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use sctype_units::{Form, Solver, Symbol};
 use smallvec::SmallVec;
 
@@ -41,11 +41,17 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
             let Some((template, voter)) = elect(cells, &mut solver, judge.evidence) else { return true };
             let reasons = solver.reduce(&Form::of(voter));
             let Some(&(reason, _)) = solver.explain(&reasons).iter().rfind(|r| r.0 != u32::MAX) else { return true };
-            for cell in cells {
+            let mut expected = |cell: &Cell| {
                 let holes = cell.keys.iter().zip(0..).map(|(&key, hole)| (judge.evidence.terms.add(Term::Hole(hole)), key)).collect();
-                let form = &Form::of(cell.variable) - &substitute(&template, &holes, judge.evidence);
+                &Form::of(cell.variable) - &substitute(&template, &holes, judge.evidence)
+            };
+            let forms: Vec<_> = cells.iter().map(&mut expected).collect();
+            // Where the keys do not matter, only the agreement of the locations is stated. Stating
+            // their type would let a faulty voter vouch for itself.
+            let first = if uses_key(&template, cells[0].keys.len(), judge.evidence) { Form::default() } else { forms[0].clone() };
+            for form in forms {
                 solver.assert(reason, &form);
-                templates.push(Row { equation: system.rows[reason as usize].equation, form, group: None });
+                templates.push(Row { equation: system.rows[reason as usize].equation, form: &form - &first, group: None });
             }
             false
         });
@@ -75,18 +81,17 @@ fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bo
 /// The template with most votes, and a location that voted for it.
 fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option<(Form, Symbol)> {
     let mut votes: Vec<(Form, Symbol, usize)> = Vec::new();
-    let mut keyed_by_token = false;
-    let tokens: FxHashSet<_> = cells.iter().flat_map(|cell| &cell.keys[..cell.keys.len() - 1]).collect();
-    keyed_by_token |= tokens.iter().any(|key| evidence.tokens.certain.contains(key) && !matches!(evidence.terms[**key], Term::Instance(_)));
+    let mut keys = cells.iter().flat_map(|cell| &cell.keys[..cell.keys.len() - 1]);
+    let keyed_by_token = keys.any(|key| evidence.tokens.certain.contains(key) && !matches!(evidence.terms[*key], Term::Instance(_)));
     for cell in cells {
         let solved = solver.reduce(&Form::of(cell.variable)).form;
         if solved.has_variables() {
             continue;
         }
         let mut holes = FxHashMap::default();
+        // The owner comes last, and wins where it is also a key, as in `balances[address(this)]`.
         for (&key, hole) in cell.keys.iter().zip(0..) {
-            let hole = evidence.terms.add(Term::Hole(hole));
-            holes.entry(key).or_insert(hole);
+            holes.insert(key, evidence.terms.add(Term::Hole(hole)));
         }
         let template = substitute(&solved, &holes, evidence);
         let terms = || template.symbols().filter_map(|symbol| address_of(evidence.symbols.as_atom(symbol)?));
@@ -95,16 +100,23 @@ fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option
         }
         // Where a key is a token, one fixed unit is more likely that key's than every key's.
         let last = cell.keys.len() as u8 - 1;
-        let uses_key = |term| evidence.terms.any(term, &mut |part| matches!(evidence.terms[part], Term::Hole(hole) if hole < last));
-        if keyed_by_token && terms().next().is_some() && !terms().any(uses_key) {
+        if keyed_by_token && terms().next().is_some() && !uses_key(&template, cell.keys.len(), evidence) {
             continue;
         }
+        // What a contract does with its own storage outweighs what others do with one instance of it.
+        let weight = if matches!(evidence.terms[cell.keys[usize::from(last)]], Term::Instance(_) | Term::Input { .. } | Term::Fresh(_) | Term::Named(_)) { cells.len() } else { 1 };
         match votes.iter_mut().find(|vote| vote.0 == template) {
-            Some(vote) => vote.2 += 1,
-            None => votes.push((template, cell.variable, 1)),
+            Some(vote) => vote.2 += weight,
+            None => votes.push((template, cell.variable, weight)),
         }
     }
-    votes.into_iter().min_by_key(|vote| std::cmp::Reverse(vote.2)).map(|vote| (vote.0, vote.1))
+    votes.into_iter().filter(|vote| vote.2 > 1).min_by_key(|vote| std::cmp::Reverse(vote.2)).map(|vote| (vote.0, vote.1))
+}
+
+/// Whether a template depends on a key, and not only on the owner, which is the last hole.
+fn uses_key(template: &Form, holes: usize, evidence: &Evidence) -> bool {
+    let mut addresses = template.symbols().filter_map(|symbol| address_of(evidence.symbols.as_atom(symbol)?));
+    addresses.any(|term| evidence.terms.any(term, &mut |part| matches!(evidence.terms[part], Term::Hole(hole) if usize::from(hole) + 1 < holes)))
 }
 
 fn address_of(atom: Atom) -> Option<TermId> {

@@ -1,6 +1,7 @@
 //! Judges what is left over when units conflict.
 
 use rustc_hash::FxHashSet;
+use sctype_syntax::ast::{BinaryOp, Span};
 use sctype_units::{Exponent, Form};
 
 use super::{Assumption, Cycle, Judge, Solution, Verdict, View, blame::Fault, paths::Paths, system::System};
@@ -14,7 +15,18 @@ impl Judge<'_, '_> {
             Symbols::SECONDS | Symbols::BLOCKS => literals().any(|bounds| bounds.may_be_time),
             _ => symbol != Symbols::DIGITS,
         });
-        if is_explained || self.paths(system, cycle).part_on_input(&self.evidence.terms) { Verdict::Harmless } else { Verdict::Fault }
+        let paths = self.paths(system, cycle);
+        let kinds = || cycle.iter().map(|step| self.evidence.sites[self.evidence.equations[system.rows[step.0 as usize].equation as usize].site].kind);
+        let clocks = [Symbols::SECONDS, Symbols::BLOCKS].map(|clock| !leftover.coefficient(clock).is_zero());
+        let is_only_time = leftover.coefficient(Symbols::AMOUNT).is_zero() && leftover.coefficient(Symbols::DIGITS).is_zero();
+        // `require(amount >= ratePerBlock)` leaves out "times one block".
+        let omits_one_tick = is_only_time
+            && clocks[0] != clocks[1]
+            && kinds().all(|kind| kind != SiteKind::ShiftCount)
+            && kinds().any(|kind| matches!(kind, SiteKind::Operator(op) if !matches!(op, BinaryOp::Add | BinaryOp::Sub)));
+        let mixes_keys = kinds().any(|kind| kind == SiteKind::Key) && clocks != [true, true];
+        let chooses_clock = is_only_time && !paths.contested.is_empty();
+        if is_explained || omits_one_tick || mixes_keys || chooses_clock || paths.part_on_input(&self.evidence.terms) || paths.read_a_tag(&self.evidence.terms) { Verdict::Harmless } else { Verdict::Fault }
     }
 
     pub(super) fn literals(&self, form: &Form) -> impl Iterator<Item = Bounds> {
@@ -27,14 +39,22 @@ impl Judge<'_, '_> {
     pub(super) fn judge_tokens(&mut self, system: &System, leftover: &Form, cycle: &Cycle) -> Verdict {
         let Some((leftover, paths)) = self.on_paths(system, leftover, cycle) else { return Verdict::Harmless };
         match leftover.terms() {
-            [(Symbols::RATE, _)] => Verdict::Fault,
-            _ if !leftover.coefficient(Symbols::RATE).is_zero() || self.literals(&leftover).next().is_some() => Verdict::Harmless,
-            _ if self.separates(&leftover, &paths) => Verdict::Fault,
+            [_] if self.evidence.symbols.has_rate(&leftover) => Verdict::Fault,
+            _ if self.evidence.symbols.has_rate(&leftover) || self.literals(&leftover).next().is_some() => Verdict::Harmless,
+            [_, _] if self.separates(&leftover, &paths) && !self.is_tangled(system, cycle) => Verdict::Fault,
             _ => match self.pair(&leftover) {
                 Some((a, b)) if !self.evidence.terms.is_local(a) && !self.evidence.terms.is_local(b) => Verdict::Assumed(Assumption::Alias(a, b)),
                 _ => Verdict::Harmless,
             },
         }
+    }
+
+    /// A value that passes through many branches may well be in another token on each.
+    fn is_tangled(&self, system: &System, cycle: &Cycle) -> bool {
+        const MAX_SELECTIONS: usize = 3;
+        let kinds = || cycle.iter().map(|step| self.evidence.sites[self.evidence.equations[system.rows[step.0 as usize].equation as usize].site].kind);
+        // So may one that is passed from hop to hop around a loop.
+        kinds().filter(|&kind| kind == SiteKind::Join).count() > MAX_SELECTIONS || kinds().any(|kind| kind == SiteKind::Carry(true))
     }
 
     /// The leftover as it is on the paths that lead to it, if one run can take them all.
@@ -60,17 +80,20 @@ impl Judge<'_, '_> {
             (Atom::Token(a), Atom::Token(b)) | (Atom::Decimals(a), Atom::Decimals(b)) => {
                 // Ether and its wrapper are told apart by address, but not by value.
                 let is_native = a == Terms::NATIVE || b == Terms::NATIVE;
-                self.identity.are_distinct(&mut self.evidence.terms, a, b) || (!is_native && self.found_unequal(paths, a, b))
+                self.identity.are_distinct(self.program, &mut self.evidence.terms, a, b) || (!is_native && self.found_unequal(paths, a, b))
             }
             (Atom::Shares(ledger), Atom::Token(token)) | (Atom::Token(token), Atom::Shares(ledger)) => {
-                self.evidence.terms.any(ledger, &mut |part| part == token)
+                {
+ let terms = &self.evidence.terms;
+ terms.any(ledger, &mut |part| part == token || matches!(terms[token], Term::Field(owner, _) if owner == part && !matches!(terms[part], Term::Instance(_))))
+ }
             }
             _ => false,
         }
     }
 
     /// The two tokens of a leftover that only says `a = b`.
-    fn pair(&self, leftover: &Form) -> Option<(TermId, TermId)> {
+    pub(super) fn pair(&self, leftover: &Form) -> Option<(TermId, TermId)> {
         let &[(a, first), (b, second)] = leftover.terms() else { return None };
         match (self.evidence.symbols.as_atom(a)?, self.evidence.symbols.as_atom(b)?) {
             (Atom::Token(a), Atom::Token(b)) if first == -second && first.abs() == Exponent::ONE => Some((a, b)),
@@ -78,36 +101,15 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// Taking in `x` of one token and handing out or minting `x` of another is a design, unless the
-    /// project knows the two to differ in value.
-    pub(super) fn deliberate_peg(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Option<Assumption> {
-        let (leftover, _) = self.on_paths(system, leftover, cycle).filter(|_| system.view == View::Token)?;
-        let (a, b) = self.pair(&leftover)?;
-        if self.identity.are_declared_apart(a, b) || self.converts(system, &leftover) {
-            return None;
+    /// Among equally likely culprits, one that has `shares` on both sides is the least likely.
+    pub(super) fn share_name_bonus(&self, site: SiteId) -> i64 {
+        let site = &self.evidence.sites[site];
+        let text = &self.program.sources.file(site.file).text;
+        let names_shares = |span: Span| crate::explain::excerpt(text, span).to_lowercase().contains("share");
+        match (site.kind, site.operands.map(|span| span.is_some_and(names_shares))) {
+            (SiteKind::Operator(_), [true, true]) => -1,
+            _ => 0,
         }
-        let evidence = &*self.evidence;
-        let equations: Vec<_> = cycle.iter().map(|step| &evidence.equations[system.rows[step.0 as usize].equation as usize]).collect();
-        let moves: Vec<_> = (equations.iter())
-            .filter_map(|equation| match evidence.sites[equation.site].kind {
-                SiteKind::Modelled { function } => Some((equation.entry, function)),
-                _ => None,
-            })
-            .collect();
-        let issues = [a, b].iter().any(|&token| matches!(evidence.terms[token], Term::Instance(_)))
-            || moves.iter().any(|step| step.1.contains("mint") || step.1.contains("burn"));
-        let swaps = matches!(moves.as_slice(), [first, second] if first.0 == second.0);
-        let mut symbols = equations.iter().flat_map(|equation| equation.right.symbols().chain(equation.left.symbols()));
-        let normalises = symbols.any(|symbol| matches!(evidence.symbols.as_atom(symbol), Some(Atom::Decimals(_))));
-        (issues || swaps || normalises).then_some(Assumption::Peg(a, b))
-    }
-
-    /// Whether some product or divisor in the project involves both tokens, as a conversion does.
-    fn converts(&mut self, system: &mut System, pair: &Form) -> bool {
-        self.evidence.factors.iter().any(|factor| {
-            let unit = system.resolve(factor);
-            pair.symbols().all(|symbol| !unit.coefficient(symbol).is_zero())
-        })
     }
 
     /// Finds sums over a loop whose terms are in a different token each time round.
@@ -127,12 +129,20 @@ impl Judge<'_, '_> {
             let Some((token, exponent)) = self.varying(&unit, iteration) else { continue };
             seen.insert(site);
             let is_normalised = self.varying(&decimals.resolve(&right), iteration).is_none();
-            if exponent == Exponent::ONE && is_normalised {
+            // Anything but a bare amount or price has passed through inferences that may be at fault,
+            // and every path of swaps may end in the same token.
+            let is_plain = unit.terms().len() == if exponent.is_negative() { 2 } else { 1 }
+                && !self.evidence.terms.any(token, &mut |part| matches!(self.evidence.terms[part], Term::Field(_, name) if name == "length"));
+            let kinds = || cycle.iter().map(|step| self.evidence.sites[self.evidence.equations[tokens.rows[step.0 as usize].equation as usize].site].kind);
+            let is_balance = kinds().any(|kind| kind == SiteKind::Result { function: "balanceOf".into() })
+                && cycle.len() <= 3
+                && matches!(self.evidence.terms[token], Term::Element(..));
+            if exponent == Exponent::ONE && (is_normalised || !is_balance || !self.identity.is_token(&mut self.evidence.terms, token)) {
                 solution.assumptions.push((site, Assumption::Basket(token)));
-            } else if exponent.is_negative() || self.identity.is_token(&mut self.evidence.terms, token) {
+            } else if is_plain {
                 let witnesses = cycle.iter().map(|step| tokens.rows[step.0 as usize].equation).collect();
                 let sides = [Form::default(), unit.clone()];
-                faults.push(Fault { view: View::Token, equation: index as u32, leftover: unit, sides, witnesses, escapes_loop: true });
+                faults.push(Fault { view: View::Token, equation: index as u32, leftover: unit, sides, witnesses, escapes_loop: true, on_paths: Form::default(), sites: Vec::new() });
             }
         }
         faults

@@ -23,7 +23,7 @@ pub(super) type Found<'a> = Vec<(Key, Option<&'a ast::Variable>)>;
 
 pub(super) struct Lookup<'a> {
     index: &'a Index<'a>,
-    contract: Name,
+    pub contract: Name,
     lineage: Lineage<'a>,
 }
 

@@ -41,7 +41,8 @@ struct Merged {
     declarations: Declarations,
     variables: BTreeMap<Key, (Facts, Place)>,
     /// By receiver type and function.
-    summaries: BTreeMap<(Name, Name), (Vec<Facts>, Place)>,
+    /// By calling contract, receiver and function.
+    summaries: BTreeMap<(Name, Name, Name), (Vec<Facts>, Place)>,
     labels: BTreeMap<Name, Labelled>,
     /// The old dialect's numbered tokens, each with the state variable that holds its address.
     numbered: BTreeMap<Name, Name>,
@@ -82,7 +83,7 @@ impl Merged {
                 };
                 if let Some(receiver) = receiver {
                     lookup.member(receiver, function)?;
-                    self.add_summary(receiver, function, results, place);
+                    self.add_summary((lookup.contract, receiver, function), results, place);
                 }
             }
         }
@@ -155,8 +156,8 @@ impl Merged {
         ty.filter(|_| self.labels.iter().all(|(&name, other)| name == label || other.ty != ty))
     }
 
-    fn add_summary(&mut self, receiver: Name, function: Name, results: Vec<Facts>, place: &Place) {
-        let known = &mut self.summaries.entry((receiver, function)).or_insert((Vec::new(), place.clone())).0;
+    fn add_summary(&mut self, call: (Name, Name, Name), results: Vec<Facts>, place: &Place) {
+        let known = &mut self.summaries.entry(call).or_insert((Vec::new(), place.clone())).0;
         known.resize(known.len().max(results.len()), Facts::default());
         known.iter_mut().zip(results).for_each(|(known, result)| known.update(result));
     }
@@ -174,10 +175,13 @@ impl Merged {
                 place,
             });
         }
-        for ((receiver, function), (results, place)) in self.summaries {
+        for ((caller, receiver, function), (results, place)) in self.summaries {
             let results: Vec<_> = results.into_iter().map(Facts::into_type).collect();
             if !results.iter().all(|result| says_nothing(function, result)) {
-                let model = |kind| summary_model(kind, receiver, function, &results, &place);
+                let model = |kind| Model {
+                    caller: Some(caller),
+                    ..summary_model(kind, receiver, function, &results, &place)
+                };
                 declarations.models.extend([ModelKind::Interface, ModelKind::Library].map(model));
             }
         }

@@ -168,7 +168,7 @@ impl<'s> Lowering<'_, 's> {
         let member = match (&ty, name.as_str(), site.arguments.as_slice()) {
             (Type::Array(element), "push", pushed) => {
                 let end = self.emit(Op::Length(receiver.value()), Type::UINT, site.span);
-                let target = Location::Element(receiver.value(), end.value());
+                let target = Location::Element(receiver.value(), end.operand);
                 let Some(pushed) = pushed.first() else {
                     return vec![self.emit(Op::Load(target), (**element).clone(), site.span)];
                 };

@@ -67,7 +67,7 @@ impl<'s> Lowering<'_, 's> {
                 let ty = elements.first().map_or(Type::Unknown, |element| element.ty.clone());
                 let array = self.emit(Op::Allocate, Type::Array(ty.clone().into()), span);
                 for (element, index) in elements.iter().zip(0..) {
-                    let target = Location::Element(array.value(), self.constant(index, span).value());
+                    let target = Location::Element(array.value(), self.constant(index, span).operand);
                     self.store(target, ty.clone(), element.operand, element.operand.span);
                 }
                 array
@@ -99,9 +99,7 @@ impl<'s> Lowering<'_, 's> {
             Lt | Le | Gt | Ge | Eq | Ne | And | Or => Type::Bool,
             Pow | Shl | Shr => left.ty.clone(),
             // A literal is typed `uint256` here, so any other type says more.
-            _ if matches!(left.ty, Type::UINT | Type::Unknown) && right.ty != Type::Unknown => {
-                right.ty.clone()
-            }
+            _ if matches!(left.ty, Type::UINT | Type::Unknown) && right.ty.is_integer() => right.ty.clone(),
             _ => left.ty.clone(),
         };
         match self.user_operator(op, &left.ty, 2) {

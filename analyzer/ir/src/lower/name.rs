@@ -25,7 +25,7 @@ impl<'s> Lowering<'_, 's> {
             ExprKind::Member(owner, name) => self.member(owner, *name, expression.span),
             ExprKind::Index(base, index) => {
                 let base = self.expression(base);
-                let index = self.expression(index).value();
+                let index = self.expression(index).operand;
                 let ty = match base.ty {
                     Type::Bytes | Type::FixedBytes => Type::FixedBytes,
                     _ => base.ty.element().cloned().unwrap_or(Type::Unknown),
