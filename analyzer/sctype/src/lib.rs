@@ -89,6 +89,11 @@ impl Analysis {
         Report { sources: &self.sources, outcome: &self.outcome, target: &self.target }
     }
 
+    /// Whether all of the project's code was read, parsed and analysed.
+    pub fn is_complete(&self) -> bool {
+        self.sources.problems.is_empty() && self.outcome.skipped.is_empty()
+    }
+
     pub fn has_errors(&self) -> bool {
         self.outcome.findings.iter().any(|finding| finding.level == Level::Error)
     }
