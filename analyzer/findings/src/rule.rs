@@ -1,21 +1,49 @@
-//! Every rule, declared once.
+//! Every rule, declared once. Its page in `rules/` says what it means.
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Rule {
-    /// Two values that must agree are in different units or tokens.
-    UnitMismatch,
-    /// Two values that must agree carry different powers of ten or two.
-    ScaleMismatch,
-    /// A count of digits is used where ten to that power was meant.
-    DecimalsAsAmount,
-    /// An operation that the financial table forbids.
-    MeaningMismatch,
-    /// A sum takes in a fee, a debt or a stored total that it already contains.
-    CountedTwice,
-    /// A declaration that disagrees with code which agrees with itself.
-    DeclarationMismatch,
-    /// A declaration that is malformed or names nothing.
-    BadDeclaration,
+use std::str::FromStr;
+
+macro_rules! rules {
+    ($($rule:ident: $name:literal, $class:ident, $level:ident;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Rule {
+            $(#[doc = include_str!(concat!("../rules/", $name, ".md"))] $rule,)*
+        }
+
+        impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule),*];
+
+            /// Users store it, so it never changes.
+            pub fn name(self) -> &'static str {
+                match self { $(Self::$rule => $name,)* }
+            }
+
+            pub fn class(self) -> Class {
+                match self { $(Self::$rule => Class::$class,)* }
+            }
+
+            /// The level of its findings unless the user sets another.
+            pub fn level(self) -> Level {
+                match self { $(Self::$rule => Level::$level,)* }
+            }
+
+            /// Markdown: a title, a summary, the reasons, and a faulty and a repaired example.
+            pub fn page(self) -> &'static str {
+                match self { $(Self::$rule => include_str!(concat!("../rules/", $name, ".md")),)* }
+            }
+        }
+    };
+}
+
+rules! {
+    UnitMismatch: "unit-mismatch", Unit, Error;
+    ScaleMismatch: "scale-mismatch", Scale, Error;
+    DecimalsAsAmount: "decimals-as-amount", Scale, Error;
+    MeaningMismatch: "meaning-mismatch", Meaning, Error;
+    CountedTwice: "counted-twice", Meaning, Error;
+    DeclarationMismatch: "declaration-mismatch", Declaration, Warning;
+    BadDeclaration: "bad-declaration", Declaration, Error;
+    BadSuppression: "bad-suppression", Declaration, Error;
+    UnusedSuppression: "unused-suppression", Declaration, Warning;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,24 +61,49 @@ pub enum Level {
 }
 
 impl Rule {
+    /// The sentence under the title of its page.
+    pub fn summary(self) -> &'static str {
+        self.page().lines().nth(2).unwrap_or_default()
+    }
+}
+
+impl FromStr for Rule {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        Self::ALL.iter().copied().find(|rule| rule.name() == name).ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|rule| rule.name()).collect();
+            format!("`{name}` is not a rule; the rules are {}", names.join(", "))
+        })
+    }
+}
+
+impl Class {
     pub fn name(self) -> &'static str {
         match self {
-            Self::UnitMismatch => "unit-mismatch",
-            Self::ScaleMismatch => "scale-mismatch",
-            Self::DecimalsAsAmount => "decimals-as-amount",
-            Self::MeaningMismatch => "meaning-mismatch",
-            Self::CountedTwice => "counted-twice",
-            Self::DeclarationMismatch => "declaration-mismatch",
-            Self::BadDeclaration => "bad-declaration",
+            Self::Unit => "unit",
+            Self::Scale => "scale",
+            Self::Meaning => "meaning",
+            Self::Declaration => "declaration",
+        }
+    }
+}
+
+impl Level {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
         }
     }
 
-    pub fn class(self) -> Class {
-        match self {
-            Self::UnitMismatch => Class::Unit,
-            Self::ScaleMismatch | Self::DecimalsAsAmount => Class::Scale,
-            Self::MeaningMismatch | Self::CountedTwice => Class::Meaning,
-            Self::DeclarationMismatch | Self::BadDeclaration => Class::Declaration,
+    /// Reads what a user sets a rule to. `off` is no level.
+    pub fn from_setting(setting: &str) -> Result<Option<Self>, String> {
+        match setting {
+            "error" => Ok(Some(Self::Error)),
+            "warning" => Ok(Some(Self::Warning)),
+            "off" => Ok(None),
+            _ => Err(format!("`{setting}` is not a level; the levels are error, warning and off")),
         }
     }
 }

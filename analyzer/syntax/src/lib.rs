@@ -5,11 +5,13 @@
 
 pub mod ast;
 mod convert;
+mod lexemes;
 mod load;
 mod parse;
 mod project;
 mod sources;
 
+pub use lexemes::{Lexeme, lexemes};
 pub use load::{LoadError, LoadOptions, load};
 pub use parse::{SyntaxError, parse};
 pub use sources::{FileId, Problem, Role, SourceFile, Sources};
