@@ -54,6 +54,25 @@ pub struct Finding {
     pub notes: Vec<String>,
 }
 
+impl Finding {
+    /// One about a declaration or a comment, at its rule's own level.
+    pub fn without_statement(rule: Rule, place: Place, message: String) -> Self {
+        Self {
+            rule,
+            level: rule.level(),
+            place,
+            contract: String::new(),
+            function: String::new(),
+            variable: String::new(),
+            statement: String::new(),
+            message,
+            operands: Vec::new(),
+            related: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Label {
     pub place: Place,

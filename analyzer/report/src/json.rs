@@ -1,10 +1,10 @@
 //! The JSON format. Scripts rely on these names: add fields freely, but raise `VERSION` to change one.
 
-use sctype_findings::{Class, Finding, Label};
+use sctype_findings::{Finding, Label};
 use sctype_syntax::Problem;
 use serde::Serialize;
 
-use crate::{Report, level_name, location::Location, printable::is_terminal_control};
+use crate::{Identity, Report, location::Location, printable::to_json};
 
 const VERSION: u32 = 1;
 
@@ -51,6 +51,9 @@ struct Summary<'a> {
     skipped: Vec<Skipped>,
     left_out: usize,
     missing_imports: &'a [String],
+    suppressed: usize,
+    baselined: usize,
+    stale: &'a [Identity],
 }
 
 #[derive(Serialize)]
@@ -69,16 +72,15 @@ impl<'a> Report<'a> {
             assumptions: self.remarks(&self.outcome.assumptions),
             summary: self.summary(),
         };
-        let json = serde_json::to_string_pretty(&document).expect("strings and integers always serialise");
-        escape_remaining_controls(&json) + "\n"
+        to_json(&document)
     }
 
     fn entry(&self, finding: &'a Finding, fingerprint: String) -> Entry<'a> {
         let Location { file, line, end_line, column, .. } = Location::of(&finding.place, self.sources);
         Entry {
             rule: finding.rule.name(),
-            class: class_name(finding.rule.class()),
-            level: level_name(finding.level),
+            class: finding.rule.class().name(),
+            level: finding.level.name(),
             file,
             line,
             end_line,
@@ -113,28 +115,9 @@ impl<'a> Report<'a> {
             skipped: self.skipped().into_iter().map(skipped).collect(),
             left_out: self.sources.left_out,
             missing_imports: &self.sources.missing_imports,
+            suppressed: self.triage.suppressed,
+            baselined: self.triage.known.len(),
+            stale: &self.triage.stale,
         }
     }
-}
-
-fn class_name(class: Class) -> &'static str {
-    match class {
-        Class::Unit => "unit",
-        Class::Scale => "scale",
-        Class::Meaning => "meaning",
-        Class::Declaration => "declaration",
-    }
-}
-
-/// serde_json escapes only the controls below U+0020, and JSON gets printed on terminals too.
-fn escape_remaining_controls(json: &str) -> String {
-    let mut escaped = String::with_capacity(json.len());
-    for character in json.chars() {
-        if character != '\n' && is_terminal_control(character) {
-            escaped += &format!("\\u{:04x}", u32::from(character));
-        } else {
-            escaped.push(character);
-        }
-    }
-    escaped
 }

@@ -1,38 +1,50 @@
 //! Prints the outcome of a check. It knows nothing of how the findings were made, and does no I/O.
 
+mod baseline;
 mod excerpt;
-mod fingerprint;
+mod github;
+mod identity;
 mod json;
 mod listing;
 mod location;
 mod printable;
+mod sarif;
+mod slither;
 mod summary;
 mod text;
 
+pub use baseline::{Baseline, FileState};
+pub use identity::Identity;
 pub use printable::printable;
-use sctype_findings::{Level, Outcome};
+use sctype_findings::{Finding, Outcome};
 use sctype_syntax::Sources;
+pub use slither::slither_failure;
 
 /// An outcome with the sources that it speaks of. Each output format is one method.
 #[derive(Clone, Copy)]
 pub struct Report<'a> {
     pub sources: &'a Sources,
     pub outcome: &'a Outcome,
+    pub triage: &'a Triage,
     /// What the user asked to check, as the last line of the summary names it.
     pub target: &'a str,
+}
+
+/// What was taken out of an outcome at the user's wish.
+#[derive(Debug, Default)]
+pub struct Triage {
+    /// How many findings have a comment that suppresses them.
+    pub suppressed: usize,
+    /// The findings that the baseline lists.
+    pub known: Vec<Finding>,
+    /// The baseline's entries that match no finding.
+    pub stale: Vec<Identity>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
     Off,
     On,
-}
-
-fn level_name(level: Level) -> &'static str {
-    match level {
-        Level::Error => "error",
-        Level::Warning => "warning",
-    }
 }
 
 /// Joins lines, ending each with a line break.

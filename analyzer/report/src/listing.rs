@@ -1,16 +1,15 @@
 //! The formats with one line per item, each starting with a `file:line:column` that editors can follow.
 
-use crate::{Report, join_lines, level_name, location::Location, printable::one_line, summary::counted};
+use crate::{Report, join_lines, location::Location, printable::one_line, summary::counted};
 
 impl Report<'_> {
     pub fn short(&self) -> String {
         let findings = self.outcome.findings.iter().map(|finding| {
             let location = Location::of(&finding.place, self.sources);
-            let (level, rule) = (level_name(finding.level), finding.rule.name());
+            let (level, rule) = (finding.level.name(), finding.rule.name());
             format!("{location}: {level}[{rule}]: {}", one_line(&finding.message))
         });
-        let total = format!("{}. {}", counted(self.outcome.findings.len(), "finding"), self.coverage_line());
-        join_lines(findings.chain(self.skipped_lines()).chain([total]))
+        join_lines(findings.chain(self.skipped_lines()).chain(self.stale_lines()).chain([self.total_line()]))
     }
 
     /// What the code is correct only under.

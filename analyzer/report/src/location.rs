@@ -3,7 +3,10 @@
 use std::{fmt, ops::Range};
 
 use sctype_findings::Place;
-use sctype_syntax::Sources;
+use sctype_syntax::{
+    SourceFile, Sources,
+    ast::{Contract, Function, Span},
+};
 
 use crate::printable;
 
@@ -12,6 +15,8 @@ pub(crate) struct Location<'a> {
     pub line: u32,
     pub end_line: u32,
     pub column: u32,
+    /// Just after the last character.
+    pub end_column: u32,
     /// The whole file, or the one line that is known of it.
     pub text: &'a str,
     /// The part of `text` that is meant.
@@ -24,13 +29,14 @@ impl<'a> Location<'a> {
             Place::Source(id, span) => {
                 let file = sources.file(*id);
                 let (line, column) = file.position(span.start);
-                let (end_line, _) = file.position(span.end);
+                let (end_line, end_column) = file.position(span.end);
                 let bytes = span.start as usize..span.end as usize;
-                Self { file: &file.name, line, end_line, column, text: &file.text, bytes }
+                Self { file: &file.name, line, end_line, column, end_column, text: &file.text, bytes }
             }
             Place::Line { file, line, text } => {
                 let bytes = 0..text.trim_end().len();
-                Self { file, line: *line, end_line: *line, column: 1, text, bytes }
+                let end_column = text.trim_end().chars().count() as u32 + 1;
+                Self { file, line: *line, end_line: *line, column: 1, end_column, text, bytes }
             }
         }
     }
@@ -40,8 +46,17 @@ impl<'a> Location<'a> {
     }
 }
 
+pub(crate) fn enclosing(file: &SourceFile, span: Span) -> (Option<&Contract>, Option<&Function>) {
+    let holds = |outer: Span| outer.start <= span.start && span.end <= outer.end;
+    let contract = file.ast.contracts.iter().find(|contract| holds(contract.span));
+    let items = contract.map_or(&file.ast.items, |contract| &contract.items);
+    (contract, items.functions.iter().find(|function| holds(function.span)))
+}
+
 impl fmt::Display for Location<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}:{}:{}", printable(self.file), self.line, self.column)
+        // GitHub's runner takes a line that starts with `::` for a command.
+        let folder = if self.file.trim_start().starts_with("::") { "./" } else { "" };
+        write!(formatter, "{folder}{}:{}:{}", printable(self.file), self.line, self.column)
     }
 }

@@ -1,4 +1,9 @@
-//! Keeps checked code, which anyone may have written, from giving orders to the terminal.
+//! Keeps checked code, which anyone may have written, from giving orders to the terminal or to CI.
+
+use serde::Serialize;
+
+/// GitHub's runner takes this for the start of a command anywhere in a line.
+pub(crate) const RUNNER_COMMAND: &str = "##[";
 
 /// Spells out control characters, line breaks included, as `\u{1b}` or `\n`.
 pub fn printable(text: &str) -> String {
@@ -10,7 +15,7 @@ pub fn printable(text: &str) -> String {
             shown.push(character);
         }
     }
-    shown
+    shown.replace(RUNNER_COMMAND, r"##\[")
 }
 
 /// For text that quotes source code, where a statement may span several lines.
@@ -21,4 +26,18 @@ pub(crate) fn one_line(text: &str) -> String {
 /// The controls of text direction count too: they make code read differently from how it runs.
 pub(crate) fn is_terminal_control(character: char) -> bool {
     character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// serde_json escapes only the controls below U+0020, and JSON gets printed on terminals too.
+pub(crate) fn to_json(document: &impl Serialize) -> String {
+    let json = serde_json::to_string_pretty(document).expect("every key is a string");
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character != '\n' && is_terminal_control(character) {
+            escaped += &format!("\\u{:04x}", u32::from(character));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped.replace(RUNNER_COMMAND, r"##\u005b") + "\n"
 }

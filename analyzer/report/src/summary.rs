@@ -2,7 +2,7 @@
 
 use sctype_syntax::Problem;
 
-use crate::{Report, location::Location, printable, printable::one_line};
+use crate::{Identity, Report, location::Location, printable, printable::one_line};
 
 /// A fresh checkout can lack hundreds; the JSON report lists them all.
 const MISSING_IMPORTS_SHOWN: usize = 3;
@@ -26,15 +26,30 @@ impl Report<'_> {
         self.skipped().into_iter().map(describe).collect()
     }
 
-    pub(crate) fn operations(&self) -> usize {
+    pub fn operations(&self) -> usize {
         self.outcome.coverage.iter().map(|file| file.operations).sum()
     }
 
-    pub(crate) fn checked(&self) -> usize {
+    pub fn checked(&self) -> usize {
         self.outcome.coverage.iter().map(|file| file.checked).sum()
     }
 
-    pub(crate) fn missing_imports_note(&self) -> Option<String> {
+    /// What the user may want to act on, but fails nothing.
+    pub(crate) fn notes(&self) -> Vec<String> {
+        self.missing_imports_note().into_iter().chain(self.stale_lines()).collect()
+    }
+
+    pub(crate) fn stale_lines(&self) -> Vec<String> {
+        let describe = |Identity { file, function, rule, code, .. }: &Identity| {
+            let within = if function.is_empty() { String::new() } else { format!(" in `{function}`") };
+            one_line(&format!(
+                "stale: {file}: the baseline's {rule} at `{code}`{within} is gone; `--write-baseline` drops it"
+            ))
+        };
+        self.triage.stale.iter().map(describe).collect()
+    }
+
+    fn missing_imports_note(&self) -> Option<String> {
         let missing = &self.sources.missing_imports;
         if missing.is_empty() {
             return None;
@@ -60,6 +75,7 @@ impl Report<'_> {
             let files = counted(self.sources.left_out, "file");
             lines.push(format!("Left out {files} (tests, mocks, scripts, build output or dependencies)"));
         }
+        lines.extend(self.hidden_line());
         lines.push(format!(
             "{} analyzed ({} contracts with 1 detectors), {} result(s) found",
             printable(self.target),
@@ -67,6 +83,21 @@ impl Report<'_> {
             outcome.findings.len(),
         ));
         lines
+    }
+
+    /// The summary in one line.
+    pub(crate) fn total_line(&self) -> String {
+        let findings = counted(self.outcome.findings.len(), "finding");
+        let parts = [findings].into_iter().chain(self.hidden_line()).chain([self.coverage_line()]);
+        parts.collect::<Vec<_>>().join(". ")
+    }
+
+    fn hidden_line(&self) -> Option<String> {
+        let counts = [(self.triage.known.len(), "in the baseline"), (self.triage.suppressed, "suppressed")];
+        let parts =
+            counts.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}"));
+        let parts: Vec<_> = parts.collect();
+        (!parts.is_empty()).then(|| format!("Not shown: {}", parts.join(", ")))
     }
 
     pub(crate) fn coverage_line(&self) -> String {

@@ -7,7 +7,7 @@ use sctype_findings::{Class, Finding, Label, Level};
 use crate::{
     Colour, Report,
     excerpt::{Excerpt, Mark},
-    join_lines, level_name,
+    join_lines,
     location::Location,
     printable::one_line,
 };
@@ -15,7 +15,7 @@ use crate::{
 impl<'a> Report<'a> {
     pub fn text(&self, colour: Colour) -> String {
         let findings = self.outcome.findings.iter().map(|finding| self.finding_lines(finding, colour));
-        let gaps = self.skipped_lines().into_iter().chain(self.missing_imports_note()).collect();
+        let gaps = self.skipped_lines().into_iter().chain(self.notes()).collect();
         let paragraphs = findings.chain([gaps, self.summary_lines()]).filter(|lines| !lines.is_empty());
         paragraphs.map(join_lines).collect::<Vec<_>>().join("\n")
     }
@@ -66,7 +66,7 @@ impl<'a> Report<'a> {
 }
 
 /// The original ScType's line, which scripts search for. A declaration has no statement to fill it with.
-fn heading(finding: &Finding, colour: Colour) -> String {
+pub(crate) fn heading(finding: &Finding, colour: Colour) -> String {
     let (stage, detail) = if is_declaration(finding) {
         ("declaration", finding.message.clone())
     } else {
@@ -77,7 +77,7 @@ fn heading(finding: &Finding, colour: Colour) -> String {
         Level::Error => Color::BrightRed,
         Level::Warning => Color::Yellow,
     };
-    let severity = format!("{stage} {}:", level_name(finding.level));
+    let severity = format!("{stage} {}:", finding.level.name());
     format!("{} {}", colour.paint(&severity, tint), one_line(&detail))
 }
 

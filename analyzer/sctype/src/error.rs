@@ -1,6 +1,6 @@
 //! Why an analysis could not start.
 
-use std::{fmt, io};
+use std::{fmt, io, path::PathBuf};
 
 use sctype_syntax::LoadError;
 
@@ -10,6 +10,12 @@ pub enum Error {
     Sources(LoadError),
     /// A type file could not be read.
     Types(io::Error),
+    /// The baseline could not be read, and why.
+    Baseline(PathBuf, String),
+    /// A path filter is no regular expression, and why.
+    Filter(String, String),
+    /// The path filters leave nothing to check.
+    AllFiltered,
     Threads(rayon::ThreadPoolBuildError),
 }
 
@@ -18,6 +24,12 @@ impl fmt::Display for Error {
         match self {
             Self::Sources(error) => error.fmt(formatter),
             Self::Types(error) => write!(formatter, "cannot read the type files: {error}"),
+            Self::Baseline(path, reason) => {
+                let path = path.display();
+                write!(formatter, "cannot read the baseline {path}: {reason}; `--write-baseline` makes one")
+            }
+            Self::Filter(pattern, reason) => write!(formatter, "bad path filter `{pattern}`: {reason}"),
+            Self::AllFiltered => write!(formatter, "the path filters leave no Solidity to check"),
             Self::Threads(error) => {
                 write!(formatter, "cannot start the threads (try `--threads 1`): {error}")
             }

@@ -2,16 +2,19 @@
 //!
 //! [`analyze`] runs every stage in order. The `sctype` command is a thin layer over that call.
 
+mod baseline;
 mod error;
+mod filter;
+mod suppression;
 
-use std::{num::NonZeroUsize, path::PathBuf};
+use std::{collections::HashMap, num::NonZeroUsize, path::PathBuf, sync::mpsc::Sender};
 
 pub use error::Error;
 use sctype_declare::Declarations;
 pub use sctype_findings as findings;
-use sctype_findings::{Level, Outcome};
+use sctype_findings::{Level, Outcome, Rule};
 use sctype_ir::Program;
-pub use sctype_report::{Colour, Report};
+pub use sctype_report::{Colour, Report, Triage};
 pub use sctype_syntax as syntax;
 use sctype_syntax::{FileId, LoadOptions, Role, Sources};
 
@@ -30,14 +33,30 @@ pub struct Options {
     pub types: Vec<PathBuf>,
     /// Each is `[context:]prefix=target`, as for solc.
     pub remappings: Vec<String>,
+    /// Regular expressions. A file whose name matches one is not reported on.
+    pub filter_paths: Vec<String>,
+    /// No level turns a rule off. These overrule the project's own, and the last for a rule wins.
+    pub levels: Vec<(Rule, Option<Level>)>,
+    /// A file written by [`Report::baseline`]. The findings that it lists are set aside.
+    pub baseline: Option<PathBuf>,
     /// The results do not depend on it.
     pub threads: Option<NonZeroUsize>,
+    /// Is sent each stage as it starts.
+    pub progress: Option<Sender<Stage>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Stage {
+    Reading,
+    Checking { files: usize },
 }
 
 #[derive(Debug)]
 pub struct Analysis {
     pub sources: Sources,
+    /// Its findings are those that are left after suppressions, levels and the baseline.
     pub outcome: Outcome,
+    pub triage: Triage,
     target: String,
 }
 
@@ -58,11 +77,21 @@ pub struct Analysis {
 /// parse is no error: the rest is checked, and [`Sources::problems`] says what was not.
 pub fn analyze(options: &Options) -> Result<Analysis, Error> {
     options.on_workers(|| {
+        let accepted =
+            options.baseline.as_ref().map(|path| baseline::read(&options.working_dir, path)).transpose()?;
         let sources = options.load()?;
+        options.announce(Stage::Checking { files: sources.files.len() });
         let declarations =
             Declarations::load(&options.working_dir, &options.types, &sources).map_err(Error::Types)?;
-        let outcome = sctype_check::check(&Program::build(&sources), &declarations);
-        Ok(Analysis { sources, outcome, target: options.target() })
+        let mut outcome = sctype_check::check(&Program::build(&sources), &declarations);
+
+        let triage = Triage { suppressed: suppression::apply(&sources, &mut outcome), ..Triage::default() };
+        let mut analysis = Analysis { sources, outcome, triage, target: options.target() };
+        if let Some(accepted) = accepted {
+            baseline::apply(accepted, &options.working_dir, &mut analysis);
+        }
+        analysis.set_levels(options.levels.iter().copied().collect());
+        Ok(analysis)
     })
 }
 
@@ -86,7 +115,7 @@ pub fn lower(options: &Options) -> Result<(Sources, String), Error> {
 impl Analysis {
     /// The results, ready to print in any format.
     pub fn report(&self) -> Report<'_> {
-        Report { sources: &self.sources, outcome: &self.outcome, target: &self.target }
+        Report { sources: &self.sources, outcome: &self.outcome, triage: &self.triage, target: &self.target }
     }
 
     /// Whether all of the project's code was read, parsed and analysed.
@@ -96,6 +125,13 @@ impl Analysis {
 
     pub fn has_errors(&self) -> bool {
         self.outcome.findings.iter().any(|finding| finding.level == Level::Error)
+    }
+
+    fn set_levels(&mut self, levels: HashMap<Rule, Option<Level>>) {
+        self.outcome.findings.retain_mut(|finding| {
+            let level = levels.get(&finding.rule).copied().unwrap_or(Some(finding.level));
+            level.inspect(|&level| finding.level = level).is_some()
+        });
     }
 }
 
@@ -108,7 +144,16 @@ impl Options {
 
     fn load(&self) -> Result<Sources, Error> {
         let Self { working_dir, paths, remappings, .. } = self.clone();
-        sctype_syntax::load(&LoadOptions { working_dir, paths, remappings }).map_err(Error::Sources)
+        self.announce(Stage::Reading);
+        let mut sources =
+            sctype_syntax::load(&LoadOptions { working_dir, paths, remappings }).map_err(Error::Sources)?;
+        filter::leave_out(&self.filter_paths, &mut sources)?;
+        Ok(sources)
+    }
+
+    fn announce(&self, stage: Stage) {
+        // The receiver may have lost interest.
+        self.progress.iter().for_each(|progress| _ = progress.send(stage));
     }
 
     fn target(&self) -> String {

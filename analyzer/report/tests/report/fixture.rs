@@ -1,5 +1,5 @@
 use sctype_findings::{Coverage, Finding, Label, Level, Outcome, Place, Rule};
-use sctype_report::Report;
+use sctype_report::{Report, Triage};
 use sctype_syntax::{FileId, Sources, ast::Span};
 
 pub const VAULT: &str = "\
@@ -20,6 +20,7 @@ contract Vault {
 pub struct Checked {
     pub sources: Sources,
     pub outcome: Outcome,
+    pub triage: Triage,
 }
 
 impl Checked {
@@ -27,7 +28,7 @@ impl Checked {
     pub fn clean(name: &str, text: &str) -> Self {
         let coverage = vec![Coverage { file: FileId(0), operations: 3, checked: 2 }];
         let outcome = Outcome { coverage, contracts: 1, functions: 2, ..Outcome::default() };
-        Self { sources: Sources::from_texts(&[(name, text)]), outcome }
+        Self { sources: Sources::from_texts(&[(name, text)]), outcome, triage: Triage::default() }
     }
 
     /// [`VAULT`] with its one finding and one assumption.
@@ -47,7 +48,7 @@ impl Checked {
     }
 
     pub fn report(&self) -> Report<'_> {
-        Report { sources: &self.sources, outcome: &self.outcome, target: "." }
+        Report { sources: &self.sources, outcome: &self.outcome, triage: &self.triage, target: "." }
     }
 
     /// A finding at the first occurrence of `code`, with no labels or notes.

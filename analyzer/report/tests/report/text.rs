@@ -124,7 +124,7 @@ fn assumptions_are_listed_by_place() {
 #[test]
 fn control_characters_never_reach_the_terminal() {
     const CONTROLS: [char; 5] = ['\x1b', '\x07', '\r', '\u{9b}', '\u{202e}'];
-    let noise = String::from_iter(CONTROLS);
+    let noise = String::from_iter(CONTROLS) + "##[error]";
     let code = format!("cash /* {noise} */ + lent");
     let mut vault = Checked::clean(&format!("{noise}.sol"), &VAULT.replace("cash + lent", &code));
     let label = vault.label(&code, "lent", &noise);
@@ -139,8 +139,11 @@ fn control_characters_never_reach_the_terminal() {
     vault.sources.missing_imports.push(noise);
 
     let report = vault.report();
-    for output in [report.text(Colour::Off), report.short(), report.assumptions(), report.json()] {
-        assert_eq!(output.find(CONTROLS), None, "{output:?}");
+    let for_people = [report.text(Colour::Off), report.short(), report.assumptions(), report.github()];
+    for output in
+        for_people.into_iter().chain([report.json(), report.sarif(), report.slither(), report.baseline()])
+    {
+        assert_eq!((output.find(CONTROLS), output.find("##[")), (None, None), "{output:?}");
     }
-    assert!(report.short().starts_with(r"\u{1b}\u{7}\r\u{9b}\u{202e}.sol:5:25: "));
+    assert!(report.short().starts_with(r"\u{1b}\u{7}\r\u{9b}\u{202e}##\[error].sol:5:25: "));
 }

@@ -5,7 +5,9 @@ use std::{mem::ManuallyDrop, num::NonZeroUsize, path::PathBuf};
 use clap::Args;
 use sctype::{Analysis, Error, Options};
 
-#[derive(Args)]
+use super::progress;
+
+#[derive(Args, Clone)]
 pub struct Input {
     /// Files or folders to check
     #[arg(value_name = "PATH", default_value = ".")]
@@ -15,11 +17,15 @@ pub struct Input {
     #[arg(long, value_name = "PATH")]
     types: Vec<PathBuf>,
 
+    /// Do not report on files whose path matches one of these regular expressions
+    #[arg(long, value_name = "REGEX,...", value_delimiter = ',')]
+    filter_paths: Vec<String>,
+
     #[command(flatten)]
     reading: Reading,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Reading {
     /// Import remappings beyond the project's own, separated by spaces: "@oz/=lib/oz/"
     #[arg(long, value_name = "PREFIX=PATH", value_delimiter = ' ', value_parser = remapping)]
@@ -31,8 +37,14 @@ pub struct Reading {
 }
 
 impl Input {
-    pub fn into_options(self) -> Options {
-        Options { types: self.types, ..self.reading.into_options(self.paths) }
+    pub fn into_options(mut self) -> Options {
+        // A trailing comma leaves an empty pattern, which would match every file.
+        self.filter_paths.retain(|pattern| !pattern.is_empty());
+        Options {
+            types: self.types,
+            filter_paths: self.filter_paths,
+            ..self.reading.into_options(self.paths)
+        }
     }
 }
 
@@ -45,7 +57,8 @@ impl Reading {
 
 /// The result is never dropped: exiting frees the syntax trees faster than walking them does.
 pub fn analyze(options: &Options) -> Result<ManuallyDrop<Analysis>, Error> {
-    sctype::analyze(options).map(ManuallyDrop::new)
+    progress::show(|progress| sctype::analyze(&Options { progress, ..options.clone() }))
+        .map(ManuallyDrop::new)
 }
 
 /// An empty one comes from a doubled or trailing space, which scripts often leave.

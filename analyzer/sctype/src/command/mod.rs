@@ -2,9 +2,14 @@
 
 mod assumptions;
 mod check;
+mod completions;
+mod destination;
+mod explain;
+mod gate;
 mod input;
 mod ir;
 pub mod output;
+mod progress;
 
 use clap::{Parser, Subcommand};
 use output::Finished;
@@ -14,13 +19,16 @@ Examples:
   sctype                            Check the project in the current folder
   sctype --detect tcheck Vault.sol  Check one file, and the project code that it uses
   sctype --types types/ src         Add what the type files in types/ declare
-  sctype --format json > out.json   Write a report for other programs
+  sctype --write-baseline old.json  Accept today's findings
+  sctype --baseline old.json        Fail only on new ones
+  sctype --sarif sctype.sarif       Also write a report for code scanning
+  sctype explain scale-mismatch     Describe a rule, with examples
   sctype assumptions                List what the code is correct only under
 
 Exit codes:
   0  Everything was read, and there is no error-level finding
-  1  Error-level findings
-  2  Wrong usage, no Solidity found, or project code that could not be read or parsed";
+  1  Error-level findings, or less was checked than --min-coverage
+  2  Wrong usage, no Solidity found, or project code that could not be read, parsed or analysed";
 
 #[derive(Parser)]
 #[command(version, about, after_help = AFTER_HELP, args_conflicts_with_subcommands = true)]
@@ -36,6 +44,10 @@ pub struct Arguments {
 enum Command {
     /// List what the code is correct only under, such as a token having 18 decimals
     Assumptions(assumptions::Arguments),
+    /// Describe a rule, with a faulty and a repaired example
+    Explain(explain::Arguments),
+    /// Print a script that completes sctype's arguments in a shell
+    Completions(completions::Arguments),
     /// Print the SSA form of a file
     Ir(ir::Arguments),
 }
@@ -45,6 +57,8 @@ impl Arguments {
         match self.command {
             None => self.check.run(),
             Some(Command::Assumptions(arguments)) => arguments.run(),
+            Some(Command::Explain(arguments)) => arguments.run(),
+            Some(Command::Completions(arguments)) => arguments.run(),
             Some(Command::Ir(arguments)) => arguments.run(),
         }
     }

@@ -26,6 +26,12 @@ pub enum Status {
     Incomplete = 2,
 }
 
+impl Output {
+    pub fn clean(text: String) -> Self {
+        Self { text, status: Status::Clean }
+    }
+}
+
 impl Status {
     /// For a subcommand that does not judge the code.
     pub fn complete_if(is_complete: bool) -> Self {
@@ -48,9 +54,13 @@ pub fn finish(finished: Finished) -> ExitCode {
 }
 
 pub fn complain(message: impl Display) -> Status {
-    // If standard error is closed too, the exit code is all that is left to say it with.
-    let _ = writeln!(io::stderr(), "error: {}", printable(&message.to_string()));
+    tell(format_args!("error: {message}"));
     Status::Incomplete
+}
+
+pub fn tell(message: impl Display) {
+    // If standard error is closed too, the exit code is all that is left to say it with.
+    let _ = writeln!(io::stderr(), "{}", printable(&message.to_string()));
 }
 
 pub fn colour(disabled: bool) -> Colour {

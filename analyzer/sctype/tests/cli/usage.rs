@@ -1,62 +1,8 @@
-//! The built command, run as a user would run it.
+use std::{io, process::Command};
 
-use std::{
-    fs, io,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use serde_json::json;
 
-use serde_json::{Value, json};
-use tempfile::TempDir;
-
-const CORRECT: &str = "contract Sum { function add(uint a, uint b) public returns (uint) { return a + b; } }";
-const BROKEN: &str = "contract Broken {\n    function f() public { uint a = ; }\n}\n";
-
-struct Finished {
-    code: i32,
-    stdout: String,
-    stderr: String,
-}
-
-impl Finished {
-    fn json(&self) -> Value {
-        serde_json::from_str(&self.stdout).unwrap()
-    }
-}
-
-fn command(directory: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_sctype"));
-    command.current_dir(directory).args(arguments).env_remove("CLICOLOR_FORCE");
-    command
-}
-
-fn finish(command: &mut Command) -> Finished {
-    let output = command.output().unwrap();
-    Finished {
-        code: output.status.code().expect("sctype was killed by a signal"),
-        stdout: String::from_utf8(output.stdout).unwrap(),
-        stderr: String::from_utf8(output.stderr).unwrap(),
-    }
-}
-
-fn sctype(directory: &Path, arguments: &[&str]) -> Finished {
-    finish(&mut command(directory, arguments))
-}
-
-/// Holds one scale mismatch.
-fn vault() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/vault")
-}
-
-fn project(files: &[(&str, &str)]) -> TempDir {
-    let directory = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        let path = directory.path().join(name);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    directory
-}
+use crate::run::{BROKEN, CORRECT, command, finish, project, sctype, vault};
 
 #[test]
 fn the_originals_command_reports_the_bug_in_its_words() {
@@ -114,13 +60,22 @@ fn a_syntax_error_exits_2_and_the_rest_is_still_reported() {
 #[test]
 fn wrong_usage_exits_2_and_says_why() {
     let project = project(&[("src/Sum.sol", CORRECT), ("empty/notes.txt", "")]);
-    let cases: [(&[&str], &str); 6] = [
+    let cases: &[(&[&str], &str)] = &[
         (&["Absent.sol"], "Absent.sol"),
         (&["empty"], "Solidity"),
         (&["--types", "absent"], "type files"),
         (&["--detect", "reentrancy"], "tcheck"),
         (&["--threads", "0"], "--threads"),
         (&["--solc-remaps", "lib"], "PREFIX=PATH"),
+        (&["--level", "units=off"], "unit-mismatch"),
+        (&["--level", "unit-mismatch=low"], "warning"),
+        (&["--min-coverage", "101"], "0 to 100"),
+        (&["--baseline", "absent.json"], "absent.json"),
+        (&["--write-baseline", "src/Sum.sol"], "not a Solidity file"),
+        (&["--json", "-", "--sarif", "-"], "same place"),
+        (&["--filter-paths", "("], "path filter"),
+        (&["--filter-paths", "src"], "no Solidity"),
+        (&["explain", "units"], "unit-mismatch"),
     ];
     for (arguments, hint) in cases {
         let run = sctype(project.path(), arguments);
@@ -170,4 +125,10 @@ fn a_closed_pipe_is_quiet_and_keeps_the_exit_code() {
 fn help_has_examples_and_version_has_the_version() {
     assert!(sctype(&vault(), &["--help"]).stdout.contains("Examples:\n  sctype "));
     assert_eq!(sctype(&vault(), &["--version"]).stdout, format!("sctype {}\n", env!("CARGO_PKG_VERSION")));
+}
+
+#[test]
+fn completions_know_the_flags_and_the_rules() {
+    let script = sctype(&vault(), &["completions", "bash"]).stdout;
+    assert!(script.contains("--write-baseline") && script.contains("scale-mismatch"), "{script}");
 }

@@ -1,0 +1,8 @@
+//! The built command, run as a user would run it.
+
+mod baseline;
+mod gate;
+mod rules;
+mod run;
+mod suppression;
+mod usage;
