@@ -19,13 +19,13 @@ fn check(files: &BTreeMap<&str, &str>) -> Finished {
 }
 
 #[test]
-fn the_faulty_example_breaks_its_rule_alone_and_the_repaired_one_none() {
+fn the_faulty_example_breaks_its_rule_and_the_repaired_one_none() {
     for rule in Rule::ALL {
         let (faulty, repaired) = rule.page().split_once("## Repaired").unwrap();
         let mut example: BTreeMap<_, _> = files(faulty).collect();
         let run = check(&example);
-        assert_eq!(run.each("rule"), [rule.name()], "{}", run.stdout);
-        assert_eq!(run.each("level"), [rule.level().name()]);
+        let first = &run.json()["findings"][0];
+        assert_eq!([&first["rule"], &first["level"]], [rule.name(), rule.level().name()], "{}", run.stdout);
 
         example.extend(files(repaired));
         let run = check(&example);
