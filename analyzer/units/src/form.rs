@@ -73,6 +73,11 @@ impl Form {
         self.0.iter().find(|term| term.0 == symbol).map_or(Exponent::ZERO, |term| term.1)
     }
 
+    /// The sum of the coefficients.
+    pub fn degree(&self) -> Exponent {
+        self.0.iter().fold(Exponent::ZERO, |sum, term| sum + term.1)
+    }
+
     /// `self + factor * other`
     pub fn plus(&self, factor: Exponent, other: &Self) -> Self {
         if factor.is_zero() {

@@ -65,7 +65,8 @@ impl Evaluator<'_, '_> {
 
     /// Requires two operands to have one type, and returns the equation if there is one.
     pub(super) fn agree(&mut self, op: BinaryOp, left: &Use, right: &Use, span: Span) -> Option<usize> {
-        let site = |this: &mut Self| this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
+        let site =
+            |this: &mut Self| this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         let is_packed = |value: &Value| matches!(self.out.terms[value.term], Term::Binary(BinaryOp::Shl, ..));
         match (&left.value, &right.value) {
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
@@ -76,6 +77,19 @@ impl Evaluator<'_, '_> {
                 Some(self.out.equations.len() - 1)
             }
             (a, b) => {
+                if op == BinaryOp::Sub
+                    && b.is_typed
+                    && self
+                        .out
+                        .terms
+                        .as_constant(a.term)
+                        .and_then(literal::power_of_ten)
+                        .is_some_and(|digits| digits >= 2)
+                {
+                    let site = self.site(SiteKind::Fraction, span, [None; 2]);
+                    let equation = self.equate(&Form::default(), &b.form, site);
+                    (equation.facets, equation.trust) = (Facets::Unit, Trust::Complement);
+                }
                 if let Some(facets) = self.literal_constraint(op, a, b) {
                     let site = site(self);
                     let equation = self.equate(&a.form, &b.form, site);
@@ -97,7 +111,8 @@ impl Evaluator<'_, '_> {
             [(Symbols::SECONDS, Exponent::ONE)] if constant.seconds == 1 => Some(Facets::Unit),
             [(Symbols::TEN | Symbols::TWO, exponent)] if !self.is_limit(literal.term) => {
                 let least = if op == BinaryOp::Sub && !a.is_typed { 2.0 } else { 4.0 };
-                (matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= least).then_some(Facets::Scale)
+                (matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= least)
+                    .then_some(Facets::Scale)
             }
             _ => None,
         }
@@ -123,7 +138,9 @@ impl Evaluator<'_, '_> {
         let operands = [left.value, right.value];
         let result = match &operands {
             [a, b] if a.is_typed && b.is_typed && equation.is_none() => self.unknown_number(term),
-            [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => a.clone(),
+            [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => {
+                a.clone()
+            }
             [_, b] => b.clone(),
         };
         self.entry.sums.insert(term, Sum { site, equation, operands });
@@ -164,11 +181,16 @@ impl Evaluator<'_, '_> {
         let mut form = match op {
             BinaryOp::Mul => &self.as_multiplier(&left) + &self.as_multiplier(&right),
             _ if self.multiplies_variables(a) => &left.form - &self.as_divisor(&right, true),
-            _ if !left.is_typed && left.role != literal::Role::Scale => &self.as_multiplier(&left) - &self.as_divisor(&right, false),
+            _ if !left.is_typed && left.role != literal::Role::Scale => {
+                &self.as_multiplier(&left) - &self.as_divisor(&right, false)
+            }
             _ => &(&left.form - &self.as_divisor(&right, false)) + &self.fraction_of_literals(a, b),
         };
         let is_typed = left.is_typed || right.is_typed;
-        if !is_typed && op == BinaryOp::Mul && (self.is_computed_power(&left) || self.is_computed_power(&right)) {
+        if !is_typed
+            && op == BinaryOp::Mul
+            && (self.is_computed_power(&left) || self.is_computed_power(&right))
+        {
             // `1000 * 10 ** decimals` is a thousand whole tokens.
             form = &form + &self.doubt(term, (0, 0), true);
         }
@@ -178,11 +200,10 @@ impl Evaluator<'_, '_> {
     /// In `amount * fee / 10000`, the fee is a pure number.
     fn note_fraction(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
         let terms = &self.out.terms;
-        let is_named_fraction = |&term: &TermId| {
-            matches!(terms[term], Term::Field(_, name) if ["fee", "bps", "percent", "slippage", "tax"].iter().any(|word| name.to_lowercase().contains(word)))
-        };
+        let is_named_fraction = |&term: &TermId| matches!(terms[term], Term::Field(_, name) if ["fee", "bps", "percent", "slippage", "tax"].iter().any(|word| name.to_lowercase().contains(word)));
         let mut fractions = factors.into_iter().filter(is_named_fraction);
-        if let (Some(100 | 1000 | 10_000), Some(fraction), None) = (terms.as_small_integer(divisor), fractions.next(), fractions.next())
+        if let (Some(100 | 1000 | 10_000), Some(fraction), None) =
+            (terms.as_small_integer(divisor), fractions.next(), fractions.next())
             && let Some(form) = self.entry.factors.get(&fraction).cloned()
             && factors.iter().all(|factor| self.entry.factors.contains_key(factor))
         {
@@ -211,15 +232,25 @@ impl Evaluator<'_, '_> {
     fn drop_rounding_term(&mut self, dividend: &mut Value, divisor: TermId) {
         let terms = &self.out.terms;
         let without_constant = |term| match terms[term] {
-            Term::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Div | BinaryOp::Shr, inner, by) if terms.as_small_integer(by).is_some_and(|by| by <= 2) => inner,
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Div | BinaryOp::Shr, inner, by)
+                if terms.as_small_integer(by).is_some_and(|by| by <= 2) =>
+            {
+                inner
+            }
             _ => term,
         };
         let sums = [dividend.term, without_constant(dividend.term)];
-        let Some(sum) = sums.iter().filter_map(|term| self.entry.sums.get(term)).find(|sum| sum.equation.is_some()) else { return };
+        let Some(sum) =
+            sums.iter().filter_map(|term| self.entry.sums.get(term)).find(|sum| sum.equation.is_some())
+        else {
+            return;
+        };
         let rounds = |operand: &Value| operand.term == divisor || without_constant(operand.term) == divisor;
         // `(x * y + y) / d` is `(x + 1) * y / d`.
         let steps = |position: usize| matches!(terms[sum.operands[1 - position].term], Term::Binary(BinaryOp::Mul, x, y) if [x, y].contains(&sum.operands[position].term) && terms.as_constant(divisor).is_none());
-        if let (Some(position), Some(equation)) = ((0..2).find(|&position| rounds(&sum.operands[position]) || steps(position)), sum.equation) {
+        if let (Some(position), Some(equation)) =
+            ((0..2).find(|&position| rounds(&sum.operands[position]) || steps(position)), sum.equation)
+        {
             dividend.form = sum.operands[1 - position].form.clone();
             self.out.equations[equation].facets = Facets::Neither;
         }
@@ -232,7 +263,9 @@ impl Evaluator<'_, '_> {
         let form = match [base.term, exponent.term].map(|term| self.out.terms.as_small_integer(term)) {
             [Some(10), _] => self.power_of_ten(exponent.term),
             [Some(_), _] => self.unknown_form(term, Facets::Scale),
-            [_, Some(power @ ..=MAX_POWER)] => return Value { term, form: base.form.times(Exponent::whole(power)), ..base },
+            [_, Some(power @ ..=MAX_POWER)] => {
+                return Value { term, form: base.form.times(Exponent::whole(power)), ..base };
+            }
             _ => return self.unknown_number(term),
         };
         Value { term, form, ..Value::default() }
@@ -246,7 +279,9 @@ impl Evaluator<'_, '_> {
             let site = self.site(SiteKind::ShiftCount, span, [None, Some(count.span)]);
             self.equate(&Form::default(), &count.value.form, site).facets = Facets::Unit;
         }
-        let is_product = matches!(self.out.terms[value.term], Term::Binary(BinaryOp::Mul, ..));
+        let multiplies = |term| matches!(self.out.terms[term], Term::Binary(BinaryOp::Mul, ..));
+        let is_product = multiplies(value.term)
+            || matches!(self.out.terms[value.term], Term::Choice(_, a, b) if multiplies(a) || multiplies(b));
         let factor = match self.out.terms.as_small_integer(count.value.term) {
             Some(..=3) => Form::default(),
             Some(bits @ MIN_BITS..) if op == BinaryOp::Shl => Form::term(Symbols::TWO, Exponent::whole(bits)),

@@ -13,11 +13,16 @@ impl Evaluator<'_, '_> {
             _ => (BinaryOp::Eq, left.min(right), left.max(right), op == BinaryOp::Ne),
         };
         let test = match (self.out.terms.as_constant(a), self.out.terms.as_constant(b)) {
-            (Some(a), Some(b)) => Term::Bool(if op == BinaryOp::Lt { a.value < b.value } else { a.value == b.value }),
+            (Some(a), Some(b)) => {
+                Term::Bool(if op == BinaryOp::Lt { a.value < b.value } else { a.value == b.value })
+            }
             _ => Term::Binary(op, a, b),
         };
         let test = self.term(test);
-        if [a, b].iter().any(|&side| self.counts_digits(side)) && a != Terms::ZERO {
+        if [a, b].iter().any(|&side| self.counts_digits(side))
+            && (a != Terms::ZERO
+                || !matches!(self.out.terms[b], Term::Decimals(_) | Term::Field(..) | Term::Element(..)))
+        {
             self.out.digit_tests.insert(test);
         }
         if negated { self.out.terms.not(test) } else { test }
@@ -41,7 +46,8 @@ impl Evaluator<'_, '_> {
                     self.learn_required_decimals(term);
                 }
                 let influence = if is_branch { self.influence(condition, holds) } else { Influence::None };
-                self.entry.guard = self.out.guards.push(self.entry.guard, (condition, holds), is_branch, influence);
+                self.entry.guard =
+                    self.out.guards.push(self.entry.guard, (condition, holds), is_branch, influence);
                 if self.is_stable(condition) {
                     self.entry.facts.insert(condition, holds);
                 }
@@ -64,7 +70,9 @@ impl Evaluator<'_, '_> {
             Term::Binary(op, ..) if self.out.digit_tests.contains(&condition) => {
                 if op == BinaryOp::Lt && holds { Influence::None } else { Influence::Digits }
             }
-            Term::Binary(BinaryOp::Eq, a, b) if a != Terms::ZERO && terms.as_constant(a).or(terms.as_constant(b)).is_some() => {
+            Term::Binary(BinaryOp::Eq, a, b)
+                if a != Terms::ZERO && terms.as_constant(a).or(terms.as_constant(b)).is_some() =>
+            {
                 Influence::Selection
             }
             Term::Binary(..) => Influence::None,

@@ -16,7 +16,9 @@ impl Evaluator<'_, '_> {
 
     /// The scale of ten to this power.
     pub(super) fn power_of_ten(&mut self, exponent: TermId) -> Form {
-        if let Some(digits) = self.out.terms.as_small_integer(exponent).filter(|digits| digits.abs() <= MAX_DIGITS) {
+        if let Some(digits) =
+            self.out.terms.as_small_integer(exponent).filter(|digits| digits.abs() <= MAX_DIGITS)
+        {
             return Symbols::power_of_ten(digits);
         }
         if let Some(&(family, location)) = self.origins.get(&exponent) {
@@ -80,7 +82,9 @@ impl Evaluator<'_, '_> {
     pub(super) fn learn_required_decimals(&mut self, test: Term) {
         let Term::Binary(BinaryOp::Eq, a, b) = test else { return };
         for (read, count) in [(a, b), (b, a)] {
-            if let (Term::Decimals(address), Some(count)) = (self.out.terms[read], self.out.terms.as_small_integer(count)) {
+            if let (Term::Decimals(address), Some(count)) =
+                (self.out.terms[read], self.out.terms.as_small_integer(count))
+            {
                 self.out.tokens.decimals.push((address, count));
             }
         }
@@ -88,10 +92,13 @@ impl Evaluator<'_, '_> {
 
     /// Reports `amount * decimals()`, and says whether it did.
     pub(super) fn misuses_digits(&mut self, op: BinaryOp, operands: [&Use; 2], span: Span) -> bool {
-        let Some(digits) = operands.iter().position(|operand| self.counts_digits(operand.value.term)) else { return false };
+        let Some(digits) = operands.iter().position(|operand| self.counts_digits(operand.value.term)) else {
+            return false;
+        };
         let other = &operands[1 - digits].value;
         // `2 * decimals` and `decimals / 2` are still counts of digits.
-        let is_small = self.out.terms.as_small_integer(other.term).is_some_and(|count| count != 10 && count < 100);
+        let is_small =
+            self.out.terms.as_small_integer(other.term).is_some_and(|count| count != 10 && count < 100);
         if is_small || !self.in_project() {
             return false;
         }
@@ -106,7 +113,9 @@ impl Evaluator<'_, '_> {
             message: format!("`{text}` is a count of digits, but is used as a factor"),
             labels,
             related: None,
-            note: Some(format!("one whole unit is `10 ** {text}`: with 18 decimals this uses 18 in place of 10^18")),
+            note: Some(format!(
+                "one whole unit is `10 ** {text}`: with 18 decimals this uses 18 in place of 10^18"
+            )),
             amount: None,
         });
         true

@@ -40,6 +40,7 @@ pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
         links: link::Links::new(program, declarations),
         kernels: FxHashMap::default(),
         wrappers: FxHashMap::default(),
+        pairs: FxHashMap::default(),
         literals: FxHashMap::default(),
         origins: FxHashMap::default(),
         digit_families: FxHashSet::default(),
@@ -54,13 +55,19 @@ pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
     // By name, so that moving code around never changes which of two places is blamed.
     let mut contracts: Vec<_> = program.contract_ids().filter(|&id| in_project(program[id].file)).collect();
     contracts.sort_by_key(|&id| program[id].ast.name);
-    for &contract in contracts.iter().filter(|&&id| program[id].heirs.iter().all(|&h| !in_project(program[h].file))) {
+    for &contract in
+        contracts.iter().filter(|&&id| program[id].heirs.iter().all(|&h| !in_project(program[h].file)))
+    {
         evaluator.deployed(contract);
     }
     let mut rest: Vec<_> = program.function_ids().filter(|&id| in_project(program[id].home.file)).collect();
     rest.sort_by_key(|&id| {
         let function = &program[id];
-        (function.home.contract.map(|id| program[id].ast.name), std::cmp::Reverse(function.ast.visibility), function.ast.name)
+        (
+            function.home.contract.map(|id| program[id].ast.name),
+            std::cmp::Reverse(function.ast.visibility),
+            function.ast.name,
+        )
     });
     for function in rest {
         if !evaluator.agenda.visited.contains(&function) {
@@ -109,18 +116,37 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     /// An internal failure costs this entry alone.
-    fn guarded(&mut self, contract: Option<ContractId>, body: &'a Body, file: FileId, function: Option<FunctionId>) {
+    fn guarded(
+        &mut self,
+        contract: Option<ContractId>,
+        body: &'a Body,
+        file: FileId,
+        function: Option<FunctionId>,
+    ) {
         let first = self.out.equations.len();
         if catch_unwind(AssertUnwindSafe(|| self.run_entry(contract, body, file, function))).is_err() {
             self.forget_since(first);
             let span = function.map_or_else(Span::default, |id| self.program[id].ast.span);
-            self.out.skipped.push(Label { place: Place::Source(file, span), message: "internal error".to_owned() });
+            self.out
+                .skipped
+                .push(Label { place: Place::Source(file, span), message: "internal error".to_owned() });
         }
     }
 
-    fn run_entry(&mut self, contract: Option<ContractId>, body: &'a Body, file: FileId, function: Option<FunctionId>) {
+    fn run_entry(
+        &mut self,
+        contract: Option<ContractId>,
+        body: &'a Body,
+        file: FileId,
+        function: Option<FunctionId>,
+    ) {
         let first = self.out.equations.len();
-        self.entry = Entry { number: self.entry.number + 1, contract, stack: Vec::from_iter(function), ..Entry::default() };
+        self.entry = Entry {
+            number: self.entry.number + 1,
+            contract,
+            stack: Vec::from_iter(function),
+            ..Entry::default()
+        };
         let this = match contract {
             Some(contract) => self.term(Term::Instance(contract)),
             None => self.input("this".into()),
@@ -141,8 +167,17 @@ impl<'a> Evaluator<'a, '_> {
             };
         }
         self.declare_parameters(id);
+        self.pair_parameters(id);
         let results = self.run_body();
         self.keep_promises(id, &results);
+        if contract.is_some() && self.is_reading(id) {
+            for (reading, result) in
+                self.readings(id, context).iter().zip(&results).filter(|pair| pair.1.value.is_typed)
+            {
+                let site = self.site(SiteKind::Definition(None), result.span, [None, Some(result.span)]);
+                self.equate(&reading.form, &result.value.form, site);
+            }
+        }
         if self.kernel(id).is_some() {
             self.forget_since(first);
             self.out.faults.truncate(faults);
@@ -167,9 +202,13 @@ impl<'a> Evaluator<'a, '_> {
         for index in first..self.out.equations.len() {
             let guard = self.out.equations[index].guard;
             let is_store = self.out.sites[self.out.equations[index].site].kind == SiteKind::Store;
-            self.out.equations[index].is_first_deposit = *known.entry((guard, is_store)).or_insert_with(|| {
-                self.out.guards.tests(guard).any(|test| test.is_branch && self.empties_pool(test.condition, test.holds, is_store))
-            });
+            self.out.equations[index].is_first_deposit =
+                *known.entry((guard, is_store)).or_insert_with(|| {
+                    self.out
+                        .guards
+                        .tests(guard)
+                        .any(|test| test.is_branch && self.empties_pool(test.condition, test.holds, is_store))
+                });
         }
     }
 
@@ -180,8 +219,11 @@ impl<'a> Evaluator<'a, '_> {
             Term::Binary(BinaryOp::Or | BinaryOp::And, a, b) if terms.is_small(condition) => {
                 self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store)
             }
-            _ => (self.tested_for_zero(condition, holds))
-                .is_some_and(|total| self.entry.proportions.contains(&total) || (is_store && self.origins.contains_key(&total))),
+            _ => (self.tested_for_zero(condition, holds)).is_some_and(|total| {
+                self.entry.proportions.contains(&total)
+                    || self.counts_shares(total)
+                    || (is_store && self.origins.contains_key(&total))
+            }),
         }
     }
 }

@@ -51,7 +51,9 @@ impl Evaluator<'_, '_> {
                     self.set(result.value, value);
                 }
                 Instruction::Call(call) => self.call(call),
-                Instruction::Store { target, ty, value, span } => self.store(*target, ty, self.operand(*value), *span),
+                Instruction::Store { target, ty, value, span } => {
+                    self.store(*target, ty, self.operand(*value), *span)
+                }
                 Instruction::Assume(condition) => self.assume(self.get(*condition).term, true, false),
                 Instruction::If(branch) => match self.branch(branch) {
                     Flow::Next => {}
@@ -59,7 +61,10 @@ impl Evaluator<'_, '_> {
                 },
                 Instruction::Loop(repeat) => self.repeat(repeat),
                 Instruction::Continue(values) | Instruction::Break(values) | Instruction::Return(values) => {
-                    let exit = Exit { guard: self.entry.guard, values: values.iter().map(|&v| self.operand(v)).collect() };
+                    let exit = Exit {
+                        guard: self.entry.guard,
+                        values: values.iter().map(|&v| self.operand(v)).collect(),
+                    };
                     match (instruction, self.frame.jumps.last_mut()) {
                         (Instruction::Continue(_), Some([repeats, _])) => repeats.push(exit),
                         (Instruction::Break(_), Some([_, breaks])) => breaks.push(exit),
@@ -88,7 +93,9 @@ impl Evaluator<'_, '_> {
                 let is_numeric = types.iter().all(|ty| self.program.is_numeric(ty));
                 let (left, right) = (self.operand(*left), self.operand(*right));
                 match op {
-                    BinaryOp::And | BinaryOp::Or => Value::plain(self.out.terms.connect(*op, left.value.term, right.value.term)),
+                    BinaryOp::And | BinaryOp::Or => {
+                        Value::plain(self.out.terms.connect(*op, left.value.term, right.value.term))
+                    }
                     BinaryOp::Eq | BinaryOp::Ne if !is_numeric || !types.iter().any(|ty| ty.is_integer()) => {
                         let same = self.out.terms.same(left.value.term, right.value.term);
                         Value::plain(if *op == BinaryOp::Eq { same } else { self.out.terms.not(same) })
@@ -104,7 +111,11 @@ impl Evaluator<'_, '_> {
                 if self.program.is_numeric(ty) {
                     value = self.define(Some(*name), value, result.span, operand.span);
                 } else if value.reference.is_none() {
-                    value = if ty.is_aggregate() { self.unknown_of(ty, value.term) } else { Value::plain(value.term) };
+                    value = if ty.is_aggregate() {
+                        self.unknown_of(ty, value.term)
+                    } else {
+                        Value::plain(value.term)
+                    };
                 }
                 self.declare_local(*name, value, result.span)
             }
@@ -142,7 +153,9 @@ impl Evaluator<'_, '_> {
     /// A product or a quotient becomes a site when it is named or returned, so that one wrong
     /// formula is blamed once and not at each of its uses.
     fn define(&mut self, name: Option<Name>, value: Value, span: Span, source: Span) -> Value {
-        if !value.is_typed || value.form.terms().len() == 1 && value.form.terms()[0].1 == sctype_units::Exponent::ONE {
+        if !value.is_typed
+            || value.form.terms().len() == 1 && value.form.terms()[0].1 == sctype_units::Exponent::ONE
+        {
             return value;
         }
         let site = self.site(SiteKind::Definition(name), span, [None, Some(source)]);
@@ -192,10 +205,13 @@ impl Evaluator<'_, '_> {
         let iteration = self.term(Term::Iteration);
         for variable in &repeat.variables {
             let initial = self.operand(variable.initial);
-            let (ty, term) = (self.frame.body.ty(variable.current), self.term(Term::Field(iteration, variable.name)));
+            let (ty, term) =
+                (self.frame.body.ty(variable.current), self.term(Term::Field(iteration, variable.name)));
             let current = match initial.value.reference {
                 Some(_) => initial.value,
-                None if variable.is_counter => Value { term, form: self.counter_form(&initial.value), ..initial.value },
+                None if variable.is_counter => {
+                    Value { term, form: self.counter_form(&initial.value), ..initial.value }
+                }
                 None if self.program.is_numeric(ty) => {
                     let current = Value { meaning: initial.value.meaning, ..self.unknown_number(term) };
                     self.flow_into(&current.form, base, &initial, SiteKind::Carry(false));
@@ -217,7 +233,8 @@ impl Evaluator<'_, '_> {
                 self.flow_into(&current.form, exit.guard, &exit.values[index], SiteKind::Carry(true));
             }
             let after = self.join_exits(base, &breaks, index, self.frame.body.ty(variable.after)).value;
-            let term = if after.reference.is_some() { after.term } else { self.term(Term::Fresh(variable.name)) };
+            let term =
+                if after.reference.is_some() { after.term } else { self.term(Term::Fresh(variable.name)) };
             self.set(variable.after, Value { term, ..after });
         }
     }

@@ -40,6 +40,10 @@ impl Evaluator<'_, '_> {
         let whole = |this: &mut Self| &raw - &this.scale_of(&raw);
         let form = match &quantity.scale {
             Scale::Unknown => raw.clone(),
+            // A raw ratio of unknown tokens carries the difference of their decimals.
+            Scale::Raw(factor) if quantity.unit.is_none() => {
+                &self.scale_factor(factor, scope) + &self.doubt(Terms::ZERO, (-12, 12), false)
+            }
             Scale::Raw(factor) => &raw + &self.scale_factor(factor, scope),
             Scale::Whole(factor) => &whole(self) + &self.scale_factor(factor, scope),
             Scale::Varying => &whole(self) + &self.atom(Atom::Varying),

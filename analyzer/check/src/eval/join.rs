@@ -5,7 +5,7 @@ use sctype_syntax::ast::BinaryOp;
 
 use super::{
     flow::{Exit, Flow},
-    memory::Write,
+    heap::Write,
     *,
 };
 
@@ -26,7 +26,8 @@ impl Evaluator<'_, '_> {
     pub(super) fn join_exits(&mut self, base: GuardId, exits: &[Exit], index: usize, ty: &Type) -> Use {
         /// Longer conditions would never be recognised again.
         const MAX_TESTS: usize = 8;
-        let arms: Vec<_> = exits.iter().filter_map(|exit| Some((exit.guard, exit.values.get(index)?.clone()))).collect();
+        let arms: Vec<_> =
+            exits.iter().filter_map(|exit| Some((exit.guard, exit.values.get(index)?.clone()))).collect();
         let Some(((_, last), earlier)) = arms.split_last() else {
             let term = self.out.terms.fresh();
             return Use { value: self.unknown_of(ty, term), span: Span::default() };
@@ -93,9 +94,20 @@ impl Evaluator<'_, '_> {
     pub(super) fn flow_into(&mut self, phi: &Form, guard: GuardId, arm: &Use, kind: SiteKind) {
         if arm.value.is_typed && arm.value.form != *phi {
             let site = self.site(kind, arm.span, [None, Some(arm.span)]);
-            let is_product = matches!(self.out.terms[arm.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..));
+            let is_product =
+                matches!(self.out.terms[arm.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..));
+            let is_parameter = self.is_parameter(arm.value.term);
             let equation = self.equate(phi, &arm.value.form, site);
-            (equation.guard, equation.is_join) = (guard, !is_product);
+            (equation.guard, equation.is_join, equation.is_parameter) = (guard, !is_product, is_parameter);
+        }
+    }
+
+    /// Whether a stored total is named like a count of shares.
+    pub(super) fn counts_shares(&self, total: TermId) -> bool {
+        match self.out.terms[total] {
+            Term::Element(totals, _) => self.counts_shares(totals),
+            Term::Field(_, name) => ["share", "supply"].iter().any(|word| name.to_lowercase().contains(word)),
+            _ => false,
         }
     }
 
@@ -106,15 +118,18 @@ impl Evaluator<'_, '_> {
             let terms = &self.out.terms;
             let Term::Binary(BinaryOp::Div, product, divisor) = terms[scaled.value.term] else { continue };
             let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { continue };
-            let Some(factor) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term) else { continue };
+            let Some(factor) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term) else {
+                continue;
+            };
             let is_empty = self.out.guards.tests(*guard).filter(|test| test.is_branch).any(|test| {
                 terms.any(test.condition, &mut |part| {
-                    self.tested_for_zero(part, test.holds).is_some_and(|total| total == factor.1 || total == divisor)
+                    self.tested_for_zero(part, test.holds)
+                        .is_some_and(|total| total == factor.1 || total == divisor)
                 })
             });
-            let forms = [factor.1, divisor].map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
-            let names_shares = |part| matches!(terms[part], Term::Field(_, name) if ["share", "supply"].iter().any(|word| name.to_lowercase().contains(word)));
-            let counts_shares = [factor.1, divisor].iter().any(|&total| terms.any(total, &mut { names_shares }));
+            let forms = [factor.1, divisor]
+                .map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
+            let counts_shares = self.counts_shares(factor.1) || self.counts_shares(divisor);
             if let (true, [Some(above), Some(below)]) = (is_empty && counts_shares, forms) {
                 let site = self.site(SiteKind::Promise, scaled.span, [None, Some(scaled.span)]);
                 let rate = self.atom(Atom::Rate(scaled.value.term));
@@ -135,7 +150,9 @@ impl Evaluator<'_, '_> {
         let Type::Struct(id) = ty else { return joined };
         let fields = &self.program[*id].fields;
         for (name, ty) in fields.iter().filter(|field| fields.len() <= MAX_FIELDS && field.1.is_integer()) {
-            let read = |(guard, arm): &(GuardId, Use)| (*guard, Use { value: self.field(&arm.value, *name, ty), ..*arm });
+            let read = |(guard, arm): &(GuardId, Use)| {
+                (*guard, Use { value: self.field(&arm.value, *name, ty), ..*arm })
+            };
             let values: Vec<_> = arms.iter().map(read).collect();
             let term = self.term(Term::Field(term, *name));
             let value = self.join(term, &values, ty);
@@ -167,9 +184,13 @@ impl Evaluator<'_, '_> {
                 None => {
                     let unwritten = Use { value: Value::plain(key.1), span: any.span };
                     let values = [0, 1].map(|arm| {
-                        (arms[arm].guard, written[arm].clone().or(before.clone()).unwrap_or_else(|| unwritten.clone()))
+                        (
+                            arms[arm].guard,
+                            written[arm].clone().or(before.clone()).unwrap_or_else(|| unwritten.clone()),
+                        )
                     });
-                    let is_number = values.iter().any(|value| value.1.value.is_typed || !value.1.value.form.is_zero());
+                    let is_number =
+                        values.iter().any(|value| value.1.value.is_typed || !value.1.value.form.is_zero());
                     let ty = if is_number { Type::UINT } else { Type::Address };
                     Use { value: self.join_pair(condition, values, &ty), span: any.span }
                 }

@@ -32,12 +32,16 @@ fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
     let mut divisors = FxHashMap::default();
     body.walk(&mut |instruction| match instruction {
         Instruction::Let(result, Op::Binary(op, left, right)) => match op {
-            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::Shl | BinaryOp::Shr => bit_operations += 1,
+            BinaryOp::BitAnd | BinaryOp::BitOr | BinaryOp::BitXor | BinaryOp::Shl | BinaryOp::Shr => {
+                bit_operations += 1
+            }
             BinaryOp::Div => _ = divisors.insert(result.value, right.value),
             BinaryOp::Mul => rescales = true,
             // `x / z + z`
             BinaryOp::Add => {
-                has_newton_step |= [(left, right), (right, left)].iter().any(|(a, b)| divisors.get(&a.value) == Some(&b.value));
+                has_newton_step |= [(left, right), (right, left)]
+                    .iter()
+                    .any(|(a, b)| divisors.get(&a.value) == Some(&b.value));
             }
             _ => {}
         },
@@ -53,14 +57,18 @@ fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
     if (has_newton_step || is_named_root) && !rescales && function.parameters.len() == 1 {
         Some(Kernel::SquareRoot)
     } else {
-        (has_newton_step || is_named_root || (is_pure && (bit_operations >= 6 || coefficients >= 3))).then_some(Kernel::Opaque)
+        (has_newton_step || is_named_root || (is_pure && (bit_operations >= 6 || coefficients >= 3)))
+            .then_some(Kernel::Opaque)
     }
 }
 
 /// Whether a constant has too many significant digits to be anything but a fitted number or a mask.
 fn is_coefficient(constant: &sctype_ir::Constant) -> bool {
     let size = constant.value.numer().magnitude();
-    size.bits() > 40 && size.count_ones() > 1 && size.count_ones() < size.bits() && (size % 100_000u32).to_u32() != Some(0)
+    size.bits() > 40
+        && size.count_ones() > 1
+        && size.count_ones() < size.bits()
+        && (size % 100_000u32).to_u32() != Some(0)
 }
 
 impl Evaluator<'_, '_> {
@@ -68,15 +76,23 @@ impl Evaluator<'_, '_> {
     pub(super) fn wrapped_operator(&mut self, id: FunctionId) -> Option<BinaryOp> {
         let function = &self.program[id];
         let is_number = |ty: &sctype_ir::Type| self.program.is_numeric(ty);
-        if function.ast.mutability != Mutability::Pure || !matches!(function.results.as_slice(), [ty] if is_number(ty)) {
+        if function.ast.mutability != Mutability::Pure
+            || !matches!(function.results.as_slice(), [ty] if is_number(ty))
+        {
             return None;
         }
         *self.wrappers.entry(id).or_insert_with(|| {
             let (mut operators, mut returned) = (FxHashMap::default(), Vec::new());
             function.body.as_ref()?.walk(&mut |instruction| match instruction {
-                Instruction::Let(result, Op::Binary(op, a, b)) if (a.value.0, b.value.0) == (0, 1) => _ = operators.insert(result.value, *op),
-                Instruction::Let(result, Op::Bind(_, source)) => operators.extend(operators.get(&source.value).map(|&op| (result.value, op))),
-                Instruction::Return(values) => returned.extend(values.first().map(|value| operators.get(&value.value).copied())),
+                Instruction::Let(result, Op::Binary(op, a, b)) if (a.value.0, b.value.0) == (0, 1) => {
+                    _ = operators.insert(result.value, *op)
+                }
+                Instruction::Let(result, Op::Bind(_, source)) => {
+                    operators.extend(operators.get(&source.value).map(|&op| (result.value, op)))
+                }
+                Instruction::Return(values) => {
+                    returned.extend(values.first().map(|value| operators.get(&value.value).copied()))
+                }
                 _ => {}
             });
             let &[Some(op)] = returned.as_slice() else { return None };

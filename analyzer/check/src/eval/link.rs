@@ -19,11 +19,21 @@ impl Links {
         for id in program.contract_ids().filter(|&id| is_implementation(program, id)) {
             by_name.entry(program[id].ast.name.to_lowercase()).or_default().push(id);
         }
-        Self { declared: declarations.implementations.iter().copied().collect(), by_name, known: FxHashMap::default() }
+        Self {
+            declared: declarations.implementations.iter().copied().collect(),
+            by_name,
+            known: FxHashMap::default(),
+        }
     }
 
     /// The one body or getter that the call can mean, with the contract that it runs in.
-    pub fn resolve(&mut self, program: &Program, ty: &Type, name: Name, arity: usize) -> Option<(ContractId, Member)> {
+    pub fn resolve(
+        &mut self,
+        program: &Program,
+        ty: &Type,
+        name: Name,
+        arity: usize,
+    ) -> Option<(ContractId, Member)> {
         let key = (ty.clone(), name, arity);
         if let Some(&known) = self.known.get(&key) {
             return known;
@@ -48,13 +58,15 @@ impl Links {
         }
         let family = program[id].heirs.iter().copied().chain([id]);
         let heirs = family.filter(|&id| is_implementation(program, id));
-        let mut leaves: Vec<_> = heirs.filter(|&id| program[id].heirs.iter().all(|&h| !is_implementation(program, h))).collect();
+        let mut leaves: Vec<_> =
+            heirs.filter(|&id| program[id].heirs.iter().all(|&h| !is_implementation(program, h))).collect();
         leaves.sort_by_key(|&id| program[id].ast.name);
         if !leaves.is_empty() {
             return leaves;
         }
-        let bare = unprefixed.strip_suffix("Interface").or(unprefixed.strip_suffix("Like")).unwrap_or(unprefixed);
-        named(bare)
+        let bare =
+            unprefixed.strip_suffix("Interface").or(unprefixed.strip_suffix("Like")).unwrap_or(unprefixed);
+        [bare, &name].into_iter().map(named).find(|found| !found.is_empty()).unwrap_or_default()
     }
 }
 

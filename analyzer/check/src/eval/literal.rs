@@ -19,10 +19,32 @@ pub enum Role {
 
 pub fn role_of(name: sctype_syntax::ast::Name) -> Role {
     const SCALES: &[&str] = &[
-        "wad", "ray", "rad", "one", "base", "basis", "precision", "scal", "unit", "decimal", "mantissa", "factor",
-        "denom", "bps", "multipl", "divis", "percent", "exp", "18", "hundred", "magnitude", "accuracy", "fix",
+        "wad",
+        "ray",
+        "rad",
+        "one",
+        "base",
+        "basis",
+        "precision",
+        "scal",
+        "unit",
+        "decimal",
+        "mantissa",
+        "factor",
+        "denom",
+        "bps",
+        "multipl",
+        "divis",
+        "percent",
+        "exp",
+        "18",
+        "hundred",
+        "magnitude",
+        "accuracy",
+        "fix",
     ];
-    const COUNTS: &[&str] = &["count", "size", "length", "period", "duration", "epoch", "block", "supply", "amount", "price"];
+    const COUNTS: &[&str] =
+        &["count", "size", "length", "period", "duration", "epoch", "block", "supply", "amount", "price"];
     let name = name.to_lowercase();
     match [SCALES, COUNTS].map(|words| words.iter().any(|word| name.contains(word))) {
         [true, _] => Role::Scale,
@@ -65,19 +87,31 @@ impl Evaluator<'_, '_> {
         };
         let digits_between = (least.floor() as i8, greatest.ceil() as i8);
         let may_be_time = greatest > 0.0 && power_of_ten(constant).is_none();
-        self.atom(Atom::Literal(Bounds { value, digits: digits_between, may_be_time, may_be_amount: digits >= 6.0 }))
+        self.atom(Atom::Literal(Bounds {
+            value,
+            digits: digits_between,
+            may_be_time,
+            may_be_amount: digits >= 6.0,
+        }))
     }
 
     /// The form of a value that multiplies. The 100 of `x * 100 / total` may be one, a hundred, or
     /// one percent in basis points; only the usual scales are sure to be scales.
     pub(super) fn as_multiplier(&mut self, factor: &Value) -> Form {
-        let digits = self.out.terms.as_constant(factor.term).filter(|constant| constant.seconds == 0).and_then(power_of_ten);
+        let digits = self
+            .out
+            .terms
+            .as_constant(factor.term)
+            .filter(|constant| constant.seconds == 0)
+            .and_then(power_of_ten);
         let is_quantity = factor.role != Role::Scale;
         let range = match digits {
             Some(digits @ 1..) if is_quantity => (0, digits.max(18)),
             Some(1..=3) => (0, 6),
             Some(digits @ (5 | 7 | 11 | 13..=17)) => (digits, 18),
-            _ if factor.may_be_amount && !factor.is_typed && !factor.form.is_zero() => return &factor.form + &self.doubt(factor.term, (0, 0), true),
+            _ if factor.may_be_amount && !factor.is_typed && !factor.form.is_zero() => {
+                return &factor.form + &self.doubt(factor.term, (0, 0), true);
+            }
             _ => return factor.form.clone(),
         };
         self.doubt(factor.term, range, is_quantity || factor.may_be_amount)
@@ -86,23 +120,58 @@ impl Evaluator<'_, '_> {
     /// The form of a value that divides. A small power of ten may be a plain coefficient, as in
     /// `x / 100`, unless it follows a product such as `x * rate`.
     pub(super) fn as_divisor(&mut self, divisor: &Value, follows_product: bool) -> Form {
-        match self.out.terms.as_constant(divisor.term).filter(|constant| constant.seconds == 0).and_then(power_of_ten) {
-            Some(digits @ 1..) if divisor.role == Role::Count => self.doubt(divisor.term, (0, digits.max(18)), true),
-            Some(digits @ 1..=4) if digits == 1 || !follows_product => self.doubt(divisor.term, (0, digits), false),
+        match self
+            .out
+            .terms
+            .as_constant(divisor.term)
+            .filter(|constant| constant.seconds == 0)
+            .and_then(power_of_ten)
+        {
+            Some(digits @ 1..) if divisor.role == Role::Count => {
+                self.doubt(divisor.term, (0, digits.max(18)), true)
+            }
+            Some(digits @ 1..=4) if digits == 1 || !follows_product => {
+                self.doubt(divisor.term, (0, digits), false)
+            }
+            None if let Some(count @ 3..1000) =
+                self.out.terms.as_small_integer(divisor.term).filter(|_| {
+                    divisor.form.terms().len() == 1 && divisor.form.coefficient(Symbols::SECONDS).is_zero()
+                }) =>
+            {
+                let bounds = Bounds {
+                    value: divisor.term,
+                    digits: (0, count.ilog10() as i8 + 1),
+                    may_be_time: true,
+                    may_be_amount: false,
+                };
+                self.atom(Atom::Literal(bounds))
+            }
             _ => divisor.form.clone(),
         }
     }
 
     /// The scales at which a large literal is a reasonable rate.
     pub(super) fn plausible_scales(&mut self, literal: TermId) -> Option<Form> {
-        let digits = self.out.terms.as_constant(literal).filter(|constant| constant.seconds == 0)?.value.to_f64()?.log10();
+        let digits = self
+            .out
+            .terms
+            .as_constant(literal)
+            .filter(|constant| constant.seconds == 0)?
+            .value
+            .to_f64()?
+            .log10();
         (14.0..=19.0).contains(&digits).then(|| self.doubt(literal, (digits as i32 - 6, 27), false))
     }
 
     /// A factor whose scale lies within a range of digits.
     pub(super) fn doubt(&mut self, value: TermId, digits: (i32, i32), may_have_unit: bool) -> Form {
         let digits = (digits.0 as i8, digits.1 as i8);
-        self.atom(Atom::Literal(Bounds { value, digits, may_be_time: may_have_unit, may_be_amount: may_have_unit }))
+        self.atom(Atom::Literal(Bounds {
+            value,
+            digits,
+            may_be_time: may_have_unit,
+            may_be_amount: may_have_unit,
+        }))
     }
 
     /// Whether it is a bound such as `type(uint256).max`, which fits any type.
@@ -121,8 +190,11 @@ impl Evaluator<'_, '_> {
 
     /// Whether it is `10 ** e` for an `e` that is not constant.
     pub(super) fn is_computed_power(&self, value: &Value) -> bool {
-        let is_symbolic = |symbol| !matches!(self.out.symbols.as_atom(symbol), Some(Atom::Literal(_) | Atom::Ten));
-        !value.is_typed && self.out.terms.as_constant(value.term).is_none() && value.form.symbols().any(is_symbolic)
+        let is_symbolic =
+            |symbol| !matches!(self.out.symbols.as_atom(symbol), Some(Atom::Literal(_) | Atom::Ten));
+        !value.is_typed
+            && self.out.terms.as_constant(value.term).is_none()
+            && value.form.symbols().any(is_symbolic)
     }
 }
 

@@ -1,7 +1,4 @@
-//! Reads and writes of state variables, fields and elements.
-//!
-//! A storage slot keeps one type for the life of its contract. A field in memory, like a local,
-//! takes a new type at each assignment.
+//! Locations in storage and in memory, and reads of them.
 
 use sctype_ir::{Location, StructId, Type, VariableId};
 use sctype_syntax::ast::{BinaryOp, Name};
@@ -10,9 +7,9 @@ use super::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Reference {
-    family: FamilyId,
+    pub family: FamilyId,
     /// The copy in memory that writes go to. Without one they go to storage.
-    copy: Option<TermId>,
+    pub copy: Option<TermId>,
     /// Whether what has not been written is zero.
     is_zeroed: bool,
     /// Whether what has not been written comes from storage.
@@ -20,57 +17,13 @@ pub struct Reference {
     owner: Option<StructId>,
 }
 
-/// A copy in memory, or none for storage, and a location in it.
-pub type Key = (Option<TermId>, TermId);
-
-pub struct Write {
-    pub key: Key,
-    pub content: Use,
-}
-
-/// What the current path has written.
-#[derive(Default)]
-pub struct Heap {
-    contents: FxHashMap<Key, Use>,
-    trail: Vec<(Key, Option<Use>)>,
-}
-
-impl Heap {
-    pub fn get(&self, key: Key) -> Option<&Use> {
-        self.contents.get(&key)
-    }
-
-    pub fn write(&mut self, key: Key, content: Use) {
-        self.trail.push((key, self.contents.insert(key, content)));
-    }
-
-    pub fn mark(&self) -> usize {
-        self.trail.len()
-    }
-
-    /// Undoes the writes since the mark, and returns the last to each key, sorted.
-    pub fn rewind(&mut self, mark: usize) -> Vec<Write> {
-        let mut writes = Vec::new();
-        for (key, before) in self.trail.drain(mark..).rev() {
-            let last = match before {
-                Some(before) => self.contents.insert(key, before),
-                None => self.contents.remove(&key),
-            };
-            writes.extend(last.map(|content| Write { key, content }));
-        }
-        writes.sort_by_key(|write| write.key);
-        writes.dedup_by_key(|write| write.key);
-        writes
-    }
-}
-
 /// A location, with the reference that leads to it.
 #[derive(Clone, Copy)]
-struct Place {
-    term: TermId,
-    reference: Reference,
+pub struct Place {
+    pub term: TermId,
+    pub reference: Reference,
     /// Whether it is an element at a key that is not constant.
-    is_indexed: bool,
+    pub is_indexed: bool,
 }
 
 impl Evaluator<'_, '_> {
@@ -102,7 +55,13 @@ impl Evaluator<'_, '_> {
     }
 
     fn stored(&mut self, root: Family) -> Reference {
-        Reference { family: self.out.symbols.family(root), copy: None, is_zeroed: false, is_stored: true, owner: None }
+        Reference {
+            family: self.out.symbols.family(root),
+            copy: None,
+            is_zeroed: false,
+            is_stored: true,
+            owner: None,
+        }
     }
 
     pub(super) fn copy(&mut self, mut value: Value) -> Value {
@@ -150,9 +109,16 @@ impl Evaluator<'_, '_> {
         let variable = &self.program[id];
         let is_number = self.program.is_numeric(&variable.ty) || matches!(variable.ty, Type::Enum(_));
         match &variable.constant {
-            Some(constant) if (is_number && !self.declared.has_unit(id)) || (!is_number && is_native_marker(constant)) => {
+            Some(constant)
+                if (is_number && !self.declared.has_unit(id))
+                    || (!is_number && is_native_marker(constant)) =>
+            {
                 let value = if is_number { self.literal(constant) } else { Value::plain(Terms::NATIVE) };
-                Value { meaning: self.declared.meaning_of_state(id), role: literal::role_of(variable.name), ..value }
+                Value {
+                    meaning: self.declared.meaning_of_state(id),
+                    role: literal::role_of(variable.name),
+                    ..value
+                }
             }
             _ if variable.ast.is_constant && !self.declared.has_unit(id) => {
                 let term = self.term(Term::Named(variable.name));
@@ -182,14 +148,17 @@ impl Evaluator<'_, '_> {
         Value { reference: Some(self.stored(Family::Object(shape))), ..Value::plain(address) }
     }
 
-    fn own(&mut self, context: Context) -> Value {
+    pub(super) fn own(&mut self, context: Context) -> Value {
         match context.contract {
-            Some(contract) => Value { reference: Some(self.stored(Family::Storage(contract))), ..Value::plain(context.this) },
+            Some(contract) => Value {
+                reference: Some(self.stored(Family::Storage(contract))),
+                ..Value::plain(context.this)
+            },
             None => self.foreign(context.this),
         }
     }
 
-    fn place(&mut self, location: Location) -> Place {
+    pub(super) fn place(&mut self, location: Location) -> Place {
         match location {
             Location::State(id) => self.state_place(self.frame.context, id),
             Location::Inherited(name) => {
@@ -207,7 +176,11 @@ impl Evaluator<'_, '_> {
     /// All the keys of one mapping are times, or all are block numbers.
     fn use_key(&mut self, mapping: ValueId, key: Operand) {
         let is_numbered = matches!(self.frame.body.ty(mapping), Type::Mapping(key, _) if key.is_integer());
-        let (Some(reference), value) = (self.get(mapping).reference.filter(|_| is_numbered), self.get(key.value).clone()) else { return };
+        let (Some(reference), value) =
+            (self.get(mapping).reference.filter(|_| is_numbered), self.get(key.value).clone())
+        else {
+            return;
+        };
         if value.is_typed {
             let keys = Form::of(self.out.symbols.cell(reference.family, Terms::ZERO, Facets::Unit).0);
             let site = self.site(SiteKind::Key, key.span, [None, Some(key.span)]);
@@ -223,18 +196,28 @@ impl Evaluator<'_, '_> {
         place
     }
 
-    fn field_place(&mut self, owner: &Value, name: Name) -> Place {
+    pub(super) fn field_place(&mut self, owner: &Value, name: Name) -> Place {
         let outer = owner.reference.unwrap_or_else(|| self.object(owner.term, false));
         let family = self.out.symbols.family(Family::Field(outer.family, name));
         self.declared.adopt_field(outer.owner, name, family);
-        Place { term: self.term(Term::Field(owner.term, name)), reference: Reference { family, ..outer }, is_indexed: false }
+        Place {
+            term: self.term(Term::Field(owner.term, name)),
+            reference: Reference { family, ..outer },
+            is_indexed: false,
+        }
     }
 
-    fn element_place(&mut self, array: &Value, key: TermId) -> Place {
+    pub(super) fn element_place(&mut self, array: &Value, key: TermId) -> Place {
         let outer = array.reference.unwrap_or_else(|| self.object(array.term, false));
-        let outer = Reference { family: self.entry.rescaled.get(&outer.family).copied().unwrap_or(outer.family), ..outer };
+        let outer = Reference {
+            family: self.entry.rescaled.get(&outer.family).copied().unwrap_or(outer.family),
+            ..outer
+        };
         let label = self.constant_label(key);
-        let family = self.out.symbols.family(label.map_or(Family::Element(outer.family), |label| Family::Entry(outer.family, label)));
+        let family = self
+            .out
+            .symbols
+            .family(label.map_or(Family::Element(outer.family), |label| Family::Entry(outer.family, label)));
         self.declared.inherit(outer.family, family);
         let term = self.term(Term::Element(array.term, key));
         Place { term, reference: Reference { family, ..outer }, is_indexed: label.is_none() }
@@ -248,24 +231,35 @@ impl Evaluator<'_, '_> {
             Term::Constant(_) | Term::Text(_) | Term::Named(_) | Term::Bool(_) => label = Some(key),
             // Where a total has outgrown its precision, the next entry carries on at another scale.
             Term::Binary(BinaryOp::Add, _, Terms::ONE) => label = Some(key),
-            Term::Pair(..) => _ = terms.any(key, &mut |part| matches!(terms[part], Term::Text(_) | Term::Named(_)) && label.replace(part).is_none()),
+            Term::Pair(..) => {
+                _ = terms.any(key, &mut |part| {
+                    matches!(terms[part], Term::Text(_) | Term::Named(_)) && label.replace(part).is_none()
+                })
+            }
             _ => {}
         }
         label
     }
 
-    fn read(&mut self, place: Place, ty: &Type) -> Value {
+    pub(super) fn read(&mut self, place: Place, ty: &Type) -> Value {
         let Place { term, reference, .. } = place;
         let written = self.entry.heap.get((reference.copy, term)).map(|content| content.value.clone());
         if let Some(mut value) = written.clone().filter(|_| reference.copy.is_some()) {
             // A loop may have changed it since, so its value decides nothing.
-            if !self.entry.loops.is_empty() && matches!(self.out.terms[value.term], Term::Bool(_)) || value.term == Terms::ZERO && !self.entry.loops.is_empty() {
+            if !self.entry.loops.is_empty() && matches!(self.out.terms[value.term], Term::Bool(_))
+                || value.term == Terms::ZERO && !self.entry.loops.is_empty()
+            {
                 value.term = term;
             }
-            return if value.reference.is_none() && ty.is_aggregate() { self.unknown_of(ty, term) } else { value };
+            return if value.reference.is_none() && ty.is_aggregate() {
+                self.unknown_of(ty, term)
+            } else {
+                value
+            };
         }
         if ty.is_aggregate() {
-            if matches!(ty, Type::Mapping(key, _) if !self.program.is_numeric(key) && **key != Type::FixedBytes) {
+            if matches!(ty, Type::Mapping(key, _) if !self.program.is_numeric(key) && **key != Type::FixedBytes)
+            {
                 self.address_keys.insert(term);
             }
             return refer(term, reference, ty);
@@ -281,99 +275,20 @@ impl Evaluator<'_, '_> {
             self.origins.insert(term, (reference.family, term));
         }
         let meaning = self.declared.meaning_of(reference.family);
-        Value { meaning, ..Value::typed(now, self.cell(place)) }
+        let form = self.recent_write(term).map(|write| self.out.equations[write].right.clone());
+        Value { meaning, ..Value::typed(now, form.unwrap_or_else(|| self.cell(place))) }
     }
 
-    fn cell(&mut self, place: Place) -> Form {
+    pub(super) fn cell(&mut self, place: Place) -> Form {
         let (variable, is_new) = self.out.symbols.cell(place.reference.family, place.term, Facets::Both);
         if is_new {
             self.declare_cell(place.reference.family, place.term, &Form::of(variable));
         }
         Form::of(variable)
     }
-
-    pub(super) fn store(&mut self, target: Location, ty: &Type, source: Use, span: Span) {
-        let mut place = self.place(target);
-        // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.
-        if let (Location::Element(array, key), true) = (target, place.is_indexed && place.reference.copy.is_some())
-            && matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..))
-            && self.out.terms.any(source.value.term, &mut |part| part == place.term)
-            && let Some(before) = self.get(array).reference
-        {
-            let fresh = self.out.terms.fresh();
-            self.entry.rescaled.insert(before.family, self.out.symbols.family(Family::Object(fresh)));
-            place = self.element_place(&self.get(array).clone(), self.get(key.value).term);
-        }
-        self.write(place, ty, source, span, 0);
-    }
-
-    pub(super) fn remember(&mut self, object: &Value, location: TermId, content: Use) {
-        self.entry.heap.write((object.reference.and_then(|reference| reference.copy), location), content);
-    }
-
-    fn write(&mut self, place: Place, ty: &Type, mut source: Use, span: Span, depth: u32) {
-        const MAX_DEPTH: u32 = 3;
-        let key = (place.reference.copy, place.term);
-        let is_storage = key.0.is_none();
-        if ty.is_aggregate() {
-            if !is_storage {
-                source.value = self.copy(source.value);
-                self.entry.heap.write(key, source);
-            } else if let (Type::Struct(id), ..MAX_DEPTH) = (ty, depth) {
-                let target = refer(place.term, place.reference, ty);
-                for (name, ty) in self.program[*id].fields.iter().filter(|field| field.1.element().is_none()) {
-                    let from = self.field_place(&source.value, *name);
-                    let at = self.entry.heap.get((from.reference.copy, from.term)).map_or(source.span, |content| content.span);
-                    let at = if span.start <= at.start && at.end <= span.end { at } else { source.span };
-                    let (value, to) = (self.read(from, ty), self.field_place(&target, *name));
-                    self.write(to, ty, Use { value, span: at }, span, depth + 1);
-                }
-            }
-            return;
-        }
-        if self.program.is_numeric(ty) && (is_storage || place.is_indexed) {
-            self.constrain(place, &source, span);
-        }
-        if is_storage {
-            source.value = Value::plain(self.stored_term(place, ty, source.value.term));
-        } else if !self.program.is_numeric(ty) {
-            source.value = Value::plain(source.value.term);
-        }
-        self.entry.heap.write(key, source);
-    }
-
-    fn constrain(&mut self, place: Place, source: &Use, span: Span) {
-        let slot = self.cell(place);
-        let site = self.site(SiteKind::Store, span, [None, Some(source.span)]);
-        if source.value.is_typed && source.value.form != slot {
-            self.equate(&slot, &source.value.form, site);
-        } else if self.is_computed_power(&source.value) {
-            self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
-        } else if let Some(range) = self.plausible_scales(source.value.term).filter(|_| !place.is_indexed) {
-            let equation = self.equate(&slot, &range, site);
-            (equation.facets, equation.trust) = (Facets::Scale, Trust::Plausible);
-        }
-        self.store_digits(place.reference.family, place.term, source.value.term, site);
-    }
-
-    /// What later reads of a slot on this path give. An address goes by the name of its slot, and
-    /// a constant is forgotten, since an external call may change it.
-    fn stored_term(&mut self, place: Place, ty: &Type, value: TermId) -> TermId {
-        let is_constant = matches!(self.out.terms[value], Term::Constant(_) | Term::Bool(_));
-        if is_constant {
-            self.out.terms.fresh()
-        } else if self.program.is_numeric(ty) || *ty == Type::Bool {
-            value
-        } else {
-            if ty.is_address() || matches!(ty, Type::Missing(_)) {
-                self.out.tokens.aliases.push((value, place.term));
-            }
-            place.term
-        }
-    }
 }
 
-fn refer(term: TermId, reference: Reference, ty: &Type) -> Value {
+pub fn refer(term: TermId, reference: Reference, ty: &Type) -> Value {
     let owner = if let Type::Struct(id) = ty { Some(*id) } else { None };
     Value { reference: Some(Reference { owner, ..reference }), ..Value::plain(term) }
 }

@@ -8,9 +8,12 @@ mod call;
 mod condition;
 mod declared;
 mod digits;
+mod enter;
 mod entry;
+mod external;
 mod flow;
 mod formula;
+mod heap;
 mod join;
 mod kernel;
 mod link;
@@ -18,8 +21,11 @@ mod literal;
 mod meaning;
 mod memory;
 mod model;
+mod pairs;
 mod repeats;
+mod reserves;
 mod signature;
+mod store;
 
 pub use entry::evaluate;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -71,6 +77,7 @@ struct Evaluator<'a, 's> {
     links: link::Links,
     kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
+    pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
     literals: FxHashMap<TermId, Form>,
     /// The storage family that each loaded number came from.
     origins: FxHashMap<TermId, (FamilyId, TermId)>,
@@ -94,7 +101,7 @@ struct Entry<'a> {
     guard: GuardId,
     /// The tests of `guard` on values that cannot change.
     facts: FxHashMap<TermId, bool>,
-    heap: memory::Heap,
+    heap: heap::Heap,
     stack: Vec<FunctionId>,
     /// The iterations of the enclosing loops.
     loops: Vec<TermId>,
@@ -106,6 +113,10 @@ struct Entry<'a> {
     proportions: FxHashSet<TermId>,
     /// Arrays in memory that were converted in place, with the family of their new elements.
     rescaled: FxHashMap<FamilyId, FamilyId>,
+    /// What has been taken from each declared reserve.
+    withdrawals: Vec<reserves::Withdrawal>,
+    /// The equation of the last write to each slot.
+    writes: FxHashMap<TermId, usize>,
     sums: FxHashMap<TermId, arithmetic::Sum>,
     /// The equation of each comparison of two terms.
     comparisons: FxHashMap<(TermId, TermId), usize>,
@@ -181,7 +192,18 @@ impl Evaluator<'_, '_> {
     }
 
     fn site(&mut self, kind: SiteKind, span: Span, operands: [Option<Span>; 2]) -> SiteId {
-        self.out.sites.add(Site { file: self.frame.file, span, function: self.frame.function, kind, operands })
+        self.out.sites.add(Site {
+            file: self.frame.file,
+            span,
+            function: self.frame.function,
+            kind,
+            operands,
+        })
+    }
+
+    fn is_parameter(&self, term: TermId) -> bool {
+        let count = self.frame.function.map_or(0, |id| self.program[id].parameters.len());
+        self.frame.values[..count].iter().any(|parameter| parameter.term == term)
     }
 
     fn in_project(&self) -> bool {
@@ -199,8 +221,10 @@ impl Evaluator<'_, '_> {
             guard: self.entry.guard,
             caller: self.frame.caller,
             entry: self.entry.number,
+            is_outermost: self.frame.context.external_depth == 0,
             is_first_deposit: false,
             is_join: false,
+            is_parameter: false,
         })
     }
 

@@ -44,6 +44,9 @@ impl<'a> Evaluator<'a, '_> {
                     [None, Some(argument.span)],
                 );
                 self.equate(&form, &argument.value.form, site).facets = facets;
+                if call.name.to_lowercase().ends_with("transfer") {
+                    self.check_payment(argument, site);
+                }
             } else if self.is_conversion(&signature.parameters, &signature.results)
                 && self.is_sample(argument.value.term)
             {

@@ -21,10 +21,21 @@ pub struct Equation {
     /// The call that the site's function was evaluated for.
     pub caller: Option<SiteId>,
     pub entry: u32,
+    /// Whether it stands in the entry's own contract, and not in one that the entry calls.
+    pub is_outermost: bool,
     /// Whether it holds only while a pool is empty, when any amount may stand for shares.
     pub is_first_deposit: bool,
     /// Whether the right side is passed on as it is, to stand for other values after a branch.
     pub is_join: bool,
+    /// Whether that value is a parameter, as in a first mint of one share for each token given.
+    pub is_parameter: bool,
+}
+
+impl Equation {
+    /// One orientation for each pair, so that `a >= b` and `b - a` are seen to be the same.
+    pub fn ordered_sides(&self) -> (&Form, &Form) {
+        ((&self.left).min(&self.right), (&self.left).max(&self.right))
+    }
 }
 
 /// The order in which equations are believed.
@@ -74,16 +85,25 @@ pub enum SiteKind {
     Join,
     /// The right side is what a loop's variable starts from or, if `true`, becomes.
     Carry(bool),
-    /// The right side is a fee or a share in percent or basis points, so it converts no tokens.
+    /// The right side is a fee in basis points or is taken from one, so it converts no tokens.
     Fraction,
+    /// The right side is a parameter that is named after a token beside it.
+    Named,
     /// The right side is a key of a mapping.
     Key,
     /// The right side is passed for this parameter.
-    Argument { function: Name, parameter: Name },
+    Argument {
+        function: Name,
+        parameter: Name,
+    },
     /// The right side is passed to a function whose signature is known.
-    Modelled { function: Name },
+    Modelled {
+        function: Name,
+    },
     /// The left side is a result of a function whose signature is known.
-    Result { function: Name },
+    Result {
+        function: Name,
+    },
     /// The right side is declared, or is a parameter of a standard function.
     Promise,
     /// The right side is a result of a standard function.

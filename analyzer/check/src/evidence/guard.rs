@@ -53,7 +53,13 @@ impl Guards {
     /// Only the nearest tests are consulted, which keeps a long function linear.
     const NEAREST: usize = 48;
 
-    pub fn push(&mut self, parent: GuardId, test: (TermId, bool), is_branch: bool, influence: Influence) -> GuardId {
+    pub fn push(
+        &mut self,
+        parent: GuardId,
+        test: (TermId, bool),
+        is_branch: bool,
+        influence: Influence,
+    ) -> GuardId {
         let (depth, influence) = (self[parent].depth + 1, influence.max(self[parent].influence));
         self.0.push(Guard { parent, condition: test.0, holds: test.1, is_branch, depth, influence });
         GuardId(self.0.len() as u32 - 1)

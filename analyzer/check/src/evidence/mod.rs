@@ -117,6 +117,37 @@ impl<T: Clone + Eq + std::hash::Hash> Table<T> {
 }
 
 impl Evidence {
+    pub fn equation(&self, index: u32) -> &Equation {
+        &self.equations[index as usize]
+    }
+
+    /// The equations of one entry function.
+    pub fn entry(&self, number: u32) -> &[Equation] {
+        let from = &self.equations[self.equations.partition_point(|equation| equation.entry < number)..];
+        &from[..from.partition_point(|equation| equation.entry == number)]
+    }
+
+    /// Whether an equation is that of a sum carried around a loop.
+    pub fn accumulates(&self, equation: u32) -> bool {
+        self.accumulators.binary_search_by_key(&(equation as usize), |sum| sum.equation).is_ok()
+    }
+
+    /// Whether the code of an equation multiplies or divides by a power of some decimals.
+    pub fn rescales(&self, equation: &Equation) -> bool {
+        let is_power = |symbol| matches!(self.symbols.as_atom(symbol), Some(Atom::Decimals(term)) if !matches!(self.terms[term], Term::Instance(_)));
+        matches!(equation.trust, Trust::Code | Trust::Defining) && equation.right.symbols().any(is_power)
+    }
+
+    /// The family of each location that an equation mentions, with the object that holds it.
+    pub fn owners(&self, equation: &Equation) -> impl Iterator<Item = (FamilyId, Term)> {
+        let variables =
+            equation.left.symbols().chain(equation.right.symbols()).filter(|symbol| symbol.is_variable());
+        let cells = variables.filter_map(|variable| self.symbols.variables()[variable.index()].cell);
+        cells.filter_map(|(family, location)| {
+            Some((family, self.terms[*self.symbols.keys(&self.terms, family, location).last()?]))
+        })
+    }
+
     /// The same form with other addresses in its atoms.
     pub fn map_addresses(&mut self, form: &Form, mut to: impl FnMut(&mut Terms, TermId) -> TermId) -> Form {
         form.rename(|symbol| {

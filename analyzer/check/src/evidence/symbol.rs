@@ -37,6 +37,15 @@ pub enum Atom {
     Literal(Bounds),
 }
 
+impl Atom {
+    pub fn address(self) -> Option<TermId> {
+        match self {
+            Self::Token(term) | Self::Decimals(term) | Self::Shares(term) => Some(term),
+            _ => None,
+        }
+    }
+}
+
 /// What a literal factor may stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bounds {

@@ -21,7 +21,10 @@ pub enum Term {
     /// A constant that is not a number, or a name from a declaration.
     Named(Name),
     /// What the caller of an entry function chooses.
-    Input { entry: u32, name: Name },
+    Input {
+        entry: u32,
+        name: Name,
+    },
     /// A value equal to no other, with the variable that holds it, if any.
     Fresh(Name),
     /// Stands for the iteration of one loop.
@@ -47,7 +50,9 @@ impl Term {
     pub fn parts(self) -> SmallVec<[TermId; 3]> {
         match self {
             Self::Field(a, _) | Self::Decimals(a) | Self::Not(a) => smallvec![a],
-            Self::Element(a, b) | Self::Pair(a, b) | Self::Binary(_, a, b) | Self::Same(a, b) => smallvec![a, b],
+            Self::Element(a, b) | Self::Pair(a, b) | Self::Binary(_, a, b) | Self::Same(a, b) => {
+                smallvec![a, b]
+            }
             Self::Choice(a, b, c) => smallvec![a, b, c],
             _ => SmallVec::new(),
         }
@@ -119,11 +124,16 @@ impl Terms {
         };
         if is_new {
             let is_local = matches!(term, Term::Input { .. } | Term::Fresh(_) | Term::Iteration);
-            let mut traits = Traits { is_local, iteration: (term == Term::Iteration).then_some(TermId(index)), size: 1 };
+            let mut traits =
+                Traits { is_local, iteration: (term == Term::Iteration).then_some(TermId(index)), size: 1 };
             for part in term.parts().into_iter().map(|part| self.traits[part.0 as usize]) {
                 traits.is_local |= part.is_local;
                 traits.iteration = traits.iteration.max(part.iteration);
                 traits.size = traits.size.saturating_add(part.size);
+            }
+            // A test is a leaf of the condition that it is part of, however large its operands.
+            if matches!(term, Term::Binary(BinaryOp::Eq | BinaryOp::Lt, ..)) {
+                traits.size = traits.size.min(3);
             }
             self.traits.push(traits);
         }
@@ -135,12 +145,17 @@ impl Terms {
     }
 
     pub fn constant(&mut self, constant: &Constant) -> TermId {
-        let index = self.constants.find(constant).unwrap_or_else(|| self.constants.intern(constant.clone()).0);
+        let index =
+            self.constants.find(constant).unwrap_or_else(|| self.constants.intern(constant.clone()).0);
         self.add(Term::Constant(index))
     }
 
     pub fn as_constant(&self, id: TermId) -> Option<&Constant> {
-        if let Term::Constant(index) = self[id] { Some(&self.constants.items()[index as usize]) } else { None }
+        if let Term::Constant(index) = self[id] {
+            Some(&self.constants.items()[index as usize])
+        } else {
+            None
+        }
     }
 
     pub fn as_small_integer(&self, id: TermId) -> Option<i32> {
@@ -195,7 +210,8 @@ impl Terms {
 
     /// `a && b` or `a || b`.
     pub fn connect(&mut self, op: BinaryOp, a: TermId, b: TermId) -> TermId {
-        let (neutral, absorbing) = if op == BinaryOp::And { (Self::TRUE, Self::FALSE) } else { (Self::FALSE, Self::TRUE) };
+        let (neutral, absorbing) =
+            if op == BinaryOp::And { (Self::TRUE, Self::FALSE) } else { (Self::FALSE, Self::TRUE) };
         match (a, b) {
             _ if a == absorbing || b == absorbing => absorbing,
             _ if a == neutral || a == b => b,
@@ -208,7 +224,13 @@ impl Terms {
         match (self[a], self[b]) {
             _ if a == b => Self::TRUE,
             (Term::Constant(_), Term::Constant(_)) => Self::FALSE,
-            (Term::Bool(value), _) => if value { b } else { self.not(b) },
+            (Term::Bool(value), _) => {
+                if value {
+                    b
+                } else {
+                    self.not(b)
+                }
+            }
             (_, Term::Bool(_)) => self.same(b, a),
             _ => self.add(Term::Same(a.min(b), a.max(b))),
         }
@@ -216,7 +238,13 @@ impl Terms {
 
     pub fn choice(&mut self, condition: TermId, then: TermId, otherwise: TermId) -> TermId {
         match (self[condition], self[then], self[otherwise]) {
-            (Term::Bool(holds), ..) => if holds { then } else { otherwise },
+            (Term::Bool(holds), ..) => {
+                if holds {
+                    then
+                } else {
+                    otherwise
+                }
+            }
             _ if then == otherwise => then,
             (Term::Not(inner), ..) => self.choice(inner, otherwise, then),
             (_, Term::Bool(true), _) => self.connect(BinaryOp::Or, condition, otherwise),

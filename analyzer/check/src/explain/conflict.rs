@@ -16,7 +16,9 @@ impl Explainer<'_, '_> {
         let [left, right] = self.sides(conflict);
         let [a, b] = site.operands.map(|span| self.text(site.file, span.unwrap_or(site.span)));
         let message = match site.kind {
-            _ if conflict.escapes_loop => format!("`{b}` is {right}, which changes with each turn of the loop, but all are summed in `{a}`"),
+            _ if conflict.escapes_loop => format!(
+                "`{b}` is {right}, which changes with each turn of the loop, but all are summed in `{a}`"
+            ),
             SiteKind::Operator(_) => format!("`{a}` is {left}, but `{b}` is {right}"),
             SiteKind::ShiftCount => format!("a shift takes a plain count of bits, but `{b}` is {right}"),
             SiteKind::Store => format!("the slot is {left} elsewhere, but `{b}` is {right}"),
@@ -25,14 +27,24 @@ impl Explainer<'_, '_> {
             SiteKind::Key => format!("the mapping's keys are {left}, but `{b}` is {right}"),
             SiteKind::Carry(_) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
             SiteKind::Join => format!("`{b}` is {right}, but it stands for a value that is {left}"),
-            SiteKind::Argument { function, parameter } => format!("`{function}` uses `{parameter}` as {left}, but `{b}` is {right}"),
+            SiteKind::Argument { function, parameter } => {
+                format!("`{function}` uses `{parameter}` as {left}, but `{b}` is {right}")
+            }
             SiteKind::Modelled { function } => format!("`{function}` takes {left}, but `{b}` is {right}"),
-            SiteKind::Result { function } => format!("`{function}` gives {right}, but its result is used as {left}"),
-            SiteKind::Promise | SiteKind::Fulfilment | SiteKind::Fraction | SiteKind::Call => format!("`{b}` must be {left}, but is {right}"),
+            SiteKind::Result { function } => {
+                format!("`{function}` gives {right}, but its result is used as {left}")
+            }
+            SiteKind::Promise
+            | SiteKind::Fulfilment
+            | SiteKind::Fraction
+            | SiteKind::Named
+            | SiteKind::Call => format!("`{b}` must be {left}, but is {right}"),
         };
         let rule = match conflict.view {
             _ if conflict.is_declared => Rule::DeclarationMismatch,
-            View::Dimension if !conflict.leftover.coefficient(Symbols::DIGITS).is_zero() => Rule::DecimalsAsAmount,
+            View::Dimension if !conflict.leftover.coefficient(Symbols::DIGITS).is_zero() => {
+                Rule::DecimalsAsAmount
+            }
             View::Dimension | View::Token => Rule::UnitMismatch,
             View::Scale | View::Decimals => Rule::ScaleMismatch,
         };
@@ -58,17 +70,26 @@ impl Explainer<'_, '_> {
                 let (shares, assets) = ("shares".to_owned(), "assets".to_owned());
                 [format!("{shares} or {assets}"), "the other of the two".to_owned()]
             }
-            _ if conflict.view.is_unit() => ["in one unit".to_owned(), format!("in that unit times {}", self.unit(&excess))],
+            _ if conflict.view.is_unit() => {
+                ["in one unit".to_owned(), format!("in that unit times {}", self.unit(&excess))]
+            }
             _ => ["at one scale".to_owned(), format!("at {} times that scale", self.factor(&excess))],
         }
     }
 
     /// A type in words, if the view knows it in full.
     fn describe(&self, view: View, ty: &Description) -> Option<String> {
-        let tokens = ty.unit.terms().iter().fold(Exponent::ZERO, |sum, term| sum + term.1);
-        let names_tokens = !ty.unit.has_variables() && !ty.unit.is_zero() && (view == View::Token || tokens == ty.dimension.coefficient(Symbols::AMOUNT));
+        let tokens = ty.unit.degree();
+        let names_tokens = !ty.unit.has_variables()
+            && !ty.unit.is_zero()
+            && (view == View::Token || tokens == ty.dimension.coefficient(Symbols::AMOUNT));
         let unit = match names_tokens {
-            true => Some(&ty.unit + &ty.dimension.rename(|symbol| matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS).then_some(symbol))),
+            true => Some(
+                &ty.unit
+                    + &ty.dimension.rename(|symbol| {
+                        matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS).then_some(symbol)
+                    }),
+            ),
             false => Some(ty.dimension.clone()).filter(|dimension| !dimension.has_variables()),
         };
         let unit = unit.map(|unit| self.unit(&unit));
@@ -79,7 +100,9 @@ impl Explainer<'_, '_> {
             _ if ty.scale.has_variables() => return None,
             [] => "with no scaling".to_owned(),
             [(Symbols::TEN, digits)] if !digits.is_negative() => format!("at {digits} decimals"),
-            &[(symbol, Exponent::ONE)] if self.is_own_decimals(symbol, &ty.unit) => "at its own decimals".to_owned(),
+            &[(symbol, Exponent::ONE)] if self.is_own_decimals(symbol, &ty.unit) => {
+                "at its own decimals".to_owned()
+            }
             _ => format!("scaled by {}", self.factor(&ty.scale)),
         };
         Some(format!("{} {scale}", unit.unwrap_or_else(|| "a number".to_owned())))
@@ -101,7 +124,13 @@ impl Explainer<'_, '_> {
                     Atom::Decimals(Terms::NATIVE) => 18.0,
                     Atom::Decimals(term) => {
                         let is_feed = self.evidence.tokens.feeds.contains(&term);
-                        let count = if is_feed { 8 } else if chosen.is_empty() { 6 } else { 18 };
+                        let count = if is_feed {
+                            8
+                        } else if chosen.is_empty() {
+                            6
+                        } else {
+                            18
+                        };
                         chosen.push(format!("`{}` has {count} decimals", self.address(term)));
                         f64::from(count)
                     }
@@ -109,16 +138,20 @@ impl Explainer<'_, '_> {
                     _ => return None,
                 };
         }
-        let condition = if chosen.is_empty() { String::new() } else { format!("if {}, ", chosen.join(" and ")) };
+        let condition =
+            if chosen.is_empty() { String::new() } else { format!("if {}, ", chosen.join(" and ")) };
         let about = if digits.fract() == 0.0 { "" } else { "about " };
         let direction = if digits > 0.0 { "much" } else { "little" };
-        (digits.abs() >= 0.5).then(|| format!("{condition}`{operand}` counts {about}10^{:.0} times too {direction}", digits.abs()))
+        (digits.abs() >= 0.5).then(|| {
+            format!("{condition}`{operand}` counts {about}10^{:.0} times too {direction}", digits.abs())
+        })
     }
 
     /// The places that best show where the other type comes from.
     fn witnesses(&self, conflict: &Conflict) -> Vec<Label> {
         const MAX_WITNESSES: usize = 3;
-        let line = |site: &Site| (site.file, self.program.sources.file(site.file).position(site.span.start).0);
+        let line =
+            |site: &Site| (site.file, self.program.sources.file(site.file).position(site.span.start).0);
         let mut lines = vec![line(&self.evidence.sites[conflict.site])];
         let mut witnesses: Vec<_> = conflict.witnesses.iter().collect();
         witnesses.sort_by_key(|witness| match self.evidence.sites[witness.0].kind {
@@ -128,7 +161,10 @@ impl Explainer<'_, '_> {
         });
         let labels = witnesses.into_iter().filter_map(|(id, ty)| {
             let site = &self.evidence.sites[*id];
-            if site.span.end == 0 || self.program.sources.file(site.file).role == Role::Support || lines.contains(&line(site)) {
+            if site.span.end == 0
+                || self.program.sources.file(site.file).role == Role::Support
+                || lines.contains(&line(site))
+            {
                 return None;
             }
             lines.push(line(site));

@@ -20,23 +20,34 @@ struct Explainer<'a, 's> {
     evidence: &'a Evidence,
 }
 
-pub fn outcome(program: &Program, declarations: &Declarations, evidence: &Evidence, solution: &Solution) -> Outcome {
+pub fn outcome(
+    program: &Program,
+    declarations: &Declarations,
+    evidence: &Evidence,
+    solution: &Solution,
+) -> Outcome {
     let explainer = Explainer { program, evidence };
     let is_reported = |file: FileId| matches!(program.sources.file(file).role, Role::Target | Role::Imported);
     let is_shown = |place: &Place| !matches!(place, Place::Source(file, _) if !is_reported(*file));
 
     let direct = evidence.faults.iter().map(|fault| explainer.fault(fault));
-    let mut findings: Vec<_> = direct.chain(solution.conflicts.iter().map(|conflict| explainer.conflict(conflict))).collect();
+    let mut findings: Vec<_> =
+        direct.chain(solution.conflicts.iter().map(|conflict| explainer.conflict(conflict))).collect();
     let mut places = FxHashSet::default();
     findings.retain(|finding| is_shown(&finding.place) && places.insert(finding.place.clone()));
     findings.extend(declarations.problems.iter().cloned());
     findings.sort_by(|a, b| a.place.cmp(&b.place));
 
-    let assumed = solution.assumptions.iter().map(|(site, assumption)| explainer.label(*site, explainer.assumption(assumption)));
+    let assumed = solution
+        .assumptions
+        .iter()
+        .map(|(site, assumption)| explainer.label(*site, explainer.assumption(assumption)));
     let mut assumptions: Vec<_> = assumed.filter(|label| is_shown(&label.place)).collect();
     assumptions.sort();
     let mut stated = FxHashSet::default();
-    assumptions.retain(|label| matches!(label.place, Place::Source(file, _) if stated.insert((file, label.message.clone()))));
+    assumptions.retain(
+        |label| matches!(label.place, Place::Source(file, _) if stated.insert((file, label.message.clone()))),
+    );
 
     let mut skipped = evidence.skipped.clone();
     skipped.sort();
@@ -46,24 +57,36 @@ pub fn outcome(program: &Program, declarations: &Declarations, evidence: &Eviden
         assumptions,
         skipped,
         coverage: coverage(program, evidence, solution, is_reported),
-        contracts: program.contracts.iter().filter(|c| is_reported(c.file) && c.ast.kind != ContractKind::Interface).count(),
+        contracts: program
+            .contracts
+            .iter()
+            .filter(|c| is_reported(c.file) && c.ast.kind != ContractKind::Interface)
+            .count(),
         functions: program.functions.iter().filter(|f| is_reported(f.home.file) && f.body.is_some()).count(),
         annotations: declarations.count,
     }
 }
 
-fn coverage(program: &Program, evidence: &Evidence, solution: &Solution, is_reported: impl Fn(FileId) -> bool) -> Vec<Coverage> {
-    let checked: FxHashSet<_> = solution.checked.iter().map(|&site| (evidence.sites[site].file, evidence.sites[site].span)).collect();
+fn coverage(
+    program: &Program,
+    evidence: &Evidence,
+    solution: &Solution,
+    is_reported: impl Fn(FileId) -> bool,
+) -> Vec<Coverage> {
+    let checked: FxHashSet<_> =
+        solution.checked.iter().map(|&site| (evidence.sites[site].file, evidence.sites[site].span)).collect();
     let mut counts = FxHashMap::<FileId, (usize, usize)>::default();
     for operation in &evidence.operations {
         let count = counts.entry(operation.0).or_default();
         *count = (count.0 + 1, count.1 + usize::from(checked.contains(operation)));
     }
     let files = (0..program.sources.files.len() as u32).map(FileId).filter(|&file| is_reported(file));
-    files.map(|file| {
-        let (operations, checked) = counts.get(&file).copied().unwrap_or_default();
-        Coverage { file, operations, checked }
-    }).collect()
+    files
+        .map(|file| {
+            let (operations, checked) = counts.get(&file).copied().unwrap_or_default();
+            Coverage { file, operations, checked }
+        })
+        .collect()
 }
 
 impl Explainer<'_, '_> {
@@ -82,7 +105,8 @@ impl Explainer<'_, '_> {
         let source = self.program.sources.file(site.file);
         let contains = |span: Span| span.start <= site.span.start && site.span.end <= span.end;
         let contract = source.ast.contracts.iter().find(|contract| contains(contract.span));
-        let (variable, statement) = statement::head(&source.text, function.map(|function| function.ast), site.span);
+        let (variable, statement) =
+            statement::head(&source.text, function.map(|function| function.ast), site.span);
         Finding {
             rule,
             level: if rule == Rule::DeclarationMismatch { Level::Warning } else { Level::Error },
@@ -101,7 +125,9 @@ impl Explainer<'_, '_> {
     fn operands(&self, site: SiteId, messages: [String; 2]) -> Vec<Label> {
         let site = &self.evidence.sites[site];
         let labelled = site.operands.into_iter().zip(messages).filter(|operand| !operand.1.is_empty());
-        labelled.filter_map(|(span, message)| Some(Label { place: Place::Source(site.file, span?), message })).collect()
+        labelled
+            .filter_map(|(span, message)| Some(Label { place: Place::Source(site.file, span?), message }))
+            .collect()
     }
 
     fn label(&self, site: SiteId, message: String) -> Label {

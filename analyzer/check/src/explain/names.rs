@@ -11,15 +11,28 @@ impl Explainer<'_, '_> {
         let terms = &self.evidence.terms;
         match terms[term] {
             _ if !terms.is_small(term) => "…".to_owned(),
-            Term::Constant(_) => terms.as_constant(term).map(|constant| constant.value.to_string()).unwrap_or_default(),
+            Term::Constant(_) => {
+                terms.as_constant(term).map(|constant| constant.value.to_string()).unwrap_or_default()
+            }
             Term::Instance(contract) => self.program[contract].ast.name.to_string(),
-            Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name) if !name.is_empty() => name.to_string(),
-            Term::Field(owner, name) if matches!(terms[owner], Term::Instance(_) | Term::Iteration | Term::Named(_) | Term::Fresh(_)) => name.to_string(),
+            Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name) if !name.is_empty() => {
+                name.to_string()
+            }
+            Term::Field(owner, name)
+                if matches!(
+                    terms[owner],
+                    Term::Instance(_) | Term::Iteration | Term::Named(_) | Term::Fresh(_)
+                ) =>
+            {
+                name.to_string()
+            }
             Term::Field(owner, name) => format!("{}.{name}", self.address(owner)),
             Term::Element(owner, key) => format!("{}[{}]", self.address(owner), self.address(key)),
             Term::Pair(Terms::ZERO, last) => self.address(last),
             Term::Pair(rest, last) => format!("{}, {}", self.address(rest), self.address(last)),
-            Term::Binary(op, a, b) => format!("{} {} {}", self.address(a), sctype_ir::spelling(op), self.address(b)),
+            Term::Binary(op, a, b) => {
+                format!("{} {} {}", self.address(a), sctype_ir::spelling(op), self.address(b))
+            }
             Term::Choice(_, a, b) => format!("{} or {}", self.address(a), self.address(b)),
             _ => "…".to_owned(),
         }
@@ -44,7 +57,8 @@ impl Explainer<'_, '_> {
                 None => "an unknown unit".to_owned(),
                 _ => continue,
             };
-            let power = if exponent.abs() == Exponent::ONE { name } else { format!("{name}^{}", exponent.abs()) };
+            let power =
+                if exponent.abs() == Exponent::ONE { name } else { format!("{name}^{}", exponent.abs()) };
             if exponent.is_negative() { &mut below } else { &mut above }.push(power);
         }
         match (above.join(" × "), below.join(" × ")) {
@@ -60,7 +74,11 @@ impl Explainer<'_, '_> {
         let mut factors = Vec::new();
         let digits = self.digits(form);
         if !digits.is_empty() {
-            factors.push(if digits.contains(' ') { format!("10^({digits})") } else { format!("10^{digits}") });
+            factors.push(if digits.contains(' ') {
+                format!("10^({digits})")
+            } else {
+                format!("10^{digits}")
+            });
         }
         for &(symbol, exponent) in form.terms() {
             factors.push(match self.evidence.symbols.as_atom(symbol) {
@@ -79,20 +97,29 @@ impl Explainer<'_, '_> {
     }
 
     fn magnitude(&self, literal: TermId) -> String {
-        let value = self.evidence.terms.as_constant(literal).and_then(|constant| num_traits::ToPrimitive::to_f64(&*constant.value));
+        let value = self
+            .evidence
+            .terms
+            .as_constant(literal)
+            .and_then(|constant| num_traits::ToPrimitive::to_f64(&*constant.value));
         format!("{:.1e}", value.unwrap_or(1.0)).replace(".0e", "e")
     }
 
     /// The power of ten in a scale, such as "18 - decimals(a)".
     fn digits(&self, form: &Form) -> String {
         let mut sum = String::new();
-        let (negative, positive): (Vec<_>, Vec<_>) = form.terms().iter().partition(|term| term.1.is_negative());
+        let (negative, positive): (Vec<_>, Vec<_>) =
+            form.terms().iter().partition(|term| term.1.is_negative());
         for &(symbol, exponent) in positive.into_iter().chain(negative) {
             let term = match self.evidence.symbols.as_atom(symbol) {
                 Some(Atom::Ten) => exponent.abs().to_string(),
                 Some(Atom::Decimals(term)) => {
                     let name = if term == Terms::NATIVE { "ether".to_owned() } else { self.address(term) };
-                    let multiple = if exponent.abs() == Exponent::ONE { String::new() } else { format!("{} × ", exponent.abs()) };
+                    let multiple = if exponent.abs() == Exponent::ONE {
+                        String::new()
+                    } else {
+                        format!("{} × ", exponent.abs())
+                    };
                     format!("{multiple}decimals({name})")
                 }
                 _ => continue,
@@ -111,11 +138,21 @@ impl Explainer<'_, '_> {
     pub(super) fn assumption(&self, assumption: &Assumption) -> String {
         match assumption {
             Assumption::Peg(a, b) => format!("{} and {} are worth the same", self.token(*a), self.token(*b)),
-            Assumption::Alias(a, b) => format!("{} and {} are the same token", self.token(*a), self.token(*b)),
+            Assumption::Alias(a, b) => {
+                format!("{} and {} are the same token", self.token(*a), self.token(*b))
+            }
+            Assumption::Unsettled => {
+                "the types here agree, though a long chain of inference says that they do not".to_owned()
+            }
             Assumption::Basket(token) => format!("every {} is worth the same", self.token(*token)),
-            Assumption::SameDecimals(a, b) => format!("{} and {} have the same decimals", self.token(*a), self.token(*b)),
+            Assumption::SameDecimals(a, b) => {
+                format!("{} and {} have the same decimals", self.token(*a), self.token(*b))
+            }
             Assumption::Decimals(needed) => {
-                let each: Vec<_> = needed.iter().map(|&(token, digits)| format!("{} has {digits} decimals", self.token(token))).collect();
+                let each: Vec<_> = needed
+                    .iter()
+                    .map(|&(token, digits)| format!("{} has {digits} decimals", self.token(token)))
+                    .collect();
                 each.join(" and ")
             }
         }

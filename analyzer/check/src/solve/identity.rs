@@ -35,7 +35,8 @@ impl Identity {
         }
         identity.feeds = tokens.feeds.iter().map(|&term| shape(&mut identity, term)).collect();
         identity.varying = tokens.varying.iter().map(|&term| shape(&mut identity, term)).collect();
-        identity.decimals = tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
+        identity.decimals =
+            tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
         identity.decimals.insert(Terms::NATIVE, 18);
         for &(term, file) in &tokens.decimals_read {
             let term = shape(&mut identity, term);
@@ -61,7 +62,8 @@ impl Identity {
             (true, _) => (value, slot),
             _ => return,
         };
-        let is_appended = terms.any(to, &mut |part| matches!(terms[part], Term::Field(_, name) if name == "length"));
+        let is_appended =
+            terms.any(to, &mut |part| matches!(terms[part], Term::Field(_, name) if name == "length"));
         if !is_appended && !terms.any(to, &mut |part| part == from) {
             self.aliases.insert(from, to);
         }
@@ -69,7 +71,12 @@ impl Identity {
 
     fn rewrite(&self, terms: &mut Terms, term: TermId) -> TermId {
         const MAX_STEPS: usize = 8;
-        terms.rewrite(term, &mut |_, part| std::iter::successors(Some(part), |at| self.aliases.get(at).copied()).take(MAX_STEPS).last().unwrap_or(part))
+        terms.rewrite(term, &mut |_, part| {
+            std::iter::successors(Some(part), |at| self.aliases.get(at).copied())
+                .take(MAX_STEPS)
+                .last()
+                .unwrap_or(part)
+        })
     }
 
     pub fn canonical(&mut self, terms: &mut Terms, term: TermId) -> TermId {
@@ -110,7 +117,8 @@ impl Identity {
 
     /// Whether a declaration or a standard says that two tokens differ.
     pub fn are_declared_apart(&self, a: TermId, b: TermId) -> bool {
-        self.separated.contains(&(a, b)) || self.declared.get(&a).zip(self.declared.get(&b)).is_some_and(|(a, b)| a != b)
+        self.separated.contains(&(a, b))
+            || self.declared.get(&a).zip(self.declared.get(&b)).is_some_and(|(a, b)| a != b)
     }
 
     pub fn is_token(&mut self, terms: &mut Terms, term: TermId) -> bool {
@@ -122,14 +130,23 @@ impl Identity {
     /// contracts may each store one `usdc`, but one contract does not store it twice.
     pub fn are_distinct(&mut self, program: &Program, terms: &mut Terms, a: TermId, b: TermId) -> bool {
         // A token that a declaration names is not some other variable of the project.
-        let is_other = |named, other| self.declared.get(&named).is_some_and(|name| matches!(terms[named], Term::Named(_)) && matches!(terms[other], Term::Field(_, field) if field.trim_matches('_') != name.as_str()));
-        self.are_declared_apart(a, b) || is_other(a, b) || is_other(b, a) || (self.is_token(terms, a) && self.is_token(terms, b) && are_siblings(program, terms, a, b))
+        let is_other = |named, other| {
+            self.declared.get(&named).is_some_and(|name| matches!(terms[named], Term::Named(_)) && matches!(terms[other], Term::Field(_, field) if field.trim_matches('_') != name.as_str()))
+        };
+        self.are_declared_apart(a, b)
+            || is_other(a, b)
+            || is_other(b, a)
+            || (self.is_token(terms, a) && self.is_token(terms, b) && are_siblings(program, terms, a, b))
     }
 }
 
 fn are_siblings(program: &Program, terms: &Terms, a: TermId, b: TermId) -> bool {
     let holds = |owner, name: Name| {
-        matches!(terms[owner], Term::Instance(_)) || matches!(name.trim_matches('_'), "asset" | "token" | "underlying" | "token0" | "token1" | "stETH")
+        matches!(terms[owner], Term::Instance(_))
+            || matches!(
+                name.trim_matches('_'),
+                "asset" | "token" | "underlying" | "token0" | "token1" | "stETH"
+            )
     };
     match (terms[a], terms[b]) {
         _ if a == b => false,
@@ -137,10 +154,14 @@ fn are_siblings(program: &Program, terms: &Terms, a: TermId, b: TermId) -> bool 
         (Term::Named(_), Term::Named(_)) => true,
         (Term::Field(first, x), Term::Field(second, y)) if first == second => match terms[first] {
             // What an absent base calls `asset` may be a token that the contract also stores.
-            Term::Instance(contract) => [x, y].iter().all(|&name| program.variable_named(contract, name).is_some()),
+            Term::Instance(contract) => {
+                [x, y].iter().all(|&name| program.variable_named(contract, name).is_some())
+            }
             _ => true,
         },
-        (Term::Field(owner, _), Term::Named(_)) | (Term::Named(_), Term::Field(owner, _)) => matches!(terms[owner], Term::Instance(_)),
+        (Term::Field(owner, _), Term::Named(_)) | (Term::Named(_), Term::Field(owner, _)) => {
+            matches!(terms[owner], Term::Instance(_))
+        }
         (Term::Element(first, i), Term::Element(second, j)) if first == second => {
             terms.as_constant(i).and(terms.as_constant(j)).is_some() || are_siblings(program, terms, i, j)
         }

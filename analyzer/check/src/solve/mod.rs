@@ -3,21 +3,29 @@
 //! A site that one view blames is left out of the later ones, so a root cause gives one finding.
 
 mod blame;
+mod cycle;
+mod escapes;
+mod fault;
 mod identity;
 mod paths;
 mod pegs;
 mod scales;
+mod settle;
 mod system;
 mod templates;
 mod units;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::Program;
-use sctype_units::{Exponent, Form};
+use sctype_syntax::ast::{Mutability, Name};
+use sctype_units::Form;
 pub use system::View;
 
-use self::{identity::Identity, system::System};
+use self::{cycle::Cycle, fault::Fault, identity::Identity, system::System};
 use crate::evidence::*;
+
+/// How far back to look for a fault with the same cause, which keeps many findings linear.
+const RECENT_FAULTS: usize = 64;
 
 #[derive(Default)]
 pub struct Solution {
@@ -61,6 +69,8 @@ pub enum Assumption {
     Alias(TermId, TermId),
     /// All the tokens that a loop goes over count one for one.
     Basket(TermId),
+    /// Types conflict here, but too remotely or in too many places to call it a fault.
+    Unsettled,
 }
 
 enum Verdict {
@@ -69,9 +79,6 @@ enum Verdict {
     Fault,
 }
 
-/// The equations behind a contradiction, each with its multiple. The contradicting one is last.
-type Cycle = Vec<(u32, Exponent)>;
-
 struct Judge<'a, 's> {
     program: &'a Program<'s>,
     evidence: &'a mut Evidence,
@@ -79,74 +86,116 @@ struct Judge<'a, 's> {
     /// The decimals that the code has been seen to rely on.
     assumed_decimals: FxHashMap<TermId, i32>,
     /// The names of tokens that the project counts one for one.
-    pegs: FxHashSet<[sctype_syntax::ast::Name; 2]>,
+    pegs: FxHashSet<[Name; 2]>,
+    /// The units of the dividends and divisors that involve several tokens.
+    conversions: Option<FxHashSet<Form>>,
 }
 
 pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
-    let identity = Identity::new(evidence);
-    let mut judge = Judge { program, evidence, identity, assumed_decimals: FxHashMap::default(), pegs: FxHashSet::default() };
-    let groups = blame::groups(judge.evidence);
+    let (identity, groups) = (Identity::new(evidence), settle::groups(evidence));
+    let (assumed_decimals, pegs, conversions) = Default::default();
+    let mut judge = Judge { program, evidence, identity, assumed_decimals, pegs, conversions };
     let (mut solution, mut blamed) = (Solution::default(), FxHashSet::default());
-    let mut systems: Vec<System> = Vec::new();
-    let mut faults = Vec::new();
+    let (mut systems, mut faults) = (Vec::<System>::new(), Vec::<Fault>::new());
     for view in [View::Dimension, View::Scale, View::Token, View::Decimals] {
         let mut system = System::new(view, &mut judge, &groups, &blamed, systems.first_mut());
-        let found = blame::settle(&mut system, &mut judge, &mut solution);
-        blamed.extend(found.iter().map(|fault| system.group(fault.equation)));
-        faults.extend(found);
+        for fault in judge.faults(&mut system, &mut solution) {
+            blamed.insert(fault.group());
+            if !faults.iter().rev().take(RECENT_FAULTS).any(|earlier| fault.repeats(earlier, &judge)) {
+                faults.push(fault);
+            }
+        }
         systems.push(system);
     }
     if let [_, _, tokens, decimals] = systems.as_mut_slice() {
-        faults.extend(judge.escapes(tokens, decimals, &blamed, &mut solution));
+        faults.extend(judge.escapes(tokens, decimals, &mut solution));
     }
-    judge.evidence.faults.retain(|fault| {
+    evidence.faults.retain(|fault| {
         let dimension = fault.amount.as_ref().map(|amount| systems[0].resolve(amount)).unwrap_or_default();
         !dimension.symbols().any(|symbol| matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS))
     });
-    let mut describe = |form: &Form| {
-        let [dimension, scale, unit] = [0, 1, 2].map(|view| systems[view].resolve(form));
-        Description { dimension, scale, unit }
-    };
-    for fault in faults {
-        let equations = &judge.evidence.equations;
-        let equation = &equations[fault.equation as usize];
+    solution.conflicts =
+        faults.into_iter().map(|fault| Conflict::new(fault, evidence, &mut systems)).collect();
+    solution
+}
+
+impl Solution {
+    fn leave_unsettled(&mut self, evidence: &Evidence, fault: &Fault) {
+        let site = fault.equation(evidence).site;
+        self.checked.remove(&site);
+        self.assumptions.push((site, Assumption::Unsettled));
+    }
+}
+
+impl Conflict {
+    fn new(fault: Fault, evidence: &Evidence, systems: &mut [System]) -> Self {
+        let (view, equation) = (fault.view, fault.equation(evidence));
+        let mut describe = |form: &Form| {
+            let [dimension, scale, unit] = [0, 1, 2].map(|view| systems[view].resolve(form));
+            Description { dimension, scale, unit }
+        };
+        let leftover = &fault.sides[0] - &fault.sides[1];
         let mut sides = [&equation.left, &equation.right].map(&mut describe);
         for (side, seen) in sides.iter_mut().zip(fault.sides) {
-            match fault.view {
+            match view {
                 View::Dimension => side.dimension = seen,
                 View::Token => side.unit = seen,
                 View::Scale | View::Decimals => side.scale = seen,
             }
         }
-        let witnesses = fault.witnesses.iter().map(|&index| &equations[index as usize]);
-        let witnesses = witnesses.map(|equation| (equation.site, describe(&equation.right))).collect();
-        let (view, leftover, escapes_loop) = (fault.view, fault.leftover, fault.escapes_loop);
-        solution.conflicts.push(Conflict { view, site: equation.site, leftover, sides, witnesses, escapes_loop, is_declared: equation.trust == Trust::Declared });
+        let others = fault.cycle.stated(evidence).filter(|other| !std::ptr::eq(*other, equation));
+        let witnesses = others.map(|other| (other.site, describe(&other.right))).collect();
+        let (escapes_loop, is_declared) = (fault.escapes_loop, equation.trust == Trust::Declared);
+        Self { view, site: equation.site, leftover, sides, witnesses, escapes_loop, is_declared }
     }
-    solution
 }
 
 impl Judge<'_, '_> {
-    /// One contract may be deployed twice for two purposes, as an average of prices and an average of
-    /// reserves. What holds for one instance then says nothing of the other.
-    fn spans_instances(&self, system: &System, cycle: &Cycle) -> bool {
-        let Evidence { symbols, terms, equations, .. } = &*self.evidence;
-        let mut owners = FxHashMap::default();
-        let stated = cycle.iter().map(|step| &equations[system.rows[step.0 as usize].equation as usize]);
-        let variables = stated.flat_map(|equation| equation.left.symbols().chain(equation.right.symbols())).filter(|symbol| symbol.is_variable());
-        variables.filter_map(|variable| symbols.variables()[variable.index()].cell).any(|(family, location)| {
-            let owner = symbols.keys(terms, family, location).last().map(|&owner| terms[owner]);
-            matches!(owner, Some(Term::Field(holder, name)) if *owners.entry((family, holder)).or_insert(name) != name)
-        })
+    fn faults(&mut self, system: &mut System, solution: &mut Solution) -> Vec<Fault> {
+        let settled = settle::settle(system, self, solution).into_iter();
+        let (remote, mut faults): (Vec<_>, Vec<_>) =
+            settled.partition(|fault| fault.is_far_fetched(self.evidence));
+        remote.iter().for_each(|fault| solution.leave_unsettled(self.evidence, fault));
+        if !system.view.is_coarse() {
+            faults = self.set_pegs_aside(system, faults, solution);
+        }
+        fault::one_for_each_cause(faults, self.evidence, solution)
     }
 
     fn verdict(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        match system.view {
-            _ if self.spans_instances(system, cycle) => Verdict::Harmless,
-            View::Dimension => self.judge_dimension(system, leftover, cycle),
+        let verdict = match system.view {
+            View::Dimension => self.judge_dimension(leftover, cycle),
             View::Scale => self.judge_scale(system, leftover, cycle),
-            View::Token => self.judge_tokens(system, leftover, cycle),
+            View::Token => self.judge_tokens(leftover, cycle),
             View::Decimals => self.judge_decimals(system, leftover, cycle),
+        };
+        if matches!(verdict, Verdict::Harmless) || self.spans_instances(cycle) {
+            Verdict::Harmless
+        } else {
+            verdict
         }
+    }
+
+    /// One contract may be deployed twice for two purposes, as an average of prices and an average of
+    /// reserves. What holds for one instance then says nothing of the other.
+    fn spans_instances(&self, cycle: &Cycle) -> bool {
+        let mut first = FxHashMap::default();
+        cycle.stated(self.evidence).flat_map(|equation| self.evidence.owners(equation)).any(
+            |(family, owner)| {
+                let (is_listed, owner) = match owner {
+                    Term::Element(list, _) => (true, self.evidence.terms[list]),
+                    _ => (false, owner),
+                };
+                let Term::Field(holder, name) = owner else { return false };
+                let other = *first.entry(family).or_insert((is_listed, holder, name));
+                other.2 != name && (other.1 == holder || other.0 || is_listed)
+            },
+        )
+    }
+
+    fn is_pure(&self, site: SiteId) -> bool {
+        self.evidence.sites[site]
+            .function
+            .is_some_and(|id| self.program[id].ast.mutability == Mutability::Pure)
     }
 }

@@ -3,10 +3,10 @@
 //! Conditions never enter the solver. They are consulted only once it has found a contradiction:
 //! that may need two paths which exclude each other, or vanish where two addresses are equal.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::ast::BinaryOp;
 
-use super::{Cycle, Judge, system::System};
+use super::{Judge, cycle::Cycle};
 use crate::evidence::*;
 
 #[derive(Default)]
@@ -17,16 +17,31 @@ pub struct Paths {
     /// Tests that would have to come out both ways.
     pub contested: Vec<TermId>,
     equal: FxHashMap<TermId, TermId>,
+    /// Whether they lie in more than one entry function.
+    pub spans_entries: bool,
+    /// An address that was found to be the marker for ether.
+    pub native: Option<TermId>,
 }
 
 impl Judge<'_, '_> {
-    pub(super) fn paths(&mut self, system: &System, cycle: &Cycle) -> Paths {
+    pub(super) fn paths(&mut self, cycle: &Cycle) -> Paths {
         let Evidence { terms, guards, equations, .. } = &mut *self.evidence;
         let mut paths = Paths::default();
-        let rows = cycle.iter().map(|step| &system.rows[step.0 as usize]).filter(|row| row.group.is_some());
-        for test in rows.flat_map(|row| guards.tests(equations[row.equation as usize].guard)) {
+        let entry_of = |equation: u32| equations[equation as usize].entry;
+        let entry = entry_of(cycle.closer().equation);
+        // A template holds everywhere, except in the very call that it was learnt from on one path.
+        let steps =
+            cycle.steps().iter().filter(|step| step.group.is_some() || entry_of(step.equation) == entry);
+        paths.spans_entries = steps.clone().any(|step| entry_of(step.equation) != entry);
+        let mut seen = FxHashSet::default();
+        let ends =
+            steps.map(|step| equations[step.equation as usize].guard).filter(|&guard| seen.insert(guard));
+        for test in ends.flat_map(|guard| guards.tests(guard)) {
             // What one call requires of the contract's state need not hold in another.
-            if test.is_branch || terms.is_local(test.condition) || (test.holds && matches!(terms[test.condition], Term::Same(..))) {
+            if test.is_branch
+                || terms.is_local(test.condition)
+                || (test.holds && matches!(terms[test.condition], Term::Same(..)))
+            {
                 paths.learn(terms, test.condition, test.holds);
             }
         }
@@ -35,14 +50,23 @@ impl Judge<'_, '_> {
         }
         // Two contracts that each store a `BASE` hold the same one.
         let is_namesake = |test| matches!(terms[test], Term::Same(a, b) if matches!((terms[a], terms[b]), (Term::Field(_, x), Term::Field(_, y)) if x == y));
-        paths.contested.extend(paths.tests.iter().filter(|test| !test.1 && is_namesake(test.0)).map(|test| test.0));
+        paths
+            .contested
+            .extend(paths.tests.iter().filter(|test| !test.1 && is_namesake(test.0)).map(|test| test.0));
         for (test, holds) in paths.tests.clone() {
             if let (Term::Same(a, b) | Term::Binary(BinaryOp::Eq, a, b), true) = (terms[test], holds) {
-                let [a, b] = [a, b].map(|term| self.identity.canonical(terms, term)).map(|term| paths.simplify(terms, term));
+                let [a, b] = [a, b]
+                    .map(|term| self.identity.canonical(terms, term))
+                    .map(|term| paths.simplify(terms, term));
                 match [a, b].map(|term| terms.as_constant(term).is_some()) {
                     _ if a == b => {}
                     [true, true] => paths.contested.push(test),
-                    [true, false] => _ = paths.equal.insert(b, a),
+                    [true, false] => {
+                        paths.equal.insert(b, a);
+                        paths.native = paths
+                            .native
+                            .or((a == Terms::NATIVE && matches!(terms[test], Term::Same(..))).then_some(b));
+                    }
                     [false, true] => _ = paths.equal.insert(a, b),
                     [false, false] if terms.is_local(a) && !terms.is_local(b) => _ = paths.equal.insert(a, b),
                     [false, false] => _ = paths.equal.insert(b, a),
@@ -57,7 +81,9 @@ impl Judge<'_, '_> {
         let terms = &mut self.evidence.terms;
         paths.tests.iter().any(|&(test, holds)| {
             let (Term::Same(x, y), false) = (terms[test], holds) else { return false };
-            let [x, y] = [x, y].map(|term| self.identity.canonical(terms, term)).map(|term| paths.simplify(terms, term));
+            let [x, y] = [x, y]
+                .map(|term| self.identity.canonical(terms, term))
+                .map(|term| paths.simplify(terms, term));
             (x, y) == (a, b) || (x, y) == (b, a)
         })
     }
@@ -67,7 +93,9 @@ impl Paths {
     fn learn(&mut self, terms: &Terms, test: TermId, holds: bool) {
         match terms[test] {
             Term::Not(inner) => self.learn(terms, inner, !holds),
-            Term::Binary(op @ (BinaryOp::And | BinaryOp::Or), a, b) if holds == (op == BinaryOp::And) && terms.is_small(test) => {
+            Term::Binary(op @ (BinaryOp::And | BinaryOp::Or), a, b)
+                if holds == (op == BinaryOp::And) && terms.is_small(test) =>
+            {
                 self.learn(terms, a, holds);
                 self.learn(terms, b, holds);
             }
@@ -84,7 +112,9 @@ impl Paths {
 
     /// From `a || b` and `!a`, or from `a == b` and `a`, learns `b`.
     fn resolve_clause(&mut self, terms: &Terms, (test, holds): (TermId, bool)) {
-        let (Term::Binary(BinaryOp::And | BinaryOp::Or, a, b) | Term::Same(a, b)) = terms[test] else { return };
+        let (Term::Binary(BinaryOp::And | BinaryOp::Or, a, b) | Term::Same(a, b)) = terms[test] else {
+            return;
+        };
         for (known, other) in [(a, b), (b, a)] {
             match (terms[test], self.outcome(terms, known)) {
                 (Term::Same(..), Some(outcome)) => self.learn(terms, other, outcome == holds),
@@ -95,25 +125,45 @@ impl Paths {
     }
 
     fn outcome(&self, terms: &Terms, test: TermId) -> Option<bool> {
-        self.outcomes.get(&test).copied().or_else(|| terms.evaluate(test, &|part| self.outcomes.get(&part).copied()))
+        self.outcomes
+            .get(&test)
+            .copied()
+            .or_else(|| terms.evaluate(test, &|part| self.outcomes.get(&part).copied()))
     }
 
     /// The term with the choices that these paths make, and with one name for equal addresses.
     pub fn simplify(&self, terms: &mut Terms, term: TermId) -> TermId {
         terms.rewrite(term, &mut |terms, part| {
             let part = match terms[part] {
-                Term::Choice(test, then, otherwise) => self.outcome(terms, test).map_or(part, |holds| if holds { then } else { otherwise }),
+                Term::Choice(test, then, otherwise) => {
+                    self.outcome(terms, test).map_or(part, |holds| if holds { then } else { otherwise })
+                }
                 _ => part,
             };
-            std::iter::successors(Some(part), |at| self.equal.get(at).copied()).take(self.equal.len() + 1).last().unwrap_or(part)
+            std::iter::successors(Some(part), |at| self.equal.get(at).copied())
+                .take(self.equal.len() + 1)
+                .last()
+                .unwrap_or(part)
         })
+    }
+
+    /// Whether a test leaves an address only a few values, as `token == a || token == b` does.
+    pub fn pins(&self, terms: &Terms, token: TermId) -> bool {
+        let compares =
+            |part| matches!(terms[part], Term::Same(a, b) if (a == token || b == token) && a != Terms::ZERO);
+        self.tests
+            .iter()
+            .any(|&(test, holds)| (holds || !compares(test)) && terms.any(test, &mut { compares }))
     }
 
     /// Whether a path depends on the stored kind of a record, whose other fields then mean what that
     /// kind says.
     pub fn read_a_tag(&self, terms: &Terms) -> bool {
-        let is_label = |term| terms.any(term, &mut |part| matches!(terms[part], Term::Text(_))) || terms.as_constant(term).is_some_and(|_| term != Terms::ZERO);
-        let is_record = |term| terms.any(term, &mut |part| matches!(terms[part], Term::Element(..)) && terms.is_local(part));
+        let is_label = |term| {
+            terms.any(term, &mut |part| matches!(terms[part], Term::Text(_)))
+                || terms.as_constant(term).is_some_and(|_| term != Terms::ZERO)
+        };
+        let is_record = |term| terms.any(term, &mut |part| matches!(terms[part], Term::Element(..)));
         self.tests.iter().any(|&(test, holds)| holds && matches!(terms[test], Term::Same(a, b) if (is_label(a) && is_record(b)) || (is_label(b) && is_record(a))))
     }
 
@@ -121,7 +171,9 @@ impl Paths {
     pub fn part_on_input(&self, terms: &Terms) -> bool {
         self.contested.iter().any(|&test| match terms[test] {
             Term::Binary(BinaryOp::Lt, ..) => false,
-            Term::Binary(BinaryOp::Eq, a, b) => [a, b].iter().any(|&side| matches!(terms[side], Term::Input { .. })) && a != Terms::ZERO,
+            Term::Binary(BinaryOp::Eq, a, b) => {
+                [a, b].iter().any(|&side| matches!(terms[side], Term::Input { .. })) && a != Terms::ZERO
+            }
             _ => is_input(terms, test),
         })
     }
@@ -132,7 +184,9 @@ fn is_input(terms: &Terms, term: TermId) -> bool {
     match terms[term] {
         Term::Input { .. } | Term::Fresh(_) => true,
         Term::Element(owner, _) | Term::Field(owner, _) | Term::Not(owner) => is_input(terms, owner),
-        Term::Same(a, b) | Term::Binary(_, a, b) => terms.is_small(term) && (is_input(terms, a) || is_input(terms, b)),
+        Term::Same(a, b) | Term::Binary(_, a, b) => {
+            terms.is_small(term) && (is_input(terms, a) || is_input(terms, b))
+        }
         _ => false,
     }
 }

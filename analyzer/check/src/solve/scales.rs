@@ -1,8 +1,9 @@
 //! Judges what is left over when scales conflict.
 
+use sctype_syntax::ast::BinaryOp;
 use sctype_units::Form;
 
-use super::{Assumption, Cycle, Judge, Verdict, paths::Paths, system::System};
+use super::{Assumption, Judge, Verdict, cycle::Cycle, paths::Paths, system::System};
 use crate::evidence::*;
 
 const TOKEN_DECIMALS: &[i32] = &[18, 6, 8, 9];
@@ -16,6 +17,8 @@ struct Gap {
     greatest: f64,
     decimals: Vec<(TermId, f64)>,
     is_varying: bool,
+    /// Whether it holds a power of two that no power of ten or other literal could cancel.
+    is_binary: bool,
     /// The part of the range that comes from literals which are no usual scale.
     literals: (f64, f64),
 }
@@ -42,25 +45,36 @@ impl Gap {
 
 impl Judge<'_, '_> {
     pub(super) fn judge_scale(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        let is_balanced = |gap: &Gap| gap.vanishes_at(0.0) && gap.decimals.iter().map(|d| d.1).sum::<f64>() == 0.0 && !gap.is_varying;
+        let is_balanced = |gap: &Gap| {
+            gap.vanishes_at(0.0)
+                && gap.decimals.iter().map(|d| d.1).sum::<f64>() == 0.0
+                && !gap.is_varying
+                && !gap.is_binary
+        };
         // Whose decimals they are is for the finer view to judge.
         if is_balanced(&self.gap(leftover, None)) {
             return Verdict::Harmless;
         }
-        let paths = self.paths(system, cycle);
+        let paths = self.paths(cycle);
         let gap = self.gap(leftover, Some(&paths));
         if is_balanced(&gap) || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
             return Verdict::Harmless;
         }
         let choices: Vec<_> = gap.decimals.iter().map(|&(term, _)| self.choices(term)).collect();
-        let Some(needed) = gap.solution(&choices, 0.0).filter(|_| !gap.is_varying) else { return Verdict::Fault };
+        let Some(needed) = gap.solution(&choices, 0.0).filter(|_| !gap.is_varying && !gap.is_binary) else {
+            return Verdict::Fault;
+        };
         // A price in ether has 18 decimals, but a product of two such prices is no price.
-        let needs_two_odd_feeds = choices == [FEED_DECIMALS; 2] && needed.iter().all(|need| need.1 == 18) && gap.decimals[0].1 == gap.decimals[1].1;
+        let needs_two_odd_feeds = choices == [FEED_DECIMALS; 2]
+            && needed.iter().all(|need| need.1 == 18)
+            && gap.decimals[0].1 == gap.decimals[1].1;
         let contradicts = match needed[..] {
-            [(token, digits)] if gap.least == gap.greatest && !self.evidence.terms.is_local(token) => *self.assumed_decimals.entry(token).or_insert(digits) != digits,
+            [(token, digits)] if gap.least == gap.greatest && !self.evidence.terms.is_local(token) => {
+                *self.assumed_decimals.entry(token).or_insert(digits) != digits
+            }
             _ => false,
         };
-        match needs_two_odd_feeds || contradicts || self.should_know_decimals(&gap, system, cycle) {
+        match needs_two_odd_feeds || contradicts || self.should_know_decimals(&gap, cycle) {
             true => Verdict::Fault,
             false if needed.is_empty() => Verdict::Harmless,
             false => Verdict::Assumed(Assumption::Decimals(needed)),
@@ -69,20 +83,38 @@ impl Judge<'_, '_> {
 
     /// One token's decimals taken for another's.
     pub(super) fn judge_decimals(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        let Some((leftover, paths)) = self.on_paths(system, leftover, cycle) else { return Verdict::Harmless };
+        if !leftover.degree().is_zero() {
+            return Verdict::Harmless;
+        }
+        let Some((leftover, paths)) = self.on_paths(leftover, cycle) else {
+            return Verdict::Harmless;
+        };
         let gap = self.gap(&leftover, Some(&paths));
         let is_only_decimals = gap.decimals.len() == leftover.terms().len();
-        if !is_only_decimals || self.is_rescaled_by_case(&gap, &paths, system, cycle) || !self.separates(&leftover, &paths) {
+        if !is_only_decimals
+            || self.is_rescaled_by_case(&gap, &paths, system, cycle)
+            || !self.separates(&leftover, &paths)
+        {
             Verdict::Harmless
-        } else if self.rescales_on(system, cycle) {
+        } else if self.rescales_on(cycle) {
             Verdict::Fault
         } else {
-            self.two_tokens(&leftover).map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::SameDecimals(a, b)))
+            self.two_tokens(&leftover)
+                .map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::SameDecimals(a, b)))
         }
     }
 
     fn gap(&mut self, leftover: &Form, paths: Option<&Paths>) -> Gap {
-        let mut gap = Gap { least: 0.0, greatest: 0.0, decimals: Vec::new(), is_varying: false, literals: (0.0, 0.0) };
+        let is_binary = leftover.coefficient(Symbols::TWO).to_f64().abs() >= 32.0
+            && self.literals(leftover).all(|bounds| !bounds.may_be_time);
+        let mut gap = Gap {
+            least: 0.0,
+            greatest: 0.0,
+            decimals: Vec::new(),
+            is_varying: false,
+            is_binary,
+            literals: (0.0, 0.0),
+        };
         for &(symbol, exponent) in leftover.terms() {
             let (least, greatest) = match self.evidence.symbols.as_atom(symbol) {
                 Some(Atom::Ten) => (1.0, 1.0),
@@ -120,14 +152,32 @@ impl Judge<'_, '_> {
     /// Code that tests a token or its decimals rescales each case in its own way, and leaves out the
     /// rescaling where the decimals already fit.
     fn is_rescaled_by_case(&mut self, gap: &Gap, paths: &Paths, system: &mut System, cycle: &Cycle) -> bool {
-        let usual: f64 = gap.decimals.iter().map(|&(term, multiple)| multiple * f64::from(self.choices(term)[0])).sum();
+        let usual: f64 =
+            gap.decimals.iter().map(|&(term, multiple)| multiple * f64::from(self.choices(term)[0])).sum();
         let is_small = (gap.least + usual).abs().min((gap.greatest + usual).abs()) <= LARGEST_RESCALING;
         // A fixed-point factor that was dropped or doubled is larger than any rescaling.
         let is_slip = !is_small && gap.literals.0 <= 0.0 && gap.literals.1 >= 0.0;
-        let parts = !paths.contested.is_empty() || (gap.decimals.is_empty() && self.joins_unlike_arms(system, cycle));
-        let Evidence { equations, guards, terms, .. } = &*self.evidence;
-        let mut stated = cycle.iter().map(|step| &equations[system.rows[step.0 as usize].equation as usize]);
-        let leaves_out = stated.any(|equation| equation.is_join && guards[equation.guard].influence == Influence::Digits);
+        // Which of two amounts is larger has no bearing on their tokens' decimals.
+        let is_by_size = |&test: &TermId| {
+            !gap.decimals.is_empty()
+                && matches!(self.evidence.terms[test], Term::Binary(BinaryOp::Lt, ..))
+                && !self.evidence.digit_tests.contains(&test)
+        };
+        let parts = !paths.contested.iter().all(is_by_size)
+            || (gap.decimals.is_empty() && self.joins_unlike_arms(system, cycle));
+        let Evidence { guards, terms, .. } = &*self.evidence;
+        let mut stated = cycle.stated(self.evidence);
+        let leaves_out =
+            stated.any(|equation| equation.is_join && guards[equation.guard].influence == Influence::Digits);
+        let found_equal = |&(test, holds): &(TermId, bool)| {
+            self.evidence.digit_tests.contains(&test)
+                && matches!(
+                    (terms[test], holds),
+                    (Term::Binary(BinaryOp::Eq, ..), true)
+                        | (Term::Binary(BinaryOp::Lt, Terms::ZERO, _), false)
+                )
+        };
+        let leaves_out = leaves_out || (!gap.decimals.is_empty() && paths.tests.iter().any(found_equal));
         (parts && !is_slip) || (is_small && leaves_out) || paths.part_on_input(terms)
     }
 
@@ -139,20 +189,24 @@ impl Judge<'_, '_> {
     /// Whether the cycle passes through one arm of a branch whose other arms have another scale.
     fn joins_unlike_arms(&self, system: &mut System, cycle: &Cycle) -> bool {
         let Evidence { equations, sites, .. } = &*self.evidence;
-        let arms: Vec<_> = cycle.iter().map(|step| system.rows[step.0 as usize].equation as usize).filter(|&index| sites[equations[index].site].kind == SiteKind::Join).collect();
-        arms.into_iter().any(|index| {
+        let indices = cycle.steps().iter().map(|step| step.equation as usize);
+        indices.filter(|&index| sites[equations[index].site].kind == SiteKind::Join).any(|index| {
             let is_arm = |other: &&Equation| other.left == equations[index].left;
-            let siblings = equations[index + 1..].iter().take_while(is_arm).chain(equations[..index].iter().rev().take_while(is_arm));
+            let siblings = equations[index + 1..]
+                .iter()
+                .take_while(is_arm)
+                .chain(equations[..index].iter().rev().take_while(is_arm));
             let own = system.resolve(&equations[index].right);
             siblings.into_iter().any(|other| !other.is_first_deposit && system.resolve(&other.right) != own)
         })
     }
 
     /// Relying on some decimals is a fault, not an assumption, in code that reads them.
-    fn should_know_decimals(&mut self, gap: &Gap, system: &System, cycle: &Cycle) -> bool {
-        let rescales = self.rescales_on(system, cycle);
+    fn should_know_decimals(&mut self, gap: &Gap, cycle: &Cycle) -> bool {
+        let rescales = self.rescales_on(cycle);
         let evidence = &mut *self.evidence;
-        let files: Vec<_> = cycle.iter().map(|step| evidence.sites[evidence.equations[system.rows[step.0 as usize].equation as usize].site].file).collect();
+        let files: Vec<_> =
+            cycle.stated(evidence).map(|equation| evidence.sites[equation.site].file).collect();
         // Decimals of opposite sign may be one token's and cancel, so each of the excess must matter.
         let excess: f64 = gap.decimals.iter().map(|decimals| decimals.1).sum();
         let mut relied_on = gap.decimals.iter().filter(|decimals| decimals.1 * excess > 0.0).peekable();
@@ -165,11 +219,8 @@ impl Judge<'_, '_> {
     }
 
     /// Whether the code on a cycle multiplies or divides by a power of some decimals.
-    fn rescales_on(&self, system: &System, cycle: &Cycle) -> bool {
-        let evidence = &*self.evidence;
-        let equations = cycle.iter().map(|step| &evidence.equations[system.rows[step.0 as usize].equation as usize]);
-        let mut symbols = equations.filter(|equation| matches!(equation.trust, Trust::Code | Trust::Defining)).flat_map(|equation| equation.right.symbols());
-        symbols.any(|symbol| matches!(evidence.symbols.as_atom(symbol), Some(Atom::Decimals(term)) if !matches!(evidence.terms[term], Term::Instance(_))))
+    fn rescales_on(&self, cycle: &Cycle) -> bool {
+        cycle.stated(self.evidence).any(|equation| self.evidence.rescales(equation))
     }
 }
 

@@ -50,7 +50,6 @@ pub struct System {
     pub solver: Solver,
     atoms: Vec<Option<Symbol>>,
     variables: Vec<Option<Symbol>>,
-    groups: FxHashMap<u32, SiteId>,
 }
 
 impl System {
@@ -61,30 +60,37 @@ impl System {
         blamed: &FxHashSet<SiteId>,
         mut dimensions: Option<&mut System>,
     ) -> Self {
-        let atoms = (0..judge.evidence.symbols.atoms().len()).map(|index| project_atom(view, judge, index)).collect();
+        let atoms =
+            (0..judge.evidence.symbols.atoms().len()).map(|index| project_atom(view, judge, index)).collect();
         let variables = project_variables(view, judge);
-        let mut system = Self { view, rows: Vec::new(), solver: Solver::default(), atoms, variables, groups: FxHashMap::default() };
+        let mut system = Self { view, rows: Vec::new(), solver: Solver::default(), atoms, variables };
         let evidence = &*judge.evidence;
         let mut rows = Vec::new();
         for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
-            if !view.sees(equation.facets) || blamed.contains(group) || (equation.trust == Trust::Separation && view != View::Token) {
+            if !view.sees(equation.facets)
+                || blamed.contains(group)
+                || (equation.trust == Trust::Separation && view != View::Token)
+            {
                 continue;
             }
             if view == View::Token && evidence.sites[equation.site].kind == SiteKind::Key {
                 continue;
             }
-            if view != View::Token && evidence.sites[equation.site].kind == SiteKind::Fraction {
+            if view != View::Token
+                && matches!(evidence.sites[equation.site].kind, SiteKind::Fraction | SiteKind::Named)
+            {
                 continue;
             }
-            if matches!(equation.trust, Trust::Complement | Trust::Plausible) && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation)) {
+            if matches!(equation.trust, Trust::Complement | Trust::Plausible)
+                && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation))
+            {
                 continue;
             }
             let trust = trust_in(view, equation);
             if trust == Trust::Default && view == View::Token {
                 continue;
             }
-            // One orientation for each pair, so that `a >= b` and `b - a` cancel in a cycle.
-            let (left, right) = (&equation.left).minmax_with(&equation.right);
+            let (left, right) = equation.ordered_sides();
             let form = system.project(&(left - right));
             let influence = match evidence.guards[equation.guard].influence {
                 // An arm that rescales is right for any decimals; one that does not is a special case.
@@ -92,7 +98,13 @@ impl System {
                 influence => influence,
             };
             let rank = match trust {
-                Trust::Standard | Trust::Code | Trust::Complement => (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None),
+                // Names are the weakest evidence.
+                _ if evidence.sites[equation.site].kind == SiteKind::Named => {
+                    (Trust::Plausible, influence, false)
+                }
+                Trust::Standard | Trust::Code | Trust::Complement => {
+                    (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None)
+                }
                 _ => (trust, Influence::None, false),
             };
             rows.push((rank, Row { equation: index as u32, form, group: Some(*group) }));
@@ -108,10 +120,16 @@ impl System {
     /// `1e18 - x` is a complement if `x` is a pure number, or if nothing says otherwise and the
     /// literal is what it is taken from.
     fn complements_ratio(&mut self, evidence: &Evidence, equation: &Equation) -> bool {
-        let literal_is_left = equation.trust == Trust::Complement && equation.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
+        let literal_is_left = equation.trust == Trust::Complement
+            && equation.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
         let dimension = self.resolve(if literal_is_left { &equation.right } else { &equation.left });
-        let subtracts = evidence.sites[equation.site].kind == SiteKind::Operator(BinaryOp::Sub);
-        let is_open = dimension.symbols().all(|symbol| !matches!(symbol, Symbols::AMOUNT | Symbols::SECONDS | Symbols::BLOCKS | Symbols::DIGITS));
+        let subtracts = matches!(
+            evidence.sites[equation.site].kind,
+            SiteKind::Operator(BinaryOp::Sub) | SiteKind::Fraction
+        );
+        let is_open = dimension.symbols().all(|symbol| {
+            !matches!(symbol, Symbols::AMOUNT | Symbols::SECONDS | Symbols::BLOCKS | Symbols::DIGITS)
+        });
         is_open && (!dimension.has_variables() || (literal_is_left && subtracts))
     }
 
@@ -131,28 +149,13 @@ impl System {
         let projected = self.project(form);
         self.solver.reduce(&projected)
     }
-
-    pub fn answer_for(&mut self, equation: u32, group: SiteId) {
-        self.groups.insert(equation, group);
-    }
-
-    pub fn group(&self, equation: u32) -> SiteId {
-        self.groups[&equation]
-    }
 }
-
-trait Ordered: Sized + Ord {
-    fn minmax_with(self, other: Self) -> (Self, Self) {
-        if self <= other { (self, other) } else { (other, self) }
-    }
-}
-
-impl Ordered for &Form {}
 
 /// While a pool is empty, shares are minted at an arbitrary rate. They are still an amount.
 pub fn trust_in(view: View, equation: &Equation) -> Trust {
-    let is_copy = equation.right.terms().len() == 1 && equation.is_join;
-    let is_special = equation.is_first_deposit && !(view == View::Dimension && is_copy) && equation.trust == Trust::Code;
+    let is_special = equation.is_first_deposit
+        && !(view == View::Dimension && equation.is_parameter)
+        && equation.trust == Trust::Code;
     if is_special { Trust::Default } else { equation.trust }
 }
 

@@ -40,18 +40,36 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         families.retain(|_, cells| {
             let Some((template, voter)) = elect(cells, &mut solver, judge.evidence) else { return true };
             let reasons = solver.reduce(&Form::of(voter));
-            let Some(&(reason, _)) = solver.explain(&reasons).iter().rfind(|r| r.0 != u32::MAX) else { return true };
+            let guard =
+                |row: u32| judge.evidence.equations[system.rows[row as usize].equation as usize].guard;
+            let rows = solver.explain(&reasons).into_iter().map(|reason| reason.0);
+            let Some(reason) = rows.max_by_key(|&row| judge.evidence.guards[guard(row)].influence) else {
+                return true;
+            };
             let mut expected = |cell: &Cell| {
-                let holes = cell.keys.iter().zip(0..).map(|(&key, hole)| (judge.evidence.terms.add(Term::Hole(hole)), key)).collect();
+                let holes = cell
+                    .keys
+                    .iter()
+                    .zip(0..)
+                    .map(|(&key, hole)| (judge.evidence.terms.add(Term::Hole(hole)), key))
+                    .collect();
                 &Form::of(cell.variable) - &substitute(&template, &holes, judge.evidence)
             };
             let forms: Vec<_> = cells.iter().map(&mut expected).collect();
             // Where the keys do not matter, only the agreement of the locations is stated. Stating
             // their type would let a faulty voter vouch for itself.
-            let first = if uses_key(&template, cells[0].keys.len(), judge.evidence) { Form::default() } else { forms[0].clone() };
+            let first = if uses_key(&template, cells[0].keys.len(), judge.evidence) {
+                Form::default()
+            } else {
+                forms[0].clone()
+            };
             for form in forms {
                 solver.assert(reason, &form);
-                templates.push(Row { equation: system.rows[reason as usize].equation, form: &form - &first, group: None });
+                templates.push(Row {
+                    equation: system.rows[reason as usize].equation,
+                    form: &form - &first,
+                    group: None,
+                });
             }
             false
         });
@@ -59,7 +77,9 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
             break;
         }
     }
-    let declared = system.rows.partition_point(|row| judge.evidence.equations[row.equation as usize].trust == Trust::Declared);
+    let declared = system
+        .rows
+        .partition_point(|row| judge.evidence.equations[row.equation as usize].trust == Trust::Declared);
     system.rows.splice(declared..declared, templates);
 }
 
@@ -70,8 +90,15 @@ fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bo
     for (variable, index) in symbols.variables().iter().zip(0..) {
         let (Some((family, location)), symbol) = (variable.cell, Symbol::variable(index)) else { continue };
         if system.project(&Form::of(symbol)) == Form::of(symbol) {
-            let keys: SmallVec<_> = symbols.keys(terms, family, location).into_iter().map(|key| judge.identity.canonical(terms, key)).collect();
-            families.entry((family, variable.facets == Facets::Both, keys.len())).or_default().push(Cell { variable: symbol, keys });
+            let keys: SmallVec<_> = symbols
+                .keys(terms, family, location)
+                .into_iter()
+                .map(|key| judge.identity.canonical(terms, key))
+                .collect();
+            families
+                .entry((family, variable.facets == Facets::Both, keys.len()))
+                .or_default()
+                .push(Cell { variable: symbol, keys });
         }
     }
     families.retain(|_, cells| cells.len() > 1);
@@ -82,7 +109,9 @@ fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bo
 fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option<(Form, Symbol)> {
     let mut votes: Vec<(Form, Symbol, usize)> = Vec::new();
     let mut keys = cells.iter().flat_map(|cell| &cell.keys[..cell.keys.len() - 1]);
-    let keyed_by_token = keys.any(|key| evidence.tokens.certain.contains(key) && !matches!(evidence.terms[*key], Term::Instance(_)));
+    let keyed_by_token = keys.any(|key| {
+        evidence.tokens.certain.contains(key) && !matches!(evidence.terms[*key], Term::Instance(_))
+    });
     for cell in cells {
         let solved = solver.reduce(&Form::of(cell.variable)).form;
         if solved.has_variables() {
@@ -94,7 +123,7 @@ fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option
             holes.insert(key, evidence.terms.add(Term::Hole(hole)));
         }
         let template = substitute(&solved, &holes, evidence);
-        let terms = || template.symbols().filter_map(|symbol| address_of(evidence.symbols.as_atom(symbol)?));
+        let terms = || template.symbols().filter_map(|symbol| evidence.symbols.as_atom(symbol)?.address());
         if terms().any(|term| evidence.terms.is_local(term)) {
             continue;
         }
@@ -104,26 +133,35 @@ fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option
             continue;
         }
         // What a contract does with its own storage outweighs what others do with one instance of it.
-        let weight = if matches!(evidence.terms[cell.keys[usize::from(last)]], Term::Instance(_) | Term::Input { .. } | Term::Fresh(_) | Term::Named(_)) { cells.len() } else { 1 };
+        let weight = if matches!(
+            evidence.terms[cell.keys[usize::from(last)]],
+            Term::Instance(_) | Term::Input { .. } | Term::Fresh(_) | Term::Named(_)
+        ) {
+            cells.len()
+        } else {
+            1
+        };
         match votes.iter_mut().find(|vote| vote.0 == template) {
             Some(vote) => vote.2 += weight,
             None => votes.push((template, cell.variable, weight)),
         }
     }
-    votes.into_iter().filter(|vote| vote.2 > 1).min_by_key(|vote| std::cmp::Reverse(vote.2)).map(|vote| (vote.0, vote.1))
+    votes
+        .into_iter()
+        .filter(|vote| vote.2 > 1)
+        .min_by_key(|vote| std::cmp::Reverse(vote.2))
+        .map(|vote| (vote.0, vote.1))
 }
 
 /// Whether a template depends on a key, and not only on the owner, which is the last hole.
 fn uses_key(template: &Form, holes: usize, evidence: &Evidence) -> bool {
-    let mut addresses = template.symbols().filter_map(|symbol| address_of(evidence.symbols.as_atom(symbol)?));
-    addresses.any(|term| evidence.terms.any(term, &mut |part| matches!(evidence.terms[part], Term::Hole(hole) if usize::from(hole) + 1 < holes)))
-}
-
-fn address_of(atom: Atom) -> Option<TermId> {
-    match atom {
-        Atom::Token(term) | Atom::Decimals(term) | Atom::Shares(term) => Some(term),
-        _ => None,
-    }
+    let mut addresses = template.symbols().filter_map(|symbol| evidence.symbols.as_atom(symbol)?.address());
+    addresses.any(|term| {
+        evidence.terms.any(
+            term,
+            &mut |part| matches!(evidence.terms[part], Term::Hole(hole) if usize::from(hole) + 1 < holes),
+        )
+    })
 }
 
 fn substitute(form: &Form, by: &FxHashMap<TermId, TermId>, evidence: &mut Evidence) -> Form {

@@ -1,0 +1,56 @@
+//! The equations that together determine, or contradict, one more.
+
+use sctype_units::{Exponent, Form, Leftover, Symbol};
+
+use super::system::System;
+use crate::evidence::*;
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub equation: u32,
+    /// The site that answers for it. A template has none, and its equation only supports it.
+    pub group: Option<SiteId>,
+    multiple: Exponent,
+}
+
+/// The equation that closes it comes last.
+pub struct Cycle(Vec<Step>);
+
+impl Cycle {
+    pub fn new(system: &System, row: u32, leftover: &Leftover) -> Self {
+        let rows = system.solver.explain(leftover).into_iter().chain([(row, Exponent::ONE)]);
+        let steps = rows.map(|(row, multiple)| {
+            let row = &system.rows[row as usize];
+            Step { equation: row.equation, group: row.group, multiple }
+        });
+        Self(steps.collect())
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.0
+    }
+
+    pub fn closer(&self) -> Step {
+        self.0[self.0.len() - 1]
+    }
+
+    /// The equations that the program states, without the templates.
+    pub fn stated<'e>(&self, evidence: &'e Evidence) -> impl Iterator<Item = &'e Equation> + Clone {
+        self.0.iter().filter(|step| step.group.is_some()).map(|step| evidence.equation(step.equation))
+    }
+
+    pub fn kinds(&self, evidence: &Evidence) -> impl Iterator<Item = SiteKind> {
+        self.stated(evidence).map(|equation| evidence.sites[equation.site].kind)
+    }
+
+    pub fn groups(&self) -> impl Iterator<Item = SiteId> {
+        self.0.iter().filter_map(|step| step.group)
+    }
+
+    /// Its sites, but for those whose instances cancel: a helper that is used twice in the same way
+    /// says nothing about itself.
+    pub fn net_groups(&self) -> Vec<SiteId> {
+        let weighted = self.0.iter().filter_map(|step| Some((Symbol::atom(step.group?.0), step.multiple)));
+        weighted.collect::<Form>().symbols().map(|symbol| SiteId(symbol.index() as u32)).collect()
+    }
+}

@@ -1,0 +1,92 @@
+//! Conflicts that were judged to be faults, and which of them deserve a finding.
+
+use petgraph::unionfind::UnionFind;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_units::{Exponent, Form};
+
+use super::{Judge, Solution, View, cycle::Cycle};
+use crate::evidence::*;
+
+pub struct Fault {
+    pub view: View,
+    pub cycle: Cycle,
+    pub leftover: Form,
+    /// The sides of the closing equation, as the rest of the program has them.
+    pub sides: [Form; 2],
+    pub escapes_loop: bool,
+}
+
+impl Fault {
+    pub fn new(view: View, cycle: Cycle, leftover: Form, sides: [Form; 2]) -> Self {
+        Self { view, cycle, leftover, sides, escapes_loop: false }
+    }
+
+    pub fn group(&self) -> SiteId {
+        self.cycle.closer().group.expect("a template closes no reported cycle")
+    }
+
+    pub fn equation<'e>(&self, evidence: &'e Evidence) -> &'e Equation {
+        evidence.equation(self.cycle.closer().equation)
+    }
+
+    pub fn site<'e>(&self, evidence: &'e Evidence) -> &'e Site {
+        &evidence.sites[self.equation(evidence).site]
+    }
+
+    /// Every step of an inference can be wrong, and so is a long one more often than not.
+    pub fn is_far_fetched(&self, evidence: &Evidence) -> bool {
+        const MAX_FILES: usize = 4;
+        const MAX_REACH: usize = 8;
+        let sites: FxHashSet<_> =
+            self.cycle.stated(evidence).map(|equation| &evidence.sites[equation.site]).collect();
+        let steps =
+            sites.iter().filter(|site| matches!(site.kind, SiteKind::Operator(_) | SiteKind::Store)).count();
+        let working = sites.iter().filter(|site| !matches!(site.kind, SiteKind::Argument { .. }));
+        let files = working.map(|site| site.file).collect::<FxHashSet<_>>().len();
+        files > MAX_FILES || steps + files > MAX_REACH
+    }
+
+    /// Whether another fault, in this view or an earlier one, already points at the same slip.
+    pub(super) fn repeats(&self, earlier: &Self, judge: &Judge) -> bool {
+        let evidence = &*judge.evidence;
+        let (here, there) = (self.site(evidence), earlier.site(evidence));
+        let overlaps =
+            here.file == there.file && here.span.start < there.span.end && there.span.start < here.span.end;
+        overlaps
+            || if here.function == there.function {
+                self.view != earlier.view
+                    && self.cycle.groups().any(|site| earlier.cycle.groups().any(|other| other == site))
+            } else {
+                // A formula that is wrong in itself gives its callers wrong results.
+                judge.is_pure(earlier.group())
+                    && self.cycle.groups().any(|site| evidence.sites[site].function == there.function)
+            }
+    }
+}
+
+/// Faults of one size whose cycles cross have one cause, and each function gets one finding for it.
+/// If it takes many culprits to settle, there is no odd one out: the code follows some rule that
+/// these equations do not capture.
+pub fn one_for_each_cause(faults: Vec<Fault>, evidence: &Evidence, solution: &mut Solution) -> Vec<Fault> {
+    const MAX_FUNCTIONS: usize = 3;
+    let mut causes = UnionFind::new(faults.len());
+    let mut first = FxHashMap::default();
+    for (index, fault) in faults.iter().enumerate() {
+        let size = fault.leftover.times(-Exponent::ONE).min(fault.leftover.clone());
+        let size = Some(size).filter(|size| !evidence.symbols.has_rate(size));
+        for site in fault.cycle.groups() {
+            causes.union(index, *first.entry((site, size.clone())).or_insert(index));
+        }
+    }
+    let mut functions = FxHashMap::<_, FxHashSet<_>>::default();
+    let mut distinct = Vec::new();
+    for (index, fault) in faults.into_iter().enumerate() {
+        if functions.entry(causes.find(index)).or_default().insert(fault.site(evidence).function) {
+            distinct.push((causes.find(index), fault));
+        }
+    }
+    let (odd, common): (Vec<_>, Vec<_>) =
+        distinct.into_iter().partition(|entry| functions[&entry.0].len() <= MAX_FUNCTIONS);
+    common.iter().for_each(|entry| solution.leave_unsettled(evidence, &entry.1));
+    odd.into_iter().map(|entry| entry.1).collect()
+}
