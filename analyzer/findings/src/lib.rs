@@ -50,8 +50,20 @@ pub struct Finding {
     pub operands: Vec<Label>,
     /// The places that disagree with this one.
     pub related: Vec<Label>,
-    /// The size of the error, and any obvious repair.
+    /// The size of the error, and advice that was not checked.
     pub notes: Vec<String>,
+    /// The error in concrete numbers, each of them chosen as an input or computed.
+    pub example: Option<String>,
+    pub repair: Option<Repair>,
+}
+
+/// A change to the source that was checked: with it the finding is gone and no new one appears.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Repair {
+    /// An instruction, such as "divide by `1e18`".
+    pub message: String,
+    /// Each span with the text that replaces it. They do not overlap, and apply together.
+    pub edits: Vec<(FileId, Span, String)>,
 }
 
 impl Finding {
@@ -69,6 +81,8 @@ impl Finding {
             operands: Vec::new(),
             related: Vec::new(),
             notes: Vec::new(),
+            example: None,
+            repair: None,
         }
     }
 }

@@ -119,6 +119,8 @@ impl Explainer<'_, '_> {
             operands: Vec::new(),
             related: Vec::new(),
             notes: Vec::new(),
+            example: None,
+            repair: None,
         }
     }
 

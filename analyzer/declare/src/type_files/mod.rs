@@ -17,7 +17,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sctype_findings::{Finding, Level, Place, Rule};
+use sctype_findings::{Finding, Place, Rule};
 use sctype_syntax::{Sources, ast::Name};
 
 use crate::{Declarations, built_in_models};
@@ -86,17 +86,5 @@ fn problem(place: Place, message: String) -> Finding {
         Place::Line { text, .. } => text.trim().into(),
         Place::Source(..) => String::new(),
     };
-    Finding {
-        rule: Rule::BadDeclaration,
-        level: Level::Error,
-        place,
-        contract: String::new(),
-        function: String::new(),
-        variable: String::new(),
-        statement,
-        message,
-        operands: Vec::new(),
-        related: Vec::new(),
-        notes: Vec::new(),
-    }
+    Finding { statement, ..Finding::without_statement(Rule::BadDeclaration, place, message) }
 }

@@ -65,6 +65,8 @@ impl Checked {
             operands: Vec::new(),
             related: Vec::new(),
             notes: Vec::new(),
+            example: None,
+            repair: None,
         }
     }
 
