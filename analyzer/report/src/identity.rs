@@ -91,7 +91,8 @@ fn without_comments(code: &str) -> String {
     spelled
 }
 
-/// Beyond white space, `forge fmt` and Prettier rewrite `uint`, quotes and the `_` in numbers.
+/// Beyond white space, `forge fmt` and Prettier rewrite `uint`, quotes and the `_` in numbers,
+/// and Prettier puts brackets around the product in `a * b / c`.
 pub(crate) fn unformatted_tokens(code: &str) -> Vec<String> {
     let spell = |token: &str| {
         if token.starts_with(|first: char| first.is_ascii_digit()) {
@@ -100,7 +101,8 @@ pub(crate) fn unformatted_tokens(code: &str) -> Vec<String> {
             full_type_name(token).replace('\'', "\"")
         }
     };
-    lexemes(code).filter(|lexeme| !lexeme.is_comment).map(|lexeme| spell(lexeme.text)).collect()
+    let tokens = lexemes(code).filter(|lexeme| !lexeme.is_comment && !matches!(lexeme.text, "(" | ")"));
+    tokens.map(|token| spell(token.text)).collect()
 }
 
 pub(crate) fn full_type_name(token: &str) -> &str {

@@ -10,7 +10,7 @@ use super::{
     destination, explain,
     gate::Gate,
     input::{self, Input},
-    output::{Finished, Output, colour, complain},
+    output::{Finished, Output, Status, colour, complain, print},
 };
 
 #[derive(Args)]
@@ -87,26 +87,27 @@ impl Arguments {
         let analysis = match input::analyze(&self.gate.configure(self.input.clone().into_options())) {
             Ok(analysis) => analysis,
             Err(error) => {
-                let status = complain(&error);
-                let text = deliver(self.json.as_ref(), || slither_failure(&error.to_string()))?;
-                return Ok(Output { text: text.unwrap_or_default(), status });
+                let failure = slither_failure(&error.to_string());
+                self.json
+                    .iter()
+                    .filter_map(|path| destination::write(path, &failure).err())
+                    .for_each(|it| _ = complain(it));
+                return Err(error.into());
             }
         };
         let report = analysis.report();
-        // A file that cannot be written must not cost the user the report.
-        let mut failure = self.gate.record(&analysis).err().map(complain);
-        let mut text = None;
-        for delivery in [
-            deliver(self.json.as_ref(), || report.slither()),
-            deliver(self.sarif.as_ref(), || report.sarif()),
-        ] {
-            match delivery {
-                Ok(printed) => text = text.or(printed),
-                Err(error) => failure = Some(complain(error)),
-            }
-        }
-        let text = text.unwrap_or_else(|| self.render(&report));
-        Ok(Output { text, status: failure.unwrap_or(self.gate.judge(&analysis)) })
+        let is_replaced =
+            self.json.iter().chain(&self.sarif).any(|path| destination::is_standard_output(path));
+        // One that cannot be written does not cost the others. The report is first, so that it does
+        // not scroll away what is said on standard error.
+        let writes = [
+            (!is_replaced).then(|| print(&self.render(&report))),
+            self.json.as_ref().map(|path| destination::write(path, &report.slither())),
+            self.sarif.as_ref().map(|path| destination::write(path, &report.sarif())),
+            Some(self.gate.record(&analysis)),
+        ];
+        let failures = writes.into_iter().flatten().filter_map(Result::err).map(complain);
+        Ok(Output { text: String::new(), status: failures.fold(self.gate.judge(&analysis), Status::max) })
     }
 
     fn render(&self, report: &Report) -> String {
@@ -117,14 +118,5 @@ impl Arguments {
             Format::Sarif => report.sarif(),
             Format::Github => report.github(),
         }
-    }
-}
-
-/// Writes a document to its file, or gives it back if it is for standard output.
-fn deliver(path: Option<&PathBuf>, document: impl FnOnce() -> String) -> Result<Option<String>, String> {
-    match path {
-        None => Ok(None),
-        Some(path) if destination::is_standard_output(path) => Ok(Some(document())),
-        Some(path) => destination::write(path, &document()).map(|()| None),
     }
 }

@@ -7,6 +7,8 @@ use std::{
     process,
 };
 
+use super::output::print;
+
 /// Parses an argument. A forgotten file name, as in `--json Vault.sol`, must not cost the source.
 pub fn parse(argument: &str) -> Result<PathBuf, &'static str> {
     if argument.ends_with(".sol") {
@@ -21,6 +23,9 @@ pub fn is_standard_output(path: &Path) -> bool {
 }
 
 pub fn write(path: &Path, text: &str) -> Result<(), String> {
+    if is_standard_output(path) {
+        return print(text);
+    }
     fs::write(path, text).map_err(|error| describe(path, &error))
 }
 

@@ -49,6 +49,9 @@ impl Gate {
     /// Writes the baseline, if one was asked for.
     pub fn record(&self, analysis: &Analysis) -> Result<(), String> {
         if let Some(path) = &self.write_baseline {
+            if destination::is_standard_output(path) {
+                return Err("--write-baseline needs the name of a file".into());
+            }
             destination::replace(path, &analysis.report().baseline())?;
             let (count, path) = (analysis.outcome.findings.len(), path.display());
             tell(format_args!("Recorded {count} finding(s). From now on, run with `--baseline {path}`"));

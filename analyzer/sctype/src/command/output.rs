@@ -18,7 +18,7 @@ pub struct Output {
     pub status: Status,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Clean = 0,
     Findings = 1,
@@ -40,17 +40,18 @@ impl Status {
 }
 
 pub fn finish(finished: Finished) -> ExitCode {
-    let status = match finished {
-        Ok(Output { text, status }) => match io::stdout().lock().write_all(text.as_bytes()) {
-            // A reader such as `head` may leave early.
-            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                complain(format_args!("cannot write the report: {error}"))
-            }
-            _ => status,
-        },
-        Err(error) => complain(error),
-    };
-    ExitCode::from(status as u8)
+    let status = finished.and_then(|Output { text, status }| Ok(print(&text).map(|()| status)?));
+    ExitCode::from(status.unwrap_or_else(complain) as u8)
+}
+
+pub fn print(text: &str) -> Result<(), String> {
+    match io::stdout().lock().write_all(text.as_bytes()) {
+        // A reader such as `head` may leave early.
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(format!("cannot write the report: {error}"))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn complain(message: impl Display) -> Status {

@@ -45,6 +45,7 @@ fn it_survives_unrelated_edits() {
         ),
         ("Auction.sol", AUCTION.replace("uint slack = 1;", "require(msg.sender != address(0));")),
         ("Auction.sol", AUCTION.replace("elapsed", "passed")),
+        ("Auction.sol", AUCTION.replace("uint(block.number) - start", "((uint(block.number)) - start)")),
         ("src/Moved.sol", AUCTION.to_owned()),
         ("Sale.sol", AUCTION.replace("Auction", "Sale")),
     ];
