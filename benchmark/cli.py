@@ -3,16 +3,13 @@
 import argparse
 import difflib
 import json
-import os
-import shutil
-import subprocess
-import sys
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from benchmark import expected, manifest, progress, sources, tables, verdicts
-from benchmark.layout import EXPECTED, MISSES, REPOSITORY, VERDICTS
+from benchmark import command, expected, manifest, tables, verdicts
+from benchmark.command import UsageError
+from benchmark.layout import EXPECTED, MISSES, VERDICTS
 from benchmark.manifest import SETS, Project
 from benchmark.measure import Result, measure
 
@@ -25,18 +22,8 @@ examples:
 """
 
 
-class UsageError(Exception):
-    """The command line asks for something that does not exist."""
-
-
 def main() -> int:
-    try:
-        return _benchmark(_parser().parse_args())
-    except (UsageError, sources.SourceError, verdicts.VerdictError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 130
+    return command.exit_code(lambda: _benchmark(_parser().parse_args()))
 
 
 def choose(corpus: Sequence[Project], words: Sequence[str]) -> list[Project]:
@@ -53,24 +40,11 @@ def choose(corpus: Sequence[Project], words: Sequence[str]) -> list[Project]:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="scripts/benchmark",
-        description=__doc__,
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    parser = command.parser("scripts/benchmark", __doc__, EXAMPLES)
     add = parser.add_argument
     add("only", nargs="*", metavar="SET|PROJECT", help=f"{', '.join(SETS)}, or a project's name or number")
     add("--update", action="store_true", help="rewrite this run's part of expected_results.txt")
-    add("--binary", metavar="PATH", help="use this sctype instead of building one")
     add("--findings", metavar="FILE", type=Path, help="write one tab-separated line per error")
-    add(
-        "--clones",
-        metavar="DIR",
-        type=Path,
-        default=os.environ.get("SCTYPE_CLONES") or None,
-        help="look for git clones here before downloading (default: $SCTYPE_CLONES)",
-    )
     return parser
 
 
@@ -79,11 +53,9 @@ def _benchmark(options: argparse.Namespace) -> int:
     chosen = choose(corpus, options.only)
     judgements = verdicts.Verdicts(verdicts.read(VERDICTS), corpus)
     miss_reasons = json.loads(MISSES.read_text(encoding="utf-8"))
-    binary = _find(options.binary) if options.binary else _build()
+    binary = command.sctype(options.binary)
 
-    lacking = [origin for origin in dict.fromkeys(p.origin for p in chosen) if not sources.is_cached(origin)]
-    for origin in progress.over("bringing sources", lacking, lambda origin: origin.directory.name):
-        sources.bring(origin, options.clones)
+    command.bring_sources(chosen, options.clones)
 
     results = measure(binary, chosen, corpus, judgements)
     if options.findings:
@@ -118,20 +90,3 @@ def _compare(measured: expected.Entries, corpus: Sequence[Project], *, update: b
         print(*difflib.unified_diff(old, new, EXPECTED.name, "this run", n=0, lineterm=""), sep="\n")
         print(f"The result differs from {EXPECTED.name}. If that is intended, run again with --update.")
     return update or before == after
-
-
-def _find(binary: str) -> Path:
-    found = shutil.which(binary)
-    if found is None:
-        raise UsageError(f"`{binary}` is not an executable file")
-    return Path(found).resolve()
-
-
-def _build() -> Path:
-    # Cargo names the executable, wherever its target folder is configured to be.
-    command = ["cargo", "build", "--release", "--bin", "sctype", "--message-format=json-render-diagnostics"]
-    build = subprocess.run(command, cwd=REPOSITORY, stdout=subprocess.PIPE, check=False)
-    if build.returncode != 0:
-        raise UsageError("`cargo build --release` failed")
-    messages = map(json.loads, build.stdout.splitlines())
-    return next(Path(message["executable"]) for message in messages if message.get("executable"))

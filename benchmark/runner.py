@@ -82,11 +82,15 @@ def run(binary: Path, job: Job) -> Run:
 def make_fixed_copy(original: Path, copy: Path, fix: tuple[Edit, ...]) -> None:
     shutil.copytree(original, copy, copy_function=os.link)
     for edit in reversed(fix):
-        path = copy / edit.file
-        content = path.read_bytes()
-        # Writing through the link would change the original too.
-        path.unlink()
-        path.write_bytes(content[: edit.start] + edit.text.encode() + content[edit.end :])
+        apply(edit, copy)
+
+
+def apply(edit: Edit, copy: Path) -> None:
+    path = copy / edit.file
+    content = path.read_bytes()
+    # Writing through the link would change the original too.
+    path.unlink()
+    path.write_bytes(content[: edit.start] + edit.text.encode() + content[edit.end :])
 
 
 def _describe(job: Job) -> str:

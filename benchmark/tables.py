@@ -15,7 +15,7 @@ def describe_set(results: Sequence[Result], miss_reasons: Mapping[str, str]) -> 
         [name, *map(str, row.values()), f"{time:.2f}"]
         for name, row, time in zip(names, [*rows, total], [*seconds, sum(seconds)], strict=True)
     ]
-    yield from _align([[results[0].project.set_name, *total, "seconds"], *body])
+    yield from align([[results[0].project.set_name, *total, "seconds"], *body])
     yield from figures.shares(total)
 
     for result in results:
@@ -41,7 +41,7 @@ def list_findings(results: Sequence[Result]) -> Iterator[str]:
                 yield "\t".join((*fields, " ".join(finding.message.split())))
 
 
-def _align(table: list[list[str]]) -> Iterator[str]:
+def align(table: list[list[str]]) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*table, strict=True)]
     for name, *cells in table:
         padded = (cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True))

@@ -7,7 +7,8 @@ from collections import Counter
 from pathlib import Path
 
 from benchmark import expected, manifest, sources, verdicts
-from benchmark.cli import UsageError, choose
+from benchmark.cli import choose
+from benchmark.command import UsageError
 from benchmark.layout import MISSES, VERDICTS
 from benchmark.manifest import SETS, Edit
 from benchmark.runner import make_fixed_copy
