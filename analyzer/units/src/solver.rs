@@ -1,6 +1,6 @@
 //! Exact, sparse, incremental Gaussian elimination that can say why it believes each result.
 
-use std::collections::BTreeMap;
+use std::collections::{BinaryHeap, binary_heap::PeekMut};
 
 use smallvec::SmallVec;
 
@@ -59,22 +59,23 @@ impl Solver {
     /// The equations behind a leftover, in ascending order: adding these multiples of them to the
     /// original form gives the leftover.
     pub fn explain(&self, leftover: &Leftover) -> Vec<(u32, Exponent)> {
-        fn add(sum: &mut BTreeMap<u32, Exponent>, key: u32, amount: Exponent) {
-            sum.entry(key).and_modify(|total| *total = *total + amount).or_insert(amount);
-        }
-        let (mut pending, mut equations) = (BTreeMap::new(), BTreeMap::new());
-        leftover.steps.iter().for_each(|&(row, multiple)| add(&mut pending, row, multiple));
-        while let Some((row, multiple)) = pending.pop_last() {
-            if multiple.is_zero() {
-                continue;
+        let mut pending = BinaryHeap::from(leftover.steps.to_vec());
+        let mut equations = Vec::new();
+        // A row cites only earlier rows, so by the time it is the latest, all its multiples are in.
+        while let Some((row, mut multiple)) = pending.pop() {
+            while let Some(same) = pending.peek_mut().filter(|next| next.0 == row) {
+                multiple = multiple + PeekMut::pop(same).1;
             }
-            let row = &self.rows[row as usize];
-            if let Some((equation, factor)) = row.equation {
-                add(&mut equations, equation, multiple * factor);
+            if !multiple.is_zero() {
+                let row = &self.rows[row as usize];
+                equations.extend(
+                    row.equation.map(|(equation, factor)| (Symbol::atom(equation), multiple * factor)),
+                );
+                pending.extend(row.steps.iter().map(|&(step, factor)| (step, multiple * factor)));
             }
-            row.steps.iter().for_each(|&(step, factor)| add(&mut pending, step, multiple * factor));
         }
-        equations.into_iter().filter(|entry| !entry.1.is_zero()).collect()
+        let sum = Form::from_iter(equations);
+        sum.terms().iter().map(|&(equation, multiple)| (equation.index() as u32, multiple)).collect()
     }
 
     fn substitute(&mut self, form: &Form, terms: &[(Symbol, Exponent)]) -> Leftover {

@@ -31,6 +31,11 @@ impl Evaluator<'_, '_> {
             self.agenda.add(Some(contract), id);
             return Some(self.readings(id, context));
         }
+        if function.ast.mutability <= Mutability::View
+            && matches!(function.results[..], [Type::Bytes | Type::FixedBytes])
+        {
+            return Some(vec![self.digest(call)]);
+        }
         let is_affordable = self.entry.steps < MAX_STEPS
             && self.entry.stack.len() < MAX_DEPTH
             && context.external_depth <= MAX_EXTERNAL_DEPTH
@@ -64,6 +69,13 @@ impl Evaluator<'_, '_> {
         self.entry.stack.pop();
         self.frame = outer;
         Some(results.into_iter().map(|result| self.computed_slot(id, call.arguments, result.value)).collect())
+    }
+
+    /// Text or a hash has no type, but equal arguments give the same key.
+    fn digest(&mut self, call: Invocation) -> Value {
+        let name = self.term(Term::Text(call.name));
+        let parts = std::iter::once(name).chain(call.arguments.iter().map(|argument| argument.value.term));
+        Value::plain(parts.fold(Terms::ZERO, |list, part| self.term(Term::Pair(list, part))))
     }
 
     /// A function that takes nothing and computes numbers gives the same types at every call. It is

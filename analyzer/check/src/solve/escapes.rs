@@ -32,7 +32,8 @@ impl Judge<'_, '_> {
             let Some((token, power)) = self.varying(&unit, iteration).filter(|_| seen.insert(site)) else {
                 continue;
             };
-            let is_normalised = self.varying(&decimals.resolve(&addend), iteration).is_none();
+            let is_normalised =
+                !decimals.rows.is_empty() && self.varying(&decimals.resolve(&addend), iteration).is_none();
             let is_fault = match unit.terms().len() {
                 1 if power == Exponent::ONE => !is_normalised && self.is_listed_balance(token, &cycle),
                 // A bare price of each token. Anything longer rests on inferences that may be at fault.

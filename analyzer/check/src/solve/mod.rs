@@ -87,7 +87,7 @@ struct Judge<'a, 's> {
     assumed_decimals: FxHashMap<TermId, i32>,
     /// The names of tokens that the project counts one for one.
     pegs: FxHashSet<[Name; 2]>,
-    /// The units of the dividends and divisors that involve several tokens.
+    /// The units of the dividends and divisors that involve two tokens.
     conversions: Option<FxHashSet<Form>>,
 }
 
@@ -160,6 +160,18 @@ impl Judge<'_, '_> {
             faults = self.set_pegs_aside(system, faults, solution);
         }
         fault::one_for_each_cause(faults, self.evidence, solution)
+    }
+
+    /// Whether a leftover is harmless whatever its cycle, which then need not be traced.
+    fn is_plainly_harmless(&mut self, view: View, leftover: &Form) -> bool {
+        match view {
+            View::Dimension => self.literals_explain(leftover),
+            View::Scale => self.is_balanced(leftover),
+            View::Token => {
+                self.literals(leftover).next().is_some() || leftover.terms().len() > units::MAX_TOKENS
+            }
+            View::Decimals => !leftover.degree().is_zero() || leftover.terms().len() > units::MAX_TOKENS,
+        }
     }
 
     fn verdict(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {

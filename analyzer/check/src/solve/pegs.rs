@@ -77,11 +77,11 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// Whether some dividend or divisor in the project involves both tokens.
+    /// Whether some dividend or divisor in the project involves just these two tokens.
     fn converts(&mut self, system: &mut System, pair: &Form) -> bool {
         let conversions = self.conversions.get_or_insert_with(|| {
             let units = self.evidence.factors.iter().map(|factor| system.resolve(factor));
-            units.filter(|unit| unit.terms().len() > 1).collect()
+            units.filter(|unit| unit.terms().len() == 2).collect()
         });
         conversions.iter().any(|unit| pair.symbols().all(|symbol| !unit.coefficient(symbol).is_zero()))
     }

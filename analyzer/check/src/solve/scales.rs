@@ -24,6 +24,11 @@ struct Gap {
 }
 
 impl Gap {
+    fn is_balanced(&self) -> bool {
+        let excess: f64 = self.decimals.iter().map(|decimals| decimals.1).sum();
+        self.vanishes_at(0.0) && excess == 0.0 && !self.is_varying && !self.is_binary
+    }
+
     fn vanishes_at(&self, offset: f64) -> bool {
         self.least + offset <= 0.01 && self.greatest + offset >= -0.01
     }
@@ -44,20 +49,15 @@ impl Gap {
 }
 
 impl Judge<'_, '_> {
+    /// Whose decimals they are is for the finer view to judge.
+    pub(super) fn is_balanced(&mut self, leftover: &Form) -> bool {
+        self.gap(leftover, None).is_balanced()
+    }
+
     pub(super) fn judge_scale(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        let is_balanced = |gap: &Gap| {
-            gap.vanishes_at(0.0)
-                && gap.decimals.iter().map(|d| d.1).sum::<f64>() == 0.0
-                && !gap.is_varying
-                && !gap.is_binary
-        };
-        // Whose decimals they are is for the finer view to judge.
-        if is_balanced(&self.gap(leftover, None)) {
-            return Verdict::Harmless;
-        }
         let paths = self.paths(cycle);
         let gap = self.gap(leftover, Some(&paths));
-        if is_balanced(&gap) || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
+        if gap.is_balanced() || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
             return Verdict::Harmless;
         }
         let choices: Vec<_> = gap.decimals.iter().map(|&(term, _)| self.choices(term)).collect();
@@ -83,25 +83,16 @@ impl Judge<'_, '_> {
 
     /// One token's decimals taken for another's.
     pub(super) fn judge_decimals(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        if !leftover.degree().is_zero() {
-            return Verdict::Harmless;
-        }
         let Some((leftover, paths)) = self.on_paths(leftover, cycle) else {
             return Verdict::Harmless;
         };
         let gap = self.gap(&leftover, Some(&paths));
         let is_only_decimals = gap.decimals.len() == leftover.terms().len();
-        if !is_only_decimals
-            || self.is_rescaled_by_case(&gap, &paths, system, cycle)
-            || !self.separates(&leftover, &paths)
-        {
-            Verdict::Harmless
-        } else if self.rescales_on(cycle) {
-            Verdict::Fault
-        } else {
-            self.two_tokens(&leftover)
-                .map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::SameDecimals(a, b)))
-        }
+        let is_fault = is_only_decimals
+            && self.rescales_on(cycle)
+            && !self.is_rescaled_by_case(&gap, &paths, system, cycle)
+            && self.separates(&leftover, &paths);
+        if is_fault { Verdict::Fault } else { Verdict::Harmless }
     }
 
     fn gap(&mut self, leftover: &Form, paths: Option<&Paths>) -> Gap {

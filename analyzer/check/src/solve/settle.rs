@@ -45,8 +45,16 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
     for round in 1.. {
         judge.assumed_decimals.clear();
         let (mut conflicts, mut assumptions, mut agreements) = (Vec::new(), Vec::new(), Vec::new());
+        let mut seen = FxHashSet::default();
         for closer in run(system, judge.evidence, &culprits) {
-            let Some(sides) = closer.sides.clone() else {
+            // A site that closes the same way for many callers is judged for the first.
+            let (row, leftover) = (&system.rows[closer.row as usize], &closer.leftover.form);
+            let is_harmless = leftover.is_zero() || judge.is_plainly_harmless(system.view, leftover);
+            let caller = judge.evidence.equation(row.equation).caller;
+            if !seen.insert((row.group, caller, (!is_harmless).then(|| leftover.clone()))) {
+                continue;
+            }
+            let Some(sides) = closer.sides.clone().filter(|_| !is_harmless) else {
                 agreements.push(closer);
                 continue;
             };

@@ -65,6 +65,10 @@ impl System {
         let variables = project_variables(view, judge);
         let mut system = Self { view, rows: Vec::new(), solver: Solver::default(), atoms, variables };
         let evidence = &*judge.evidence;
+        // Where no code rescales, no token's decimals can be taken for another's.
+        if view == View::Decimals && !evidence.equations.iter().any(|equation| evidence.rescales(equation)) {
+            return system;
+        }
         let mut rows = Vec::new();
         for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
             if !view.sees(equation.facets)

@@ -6,17 +6,21 @@ use sctype_units::{Exponent, Form};
 use super::{Assumption, Judge, Verdict, cycle::Cycle, paths::Paths};
 use crate::evidence::*;
 
+/// Branch conditions seldom reduce a longer leftover to a pair of tokens.
+pub const MAX_TOKENS: usize = 4;
+
 impl Judge<'_, '_> {
-    pub(super) fn judge_dimension(&mut self, leftover: &Form, cycle: &Cycle) -> Verdict {
+    /// Whether the literals in a leftover could stand for the rest of it.
+    pub(super) fn literals_explain(&self, leftover: &Form) -> bool {
         let literals = || self.literals(leftover);
-        let is_explained = leftover.symbols().all(|symbol| match symbol {
+        leftover.symbols().all(|symbol| match symbol {
             Symbols::AMOUNT => literals().any(|bounds| bounds.may_be_amount),
             Symbols::SECONDS | Symbols::BLOCKS => literals().any(|bounds| bounds.may_be_time),
             _ => symbol != Symbols::DIGITS,
-        });
-        if is_explained {
-            return Verdict::Harmless;
-        }
+        })
+    }
+
+    pub(super) fn judge_dimension(&mut self, leftover: &Form, cycle: &Cycle) -> Verdict {
         let paths = self.paths(cycle);
         let (terms, kinds) = (&self.evidence.terms, || cycle.kinds(self.evidence));
         let has = |symbol| !leftover.coefficient(symbol).is_zero();
@@ -51,9 +55,6 @@ impl Judge<'_, '_> {
     }
 
     pub(super) fn judge_tokens(&mut self, leftover: &Form, cycle: &Cycle) -> Verdict {
-        if self.literals(leftover).next().is_some() {
-            return Verdict::Harmless;
-        }
         let Some((leftover, paths)) = self.on_paths(leftover, cycle) else { return Verdict::Harmless };
         let is_global = |token| !self.evidence.terms.is_local(token);
         let alias = self
