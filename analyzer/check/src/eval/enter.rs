@@ -11,6 +11,9 @@ use super::{call::Invocation, kernel::Kernel, *};
 /// Beyond these, a callee is checked on its own and its results are unknown to the caller.
 /// They bound the work for each entry function, so the whole grows linearly with the code.
 const MAX_STEPS: usize = 20_000;
+/// How much one costly call may take over all the entries that reach it.
+const MAX_STEPS_PER_CALL: usize = 1_000;
+const CHEAP_STEPS: usize = 250;
 const MAX_DEPTH: usize = 14;
 const MAX_EXTERNAL_DEPTH: u8 = 3;
 
@@ -36,7 +39,9 @@ impl Evaluator<'_, '_> {
         {
             return Some(vec![self.digest(call)]);
         }
-        let is_affordable = self.entry.steps < MAX_STEPS
+        let (start, call_site) = (self.entry.steps, (self.frame.file, call.span, id));
+        let is_affordable = self.spent.get(&call_site).is_none_or(|&steps| steps < MAX_STEPS_PER_CALL)
+            && self.entry.steps < MAX_STEPS
             && self.entry.stack.len() < MAX_DEPTH
             && context.external_depth <= MAX_EXTERNAL_DEPTH
             && !self.entry.stack.contains(&id);
@@ -67,6 +72,10 @@ impl Evaluator<'_, '_> {
         let results = self.run_body();
         let results = self.declare_results(id, results);
         self.entry.stack.pop();
+        let steps = self.entry.steps - start;
+        if steps > CHEAP_STEPS {
+            *self.spent.entry(call_site).or_default() += steps;
+        }
         self.frame = outer;
         Some(results.into_iter().map(|result| self.computed_slot(id, call.arguments, result.value)).collect())
     }

@@ -46,6 +46,7 @@ pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
         digit_families: FxHashSet::default(),
         summaries: FxHashMap::default(),
         address_keys: FxHashSet::default(),
+        spent: FxHashMap::default(),
         agenda: Agenda::default(),
         entry: Entry::default(),
         frame: Frame::new(&empty, FileId(0), None, Context::default()),

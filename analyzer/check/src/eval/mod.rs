@@ -87,6 +87,8 @@ struct Evaluator<'a, 's> {
     summaries: FxHashMap<(*const sctype_declare::Parameter, FileId), SiteId>,
     /// Mappings whose keys are addresses.
     address_keys: FxHashSet<TermId>,
+    /// The steps that each costly call has taken so far.
+    spent: FxHashMap<(FileId, Span, FunctionId), usize>,
     agenda: entry::Agenda,
     entry: Entry<'a>,
     frame: Frame<'a>,
