@@ -29,6 +29,9 @@ impl Evaluator<'_, '_> {
             self.equate(&ether, &sent.value.form, site);
         }
         let invocation = Invocation { name, arguments: &arguments, results: &results, span: call.span };
+        if let Callee::Static(id) | Callee::Virtual(id) = call.callee {
+            self.transfer_by_hand(id, invocation);
+        }
         let context = self.frame.context;
         let dispatch =
             |id, after| context.contract.map_or(id, |contract| program.dispatch(contract, id, after));
@@ -54,6 +57,21 @@ impl Evaluator<'_, '_> {
                 self.unknown_of(ty, term)
             });
             self.set(result, value);
+        }
+    }
+
+    /// Many projects write their own `_safeTransfer(token, to, amount)` around a low-level call.
+    fn transfer_by_hand(&mut self, id: FunctionId, call: Invocation) {
+        let function = &self.program[id];
+        let is_named = |index: usize, words: &[&str]| {
+            let name = function.ast.parameters.get(index).and_then(|parameter| parameter.name);
+            name.is_some_and(|name| words.iter().any(|word| name.to_lowercase().contains(word)))
+        };
+        let Some(name) = call.name.strip_prefix('_').filter(|name| name.starts_with("safeTransfer")) else {
+            return;
+        };
+        if is_named(0, &["token", "asset"]) && is_named(call.arguments.len() - 1, &["amount", "value"]) {
+            self.call_absent_library(&["SafeERC20".into()], Invocation { name: name.into(), ..call });
         }
     }
 

@@ -1,6 +1,7 @@
 //! Counts of digits, such as `decimals()` and `18 - d`, whose values become scales under `10 **`.
 
 use sctype_findings::Rule;
+use sctype_ir::Type;
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::Exponent;
 
@@ -59,7 +60,18 @@ impl Evaluator<'_, '_> {
             Term::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) | Term::Choice(_, a, b) => {
                 self.out.terms.is_small(term) && (self.counts_digits(a) || self.counts_digits(b))
             }
+            _ if self.digit_terms.contains(&term) => true,
             _ => self.origins.get(&term).is_some_and(|origin| self.digit_families.contains(&origin.0)),
+        }
+    }
+
+    /// A variable named `decimals` may hold the power instead, unless it has only eight bits.
+    pub(super) fn note_digits(&mut self, term: TermId, ty: &Type) {
+        if let (Type::Int { bits: 8, .. }, Term::Field(_, name) | Term::Input { name, .. }) =
+            (ty, self.out.terms[term])
+            && name.to_lowercase().trim_matches('_').ends_with("decimals")
+        {
+            self.digit_terms.insert(term);
         }
     }
 

@@ -41,6 +41,9 @@ pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
         kernels: FxHashMap::default(),
         wrappers: FxHashMap::default(),
         pairs: FxHashMap::default(),
+        twins: FxHashMap::default(),
+        twin_fields: FxHashMap::default(),
+        digit_terms: FxHashSet::default(),
         literals: FxHashMap::default(),
         origins: FxHashMap::default(),
         digit_families: FxHashSet::default(),
@@ -166,6 +169,7 @@ impl<'a> Evaluator<'a, '_> {
                 Type::Struct(layout) if parameter.is_storage => self.layout(*layout, term),
                 _ => self.unknown_of(ty, term),
             };
+            self.note_digits(term, ty);
         }
         self.declare_parameters(id);
         self.pair_parameters(id);

@@ -39,7 +39,10 @@ impl Evaluator<'_, '_> {
             }
             _ => self.join_exits(base, &exits, index, ty),
         });
-        results.collect()
+        let results: Vec<_> = results.collect();
+        let variables = self.frame.function.map_or(&[][..], |id| &self.program[id].ast.results);
+        self.separate_variables(variables, results.iter().map(|result| &result.value));
+        results
     }
 
     fn block(&mut self, block: &Block) -> Flow {

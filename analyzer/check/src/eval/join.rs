@@ -131,10 +131,7 @@ impl Evaluator<'_, '_> {
                 .map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
             let counts_shares = self.counts_shares(factor.1) || self.counts_shares(divisor);
             if let (true, [Some(above), Some(below)]) = (is_empty && counts_shares, forms) {
-                let site = self.site(SiteKind::Promise, scaled.span, [None, Some(scaled.span)]);
-                let rate = self.atom(Atom::Rate(scaled.value.term));
-                let equation = self.equate(&above, &(&below + &rate), site);
-                (equation.facets, equation.trust) = (Facets::Unit, Trust::Separation);
+                self.separate_units(&above, &below, scaled.value.term, scaled.span);
             }
         }
     }

@@ -274,6 +274,7 @@ impl Evaluator<'_, '_> {
         if reference.is_stored && now == term {
             self.origins.insert(term, (reference.family, term));
         }
+        self.note_digits(now, ty);
         let meaning = self.declared.meaning_of(reference.family);
         let form = self.recent_write(term).map(|write| self.out.equations[write].right.clone());
         Value { meaning, ..Value::typed(now, form.unwrap_or_else(|| self.cell(place))) }
@@ -283,6 +284,7 @@ impl Evaluator<'_, '_> {
         let (variable, is_new) = self.out.symbols.cell(place.reference.family, place.term, Facets::Both);
         if is_new {
             self.declare_cell(place.reference.family, place.term, &Form::of(variable));
+            self.separate_field(place.term, &Form::of(variable));
         }
         Form::of(variable)
     }

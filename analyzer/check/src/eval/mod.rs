@@ -26,11 +26,16 @@ mod repeats;
 mod reserves;
 mod signature;
 mod store;
+mod twins;
+mod words;
 
 pub use entry::evaluate;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::{Body, ContractId, FunctionId, Operand, Program, ValueId};
-use sctype_syntax::{FileId, Role, ast::Span};
+use sctype_syntax::{
+    FileId, Role,
+    ast::{Name, Span},
+};
 use sctype_units::{Form, Meaning};
 
 use crate::evidence::*;
@@ -78,6 +83,11 @@ struct Evaluator<'a, 's> {
     kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
+    twins: FxHashMap<Name, Option<twins::Twin>>,
+    /// The twins that have been seen in each contract or struct.
+    twin_fields: FxHashMap<(TermId, Name), [Option<(Name, Form)>; 2]>,
+    /// Values that are named as decimals and too narrow to be a power of ten.
+    digit_terms: FxHashSet<TermId>,
     literals: FxHashMap<TermId, Form>,
     /// The storage family that each loaded number came from.
     origins: FxHashMap<TermId, (FamilyId, TermId)>,

@@ -3,7 +3,7 @@
 use sctype_ir::Type;
 use sctype_syntax::ast::Name;
 
-use super::*;
+use super::{words::words, *};
 
 const TOKEN_WORDS: &[&str] = &["token", "asset", "address"];
 const AMOUNT_WORDS: &[&str] = &["amount", "amt", "tokens"];
@@ -12,6 +12,9 @@ const QUALIFIERS: &[&str] = &["total", "min", "max", "desired", "token", "asset"
 impl Evaluator<'_, '_> {
     /// An amount is in the token that it is named after. This says nothing of its scale.
     pub(super) fn pair_parameters(&mut self, id: FunctionId) {
+        let values = std::mem::take(&mut self.frame.values);
+        self.separate_variables(&self.program[id].ast.parameters, values.iter());
+        self.frame.values = values;
         for (amount, token) in self.pairs.entry(id).or_insert_with(|| pairs(self.program, id)).clone() {
             let (value, span) =
                 (self.frame.values[amount].clone(), self.program[id].ast.parameters[amount].span);
@@ -49,16 +52,8 @@ fn pairs(program: &Program, id: FunctionId) -> Vec<(usize, usize)> {
 
 /// The words of a name but for its kind and qualifiers, if it has a word of that kind.
 fn stem(name: Name, kind: &[&str], qualifiers: &[&str]) -> Option<Vec<String>> {
-    let mut words = vec![String::new()];
-    for letter in name.chars() {
-        if !letter.is_lowercase() {
-            words.push(String::new());
-        }
-        words.last_mut()?.extend(letter.to_lowercase().filter(|&letter| letter != '_'));
-    }
+    let mut words = words(&name);
     let is_of_kind = words.iter().any(|word| kind.contains(&word.as_str()));
-    words.retain(|word| {
-        !word.is_empty() && !kind.contains(&word.as_str()) && !qualifiers.contains(&word.as_str())
-    });
+    words.retain(|word| !kind.contains(&word.as_str()) && !qualifiers.contains(&word.as_str()));
     is_of_kind.then_some(words)
 }

@@ -38,7 +38,10 @@ impl Judge<'_, '_> {
                 pair.tokens.iter().all(|&token| matches!(self.evidence.terms[token], Term::Input { .. }));
             let looks_meant =
                 system.view == View::Token && (are_akin(pair.names) || self.has_peg_shape(fault, pair));
-            if rebases(pair.names) || (functions.len() > 1 && !is_chosen) || (looks_meant && !pair.converts) {
+            if rebases(pair.names)
+                || (functions.len() > 1 && !is_chosen && pair.is_one_for_one)
+                || (looks_meant && !pair.converts)
+            {
                 self.pegs.insert(pair.names);
             }
         }

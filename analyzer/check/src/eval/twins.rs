@@ -1,0 +1,74 @@
+//! Names that come in twos, and so are in different units: `reserve0` and `reserve1`, or
+//! `totalAssets` and `totalShares`.
+
+use sctype_syntax::ast::{Name, Variable};
+
+use super::{words::words, *};
+
+const QUANTITIES: &[&str] = &["amount", "reserve", "balance", "fee", "fees", "price", "delta", "owed"];
+
+/// What two twins have in common, and which of the two a name is.
+pub type Twin = (Name, usize);
+
+impl Evaluator<'_, '_> {
+    /// Notes a new field or state variable, and separates it from its twin if that has been seen.
+    pub(super) fn separate_field(&mut self, location: TermId, form: &Form) {
+        let Term::Field(owner, name) = self.out.terms[location] else { return };
+        let Some((stem, side)) = self.twin(name) else { return };
+        let seen = self.twin_fields.entry((owner, stem)).or_default();
+        seen[side] = Some((name, form.clone()));
+        if let [Some(first), Some(second)] = seen.clone() {
+            self.separate_twins([first, second]);
+        }
+    }
+
+    /// Separates the twins among parameters or results. One share may well be minted for each asset.
+    pub(super) fn separate_variables<'v>(
+        &mut self,
+        variables: &[Variable],
+        values: impl Iterator<Item = &'v Value>,
+    ) {
+        let mut seen = Vec::<(Twin, (Name, Form))>::new();
+        for (name, value) in
+            variables.iter().zip(values).filter_map(|(variable, value)| Some((variable.name?, value)))
+        {
+            let Some(twin) = self.twin(name).filter(|twin| value.is_typed && twin.0.contains('#')) else {
+                continue;
+            };
+            if let Some((_, other)) = seen.iter().find(|other| other.0 == (twin.0, 1 - twin.1)) {
+                self.separate_twins([other.clone(), (name, value.form.clone())]);
+            }
+            seen.push((twin, (name, value.form.clone())));
+        }
+    }
+
+    fn separate_twins(&mut self, twins: [(Name, Form); 2]) {
+        let [first, second] = [0, 1].map(|side| self.term(Term::Named(twins[side].0)));
+        let names = self.term(Term::Pair(first, second));
+        self.separate_units(&twins[0].1, &twins[1].1, names, Span::default());
+    }
+
+    /// States that two units differ. `cause` is a formula that converts between them, or two names.
+    pub(super) fn separate_units(&mut self, first: &Form, second: &Form, cause: TermId, span: Span) {
+        let (rate, site) =
+            (self.atom(Atom::Rate(cause)), self.site(SiteKind::Promise, span, [None, Some(span)]));
+        let equation = self.equate(first, &(second + &rate), site);
+        (equation.facets, equation.trust) = (Facets::Unit, Trust::Separation);
+    }
+
+    fn twin(&mut self, name: Name) -> Option<Twin> {
+        *self.twins.entry(name).or_insert_with(|| {
+            let mut words = words(&name);
+            let is_quantity = words.iter().any(|word| QUANTITIES.contains(&word.as_str()));
+            let (position, marker, side) =
+                words.iter().enumerate().find_map(|(position, word)| match word.as_str() {
+                    "0" | "1" if is_quantity => Some((position, "#", usize::from(word == "1"))),
+                    "shares" => Some((position, "$", 0)),
+                    "assets" => Some((position, "$", 1)),
+                    _ => None,
+                })?;
+            words[position] = marker.to_owned();
+            Some((words.concat().into(), side))
+        })
+    }
+}
