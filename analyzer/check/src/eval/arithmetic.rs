@@ -70,6 +70,7 @@ impl Evaluator<'_, '_> {
         let is_packed = |value: &Value| matches!(self.out.terms[value.term], Term::Binary(BinaryOp::Shl, ..));
         match (&left.value, &right.value) {
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
+            (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
             (a, b) if a.is_typed && b.is_typed => {
                 let site = site(self);
                 self.out.operations.insert((self.frame.file, span));
@@ -77,18 +78,8 @@ impl Evaluator<'_, '_> {
                 Some(self.out.equations.len() - 1)
             }
             (a, b) => {
-                if op == BinaryOp::Sub
-                    && b.is_typed
-                    && self
-                        .out
-                        .terms
-                        .as_constant(a.term)
-                        .and_then(literal::power_of_ten)
-                        .is_some_and(|digits| digits >= 2)
-                {
-                    let site = self.site(SiteKind::Fraction, span, [None; 2]);
-                    let equation = self.equate(&Form::default(), &b.form, site);
-                    (equation.facets, equation.trust) = (Facets::Unit, Trust::Complement);
+                if op == BinaryOp::Sub {
+                    self.note_complement(a, b, span);
                 }
                 if let Some(facets) = self.literal_constraint(op, a, b) {
                     let site = site(self);
@@ -100,6 +91,21 @@ impl Evaluator<'_, '_> {
                 None
             }
         }
+    }
+
+    /// `x * y + (x + y)` allows for an error of one in each factor.
+    fn is_rounding_allowance(&self, product: TermId, allowance: TermId) -> bool {
+        let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[product] else { return false };
+        let sum =
+            if let Term::Choice(_, sum, Terms::ZERO) = self.out.terms[allowance] { sum } else { allowance };
+        let addends = std::iter::successors(Some((sum, sum)), |&(rest, _)| match self.out.terms[rest] {
+            Term::Binary(BinaryOp::Add, rest, last) => Some((rest, last)),
+            _ => None,
+        });
+        [x, y]
+            .iter()
+            .all(|factor| addends.clone().take(8).any(|(rest, last)| rest == *factor || last == *factor))
+            && x != y
     }
 
     /// A literal takes its partner's type, except that `7 days` is a time and that `1e18 - rate`
@@ -195,21 +201,6 @@ impl Evaluator<'_, '_> {
             form = &form + &self.doubt(term, (0, 0), true);
         }
         Value { term, form, is_typed, ..Value::default() }
-    }
-
-    /// In `amount * fee / 10000`, the fee is a pure number.
-    fn note_fraction(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
-        let terms = &self.out.terms;
-        let is_named_fraction = |&term: &TermId| matches!(terms[term], Term::Field(_, name) if ["fee", "bps", "percent", "slippage", "tax"].iter().any(|word| name.to_lowercase().contains(word)));
-        let mut fractions = factors.into_iter().filter(is_named_fraction);
-        if let (Some(100 | 1000 | 10_000), Some(fraction), None) =
-            (terms.as_small_integer(divisor), fractions.next(), fractions.next())
-            && let Some(form) = self.entry.factors.get(&fraction).cloned()
-            && factors.iter().all(|factor| self.entry.factors.contains_key(factor))
-        {
-            let site = self.site(SiteKind::Fraction, span, [None; 2]);
-            self.equate(&Form::default(), &form, site).facets = Facets::Unit;
-        }
     }
 
     /// In `x * rate / 10000`, the divisor is the scale of the rate and not a coefficient.

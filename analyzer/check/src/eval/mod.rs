@@ -13,6 +13,7 @@ mod entry;
 mod external;
 mod flow;
 mod formula;
+mod fractions;
 mod heap;
 mod join;
 mod kernel;

@@ -91,13 +91,15 @@ impl Evaluator<'_, '_> {
         self.store_digits(place.reference.family, place.term, source.value.term, site);
     }
 
-    /// The last write to a slot, if no test has been made since.
+    /// The last write to a slot, if no branch has been taken since.
     pub(super) fn recent_write(&self, slot: TermId) -> Option<usize> {
-        self.entry
-            .writes
-            .get(&slot)
-            .copied()
-            .filter(|&write| self.out.equations[write].guard == self.entry.guard)
+        const MAX_CHECKS: usize = 8;
+        let write = *self.entry.writes.get(&slot)?;
+        let (guards, then) = (&self.out.guards, self.out.equations[write].guard);
+        let earlier = std::iter::successors(Some(self.entry.guard), |&guard| {
+            (!guards[guard].is_branch).then(|| guards[guard].parent)
+        });
+        earlier.take(MAX_CHECKS).any(|guard| guard == then).then_some(write)
     }
 
     /// What later reads of a slot on this path give. An address goes by the name of its slot, and

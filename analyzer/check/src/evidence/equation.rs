@@ -51,6 +51,8 @@ pub enum Trust {
     Code,
     /// `1e18 - x`, which fixes the scale of `x` only if `x` is a pure number.
     Complement,
+    /// What a fee is divided by, which is its scale unless it is an amount.
+    Denominator,
     /// A literal that a slot starts from, whose value must be plausible if the slot is a pure number.
     Plausible,
     /// Applies only where nothing else does, and is never reported.
@@ -89,6 +91,8 @@ pub enum SiteKind {
     Fraction,
     /// The right side is a parameter that is named after a token beside it.
     Named,
+    /// The left side is a fee, and the right what it is divided by.
+    Denominator,
     /// The right side is a key of a mapping.
     Key,
     /// The right side is passed for this parameter.

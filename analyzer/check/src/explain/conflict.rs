@@ -24,6 +24,7 @@ impl Explainer<'_, '_> {
             SiteKind::Store => format!("the slot is {left} elsewhere, but `{b}` is {right}"),
             SiteKind::Definition(Some(name)) => format!("`{name}` is used as {left}, but `{b}` is {right}"),
             SiteKind::Definition(None) => format!("the result is used as {left}, but `{b}` is {right}"),
+            SiteKind::Denominator => format!("the rate in `{b}` is {left} elsewhere, but here it is {right}"),
             SiteKind::Key => format!("the mapping's keys are {left}, but `{b}` is {right}"),
             SiteKind::Carry(_) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
             SiteKind::Join => format!("`{b}` is {right}, but it stands for a value that is {left}"),

@@ -194,7 +194,7 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             Operator(_) | ShiftCount => 6,
             Store | Modelled { .. } | Carry(true) => 5,
             Join | Fulfilment => 4,
-            Definition(_) => 3,
+            Definition(_) | Denominator => 3,
             Argument { .. } => 2,
             Carry(false) | Key => 1,
             Result { .. } | Promise | Fraction | Named | Call => 0,

@@ -19,14 +19,19 @@ pub struct Paths {
     equal: FxHashMap<TermId, TermId>,
     /// Whether they lie in more than one entry function.
     pub spans_entries: bool,
+    /// Whether they add or store something, and do not only compare it with a limit.
+    pub books: bool,
     /// An address that was found to be the marker for ether.
     pub native: Option<TermId>,
 }
 
 impl Judge<'_, '_> {
     pub(super) fn paths(&mut self, cycle: &Cycle) -> Paths {
+        let books = cycle
+            .kinds(self.evidence)
+            .any(|kind| matches!(kind, SiteKind::Store | SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub)));
         let Evidence { terms, guards, equations, .. } = &mut *self.evidence;
-        let mut paths = Paths::default();
+        let mut paths = Paths { books, ..Paths::default() };
         let entry_of = |equation: u32| equations[equation as usize].entry;
         let entry = entry_of(cycle.closer().equation);
         // A template holds everywhere, except in the very call that it was learnt from on one path.

@@ -116,6 +116,19 @@ impl Judge<'_, '_> {
         pair.tokens.iter().any(|&token| matches!(self.evidence.terms[token], Term::Instance(_)))
     }
 
+    /// `require(after - before >= expected)` checks that one token has followed another.
+    fn checks_arrival(&self, fault: &Fault) -> bool {
+        let site = fault.site(self.evidence);
+        let measures = |equation: &Equation| {
+            let other = &self.evidence.sites[equation.site];
+            other.kind == SiteKind::Operator(BinaryOp::Sub)
+                && other.file == site.file
+                && site.operands.contains(&Some(other.span))
+        };
+        matches!(site.kind, SiteKind::Operator(op) if !matches!(op, BinaryOp::Add | BinaryOp::Sub))
+            && self.evidence.entry(fault.equation(self.evidence).entry).iter().any(measures)
+    }
+
     /// Taking in `x` of one token and handing out or minting `x` of another, or summing amounts that
     /// were first weighted or brought to the same decimals.
     fn has_peg_shape(&self, fault: &Fault, pair: &Pair) -> bool {
@@ -133,7 +146,8 @@ impl Judge<'_, '_> {
                 .entry(first.entry)
                 .iter()
                 .filter(|other| other.right == first.right && movement(other).is_some());
-            same_amount.chain(moves()).any(|other| other.entry == first.entry && other.left != first.left)
+            let is_one_call = fault.cycle.stated(evidence).all(|equation| equation.entry == first.entry);
+            same_amount.chain(moves().filter(|_| is_one_call)).any(|other| other.left != first.left)
         });
         let mut symbols = fault
             .cycle
@@ -144,7 +158,8 @@ impl Judge<'_, '_> {
         let Equation { left, right, .. } = fault.equation(evidence);
         let weighs = fault.site(evidence).kind == SiteKind::Operator(BinaryOp::Add)
             && left.terms().len().min(right.terms().len()) > 1;
-        pair.is_one_for_one && (self.issues(pair) || mints || exchanges || normalises || weighs)
+        pair.is_one_for_one
+            && (self.issues(pair) || mints || exchanges || normalises || weighs || self.checks_arrival(fault))
     }
 }
 

@@ -85,7 +85,7 @@ impl System {
             {
                 continue;
             }
-            if matches!(equation.trust, Trust::Complement | Trust::Plausible)
+            if matches!(equation.trust, Trust::Complement | Trust::Denominator | Trust::Plausible)
                 && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation))
             {
                 continue;
@@ -134,7 +134,10 @@ impl System {
         let is_open = dimension.symbols().all(|symbol| {
             !matches!(symbol, Symbols::AMOUNT | Symbols::SECONDS | Symbols::BLOCKS | Symbols::DIGITS)
         });
-        is_open && (!dimension.has_variables() || (literal_is_left && subtracts))
+        is_open
+            && (!dimension.has_variables()
+                || equation.trust == Trust::Denominator
+                || (literal_is_left && subtracts))
     }
 
     pub fn project(&self, form: &Form) -> Form {

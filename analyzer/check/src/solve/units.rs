@@ -71,7 +71,13 @@ impl Judge<'_, '_> {
     /// another token each time.
     fn is_tangled(&self, cycle: &Cycle) -> bool {
         const MAX_JOINS: usize = 3;
-        cycle.kinds(self.evidence).filter(|&kind| kind == SiteKind::Join).count() > MAX_JOINS
+        let is_shortcut = |equation: &&Equation| {
+            let test = &self.evidence.guards[equation.guard];
+            equation.is_join && test.holds && matches!(self.evidence.terms[test.condition], Term::Same(..))
+        };
+        // Two shortcuts of the kind `if (token == base) return amount` are not both taken.
+        cycle.stated(self.evidence).filter(is_shortcut).count() > 1
+            || cycle.kinds(self.evidence).filter(|&kind| kind == SiteKind::Join).count() > MAX_JOINS
             || cycle.kinds(self.evidence).any(|kind| kind == SiteKind::Carry(true))
     }
 
@@ -105,6 +111,7 @@ impl Judge<'_, '_> {
                 let is_native = a == Terms::NATIVE || b == Terms::NATIVE;
                 self.identity.are_distinct(self.program, &mut self.evidence.terms, a, b)
                     || (!is_native && self.found_unequal(paths, a, b))
+                    || (is_native && self.is_dollar(a.max(b)))
                     || self.meet_in_a_slot([a, b], paths)
             }
             (Atom::Shares(ledger), Atom::Token(token)) | (Atom::Token(token), Atom::Shares(ledger)) => {
@@ -118,10 +125,16 @@ impl Judge<'_, '_> {
         }
     }
 
+    /// Whatever else a stored token may be, one named after the dollar is not wrapped ether.
+    fn is_dollar(&self, token: TermId) -> bool {
+        matches!(self.evidence.terms[token], Term::Field(_, name) | Term::Named(name) if ["usd", "dai", "stable"].iter().any(|word| name.to_lowercase().contains(word)))
+    }
+
     /// A caller chooses a token freely, and its amounts meet those of another call in one slot.
     fn meet_in_a_slot(&self, tokens: [TermId; 2], paths: &Paths) -> bool {
         let terms = &self.evidence.terms;
         paths.spans_entries
+            && paths.books
             && tokens
                 .iter()
                 .all(|&token| terms.is_local(token) && self.evidence.tokens.certain.contains(&token))
