@@ -2,9 +2,11 @@
 //! or how they are printed.
 
 mod rule;
+mod typing;
 
 pub use rule::{Class, Level, Rule};
 use sctype_syntax::{FileId, ast::Span};
+pub use typing::{Mention, Rate, Typing};
 
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -19,6 +21,7 @@ pub struct Outcome {
     pub contracts: usize,
     pub functions: usize,
     pub annotations: usize,
+    pub typing: Typing,
 }
 
 #[derive(Clone, Debug)]

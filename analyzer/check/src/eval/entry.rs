@@ -30,11 +30,11 @@ impl Agenda {
     }
 }
 
-pub fn evaluate(program: &Program, declarations: &Declarations) -> Evidence {
+pub fn evaluate(program: &Program, declarations: &Declarations, keeps_visits: bool) -> Evidence {
     let empty = Body::default();
     let mut evaluator = Evaluator {
         program,
-        out: Evidence::default(),
+        out: Evidence { visits: keeps_visits.then(Visits::default), ..Evidence::default() },
         declared: declared::Index::new(program, declarations),
         models: model::Models::new(declarations),
         links: link::Links::new(program, declarations),

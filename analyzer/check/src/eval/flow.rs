@@ -42,6 +42,7 @@ impl Evaluator<'_, '_> {
         let results: Vec<_> = results.collect();
         let variables = self.frame.function.map_or(&[][..], |id| &self.program[id].ast.results);
         self.separate_variables(variables, results.iter().map(|result| &result.value));
+        self.record_visit(&results);
         results
     }
 

@@ -23,6 +23,7 @@ mod meaning;
 mod memory;
 mod model;
 mod pairs;
+mod record;
 mod repeats;
 mod reserves;
 mod signature;

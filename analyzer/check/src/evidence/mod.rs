@@ -4,6 +4,7 @@ mod equation;
 mod guard;
 mod symbol;
 mod term;
+mod visit;
 
 pub use equation::*;
 pub use guard::*;
@@ -16,6 +17,7 @@ use sctype_syntax::{
 use sctype_units::Form;
 pub use symbol::*;
 pub use term::*;
+pub use visit::*;
 
 #[derive(Default)]
 pub struct Evidence {
@@ -36,6 +38,8 @@ pub struct Evidence {
     /// Additions, subtractions and comparisons of two numbers that are not literals.
     pub operations: FxHashSet<(FileId, Span)>,
     pub skipped: Vec<Label>,
+    /// Absent in a plain check.
+    pub visits: Option<Visits>,
 }
 
 /// What is known about particular addresses.

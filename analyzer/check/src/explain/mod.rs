@@ -15,9 +15,9 @@ use sctype_syntax::{
 
 use crate::{evidence::*, solve::Solution};
 
-struct Explainer<'a, 's> {
-    program: &'a Program<'s>,
-    evidence: &'a Evidence,
+pub struct Explainer<'a, 's> {
+    pub program: &'a Program<'s>,
+    pub evidence: &'a Evidence,
 }
 
 pub fn outcome(
@@ -64,6 +64,7 @@ pub fn outcome(
             .count(),
         functions: program.functions.iter().filter(|f| is_reported(f.home.file) && f.body.is_some()).count(),
         annotations: declarations.count,
+        typing: Default::default(),
     }
 }
 
@@ -73,18 +74,14 @@ fn coverage(
     solution: &Solution,
     is_reported: impl Fn(FileId) -> bool,
 ) -> Vec<Coverage> {
-    let checked: FxHashSet<_> =
-        solution.checked.iter().map(|&site| (evidence.sites[site].file, evidence.sites[site].span)).collect();
     let mut counts = FxHashMap::<FileId, (usize, usize)>::default();
-    for operation in &evidence.operations {
-        let count = counts.entry(operation.0).or_default();
-        *count = (count.0 + 1, count.1 + usize::from(checked.contains(operation)));
-    }
+    evidence.operations.iter().for_each(|operation| counts.entry(operation.0).or_default().0 += 1);
+    solution.unchecked(evidence).for_each(|operation| counts.entry(operation.0).or_default().1 += 1);
     let files = (0..program.sources.files.len() as u32).map(FileId).filter(|&file| is_reported(file));
     files
         .map(|file| {
-            let (operations, checked) = counts.get(&file).copied().unwrap_or_default();
-            Coverage { file, operations, checked }
+            let (operations, unchecked) = counts.get(&file).copied().unwrap_or_default();
+            Coverage { file, operations, checked: operations - unchecked }
         })
         .collect()
 }
@@ -137,7 +134,7 @@ impl Explainer<'_, '_> {
         Label { place: Place::Source(site.file, site.span), message }
     }
 
-    fn text(&self, file: FileId, span: Span) -> String {
+    pub fn text(&self, file: FileId, span: Span) -> String {
         excerpt(&self.program.sources.file(file).text, span)
     }
 }

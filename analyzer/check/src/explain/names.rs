@@ -7,7 +7,7 @@ use crate::{evidence::*, solve::Assumption};
 
 impl Explainer<'_, '_> {
     /// An address as the source would write it.
-    pub(super) fn address(&self, term: TermId) -> String {
+    pub fn address(&self, term: TermId) -> String {
         let terms = &self.evidence.terms;
         match terms[term] {
             _ if !terms.is_small(term) => "…".to_owned(),
@@ -106,7 +106,7 @@ impl Explainer<'_, '_> {
     }
 
     /// The power of ten in a scale, such as "18 - decimals(a)".
-    fn digits(&self, form: &Form) -> String {
+    pub fn digits(&self, form: &Form) -> String {
         let mut sum = String::new();
         let (negative, positive): (Vec<_>, Vec<_>) =
             form.terms().iter().partition(|term| term.1.is_negative());

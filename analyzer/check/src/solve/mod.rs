@@ -17,7 +17,10 @@ mod units;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::Program;
-use sctype_syntax::ast::{Mutability, Name};
+use sctype_syntax::{
+    FileId,
+    ast::{Mutability, Name, Span},
+};
 use sctype_units::Form;
 pub use system::View;
 
@@ -33,6 +36,9 @@ pub struct Solution {
     pub assumptions: Vec<(SiteId, Assumption)>,
     /// The sites whose operand types follow from the rest of the program.
     pub checked: FxHashSet<SiteId>,
+    pub identity: Identity,
+    /// In the order of [`View`].
+    systems: Vec<System>,
 }
 
 /// An equation that contradicts the rest.
@@ -110,16 +116,35 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
     if let [_, _, tokens, decimals] = systems.as_mut_slice() {
         faults.extend(judge.escapes(tokens, decimals, &mut solution));
     }
-    evidence.faults.retain(|fault| {
+    judge.evidence.faults.retain(|fault| {
         let dimension = fault.amount.as_ref().map(|amount| systems[0].resolve(amount)).unwrap_or_default();
         !dimension.symbols().any(|symbol| matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS))
     });
     solution.conflicts =
-        faults.into_iter().map(|fault| Conflict::new(fault, evidence, &mut systems)).collect();
-    solution
+        faults.into_iter().map(|fault| Conflict::new(fault, judge.evidence, &mut systems)).collect();
+    // A view that could find nothing was left empty, but types are read from it.
+    if let [dimensions, .., decimals] = systems.as_mut_slice()
+        && judge.evidence.visits.is_some()
+        && decimals.rows.is_empty()
+    {
+        decimals.fill(&mut judge, &groups, &blamed, Some(dimensions));
+        judge.faults(decimals, &mut Solution::default());
+    }
+    Solution { systems, identity: judge.identity, ..solution }
 }
 
 impl Solution {
+    pub fn system(&mut self, view: View) -> &mut System {
+        &mut self.systems[view as usize]
+    }
+
+    /// The operations whose operand types do not follow from the rest of the program.
+    pub fn unchecked(&self, evidence: &Evidence) -> impl Iterator<Item = (FileId, Span)> {
+        let place = |&site: &SiteId| (evidence.sites[site].file, evidence.sites[site].span);
+        let checked: FxHashSet<_> = self.checked.iter().map(place).collect();
+        evidence.operations.iter().copied().filter(move |operation| !checked.contains(operation))
+    }
+
     fn leave_unsettled(&mut self, evidence: &Evidence, fault: &Fault) {
         let site = fault.equation(evidence).site;
         self.checked.remove(&site);

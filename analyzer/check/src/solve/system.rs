@@ -58,7 +58,7 @@ impl System {
         judge: &mut Judge,
         groups: &[SiteId],
         blamed: &FxHashSet<SiteId>,
-        mut dimensions: Option<&mut System>,
+        dimensions: Option<&mut System>,
     ) -> Self {
         let atoms =
             (0..judge.evidence.symbols.atoms().len()).map(|index| project_atom(view, judge, index)).collect();
@@ -69,6 +69,18 @@ impl System {
         if view == View::Decimals && !evidence.equations.iter().any(|equation| evidence.rescales(equation)) {
             return system;
         }
+        system.fill(judge, groups, blamed, dimensions);
+        system
+    }
+
+    pub(super) fn fill(
+        &mut self,
+        judge: &mut Judge,
+        groups: &[SiteId],
+        blamed: &FxHashSet<SiteId>,
+        mut dimensions: Option<&mut System>,
+    ) {
+        let (view, evidence, system) = (self.view, &*judge.evidence, self);
         let mut rows = Vec::new();
         for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
             if !view.sees(equation.facets)
@@ -116,9 +128,8 @@ impl System {
         rows.sort_by_key(|row| row.0);
         system.rows = rows.into_iter().map(|row| row.1).collect();
         if !view.is_coarse() {
-            templates::add(&mut system, judge);
+            templates::add(system, judge);
         }
-        system
     }
 
     /// `1e18 - x` is a complement if `x` is a pure number, or if nothing says otherwise and the

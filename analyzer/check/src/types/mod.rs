@@ -1,0 +1,139 @@
+//! The solved type of every number that the source names, for people to read.
+//!
+//! `places` finds where each function names a value, `solved` reads that value's type in each evaluation
+//! of the function, `notation` writes it, `reasons` says why it holds, and `rates` relates the units.
+
+mod notation;
+mod places;
+mod rates;
+mod reasons;
+mod solved;
+
+use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
+
+use sctype_findings::{Mention, Typing};
+use sctype_ir::{FunctionId, Program};
+use sctype_syntax::{FileId, Role};
+
+use self::{
+    places::{Name, Source},
+    solved::Solved,
+};
+use crate::{
+    evidence::{Evidence, Visit, Visits},
+    solve::Solution,
+};
+
+/// How much of [`Typing`] to fill in.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    None,
+    /// The types in every file that is reported on.
+    Types,
+    /// The types in the files at these canonical paths alone, with the reasons for them.
+    Reasons(Vec<PathBuf>),
+}
+
+struct Typer<'a, 's> {
+    program: &'a Program<'s>,
+    evidence: &'a mut Evidence,
+    solution: &'a mut Solution,
+}
+
+/// What one evaluation says of one name.
+struct Sighting<'v> {
+    function: FunctionId,
+    visit: &'v Visit,
+    source: &'v Source,
+    addresses: &'v places::Addresses,
+    /// As the solver knows it.
+    ty: Solved,
+}
+
+pub fn typing(
+    program: &Program,
+    evidence: &mut Evidence,
+    solution: &mut Solution,
+    detail: &Detail,
+) -> Typing {
+    let Some(visits): Option<Visits> = evidence.visits.take() else { return Typing::default() };
+    let is_wanted: Vec<_> = (program.sources.files.iter())
+        .map(|file| match detail {
+            Detail::Reasons(paths) => paths.contains(&file.path),
+            _ => file.role != Role::Support,
+        })
+        .collect();
+    let is_wanted = |file: FileId| is_wanted[file.0 as usize];
+
+    let mut unchecked: Vec<_> = solution.unchecked(evidence).filter(|it| is_wanted(it.0)).collect();
+    unchecked.sort();
+    let functions: Vec<_> = (program.function_ids())
+        .filter_map(|id| Some((id, visits.get(&id)?, places::in_function(program, id, &is_wanted)?)))
+        .collect();
+
+    let mut typer = Typer { program, evidence, solution };
+    let mut names: BTreeMap<_, _> = places::declarations(program)
+        .filter(|name| is_wanted(name.file))
+        .map(|name| (name.key(), (name, Vec::new())))
+        .collect();
+    for (function, visits, places) in &functions {
+        for (name, source) in &places.names {
+            for visit in *visits {
+                let Some(form) = &visit.values[source.value].form else { continue };
+                let Some(ty) = typer.solve(form) else { continue };
+                let known = names.entry(name.key()).or_insert((*name, Vec::new()));
+                known.0.is_definition |= name.is_definition;
+                known.1.push(Sighting {
+                    function: *function,
+                    visit,
+                    source,
+                    addresses: &places.addresses,
+                    ty,
+                });
+            }
+        }
+    }
+
+    let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
+    for (name, sightings) in names.into_values() {
+        let (mut mention, best) = typer.mention(name, &sightings);
+        if let Some(best) = best {
+            if matches!(detail, Detail::Reasons(_)) {
+                mention.reasons = typer.reasons(best);
+            }
+            if name.is_definition {
+                units.add(&typer, best, mentions.len());
+            }
+        }
+        mentions.push(mention);
+    }
+    let (units, rates) = units.finish();
+    Typing { mentions, unchecked, units, rates }
+}
+
+impl Typer<'_, '_> {
+    /// Of the evaluations, those count that know most. The one for the commonest type is returned too.
+    fn mention<'v>(&mut self, name: Name, sightings: &'v [Sighting]) -> (Mention, Option<&'v Sighting<'v>>) {
+        let most = sightings.iter().map(|sighting| sighting.ty.knowledge()).max().filter(|&most| most > 0);
+        let mut votes = Vec::<(Solved, &Sighting, usize)>::new();
+        for sighting in sightings.iter().filter(|sighting| Some(sighting.ty.knowledge()) == most) {
+            let ty = self.localize(&sighting.ty, sighting);
+            match votes.iter_mut().find(|vote| vote.0 == ty) {
+                Some(vote) => vote.2 += 1,
+                None => votes.push((ty, sighting, 1)),
+            }
+        }
+        votes.sort_by_key(|vote| Reverse(vote.2));
+        let mut types = Vec::new();
+        for (ty, sighting, _) in &votes {
+            let text = self.notation(ty, sighting.visit.values[sighting.source.value].meaning);
+            if !types.contains(&text) {
+                types.push(text);
+            }
+        }
+        let Name { file, span, name, is_definition } = name;
+        let mention = Mention { file, span, name, is_definition, types, reasons: Vec::new() };
+        (mention, votes.first().map(|vote| vote.1))
+    }
+}

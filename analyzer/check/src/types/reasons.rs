@@ -1,0 +1,105 @@
+//! The equations behind a type, in the order that leads from the value to the evidence.
+
+use rustc_hash::FxHashSet;
+use sctype_findings::{Label, Place};
+use sctype_syntax::ast::BinaryOp;
+use sctype_units::Form;
+
+use super::{Sighting, Typer};
+use crate::{evidence::*, solve::View};
+
+impl Typer<'_, '_> {
+    pub(super) fn reasons(&mut self, sighting: &Sighting) -> Vec<Label> {
+        let Some(form) = &sighting.visit.values[sighting.source.value].form else { return Vec::new() };
+        let Sighting { ty, source, .. } = sighting;
+        let has_time =
+            |unit: &Form| unit.symbols().any(|it| matches!(it, Symbols::SECONDS | Symbols::BLOCKS));
+        let scale_view =
+            if self.known(View::Decimals, form).is_some() { View::Decimals } else { View::Scale };
+        let views = [
+            ty.unit.as_ref().filter(|unit| has_time(unit) || unit.is_zero()).map(|_| View::Dimension),
+            ty.unit.as_ref().filter(|unit| !has_time(unit) || unit.terms().len() > 1).map(|_| View::Token),
+            ty.scale.as_ref().map(|_| scale_view),
+        ];
+        let mut steps: Vec<_> = views.into_iter().flatten().flat_map(|view| self.steps(view, form)).collect();
+        let mut told = FxHashSet::default();
+        steps.retain(|&(equation, is_template)| {
+            told.insert((self.evidence.equation(equation).site, is_template))
+        });
+
+        let labels = steps
+            .into_iter()
+            .filter_map(|(equation, is_template)| self.step(equation, is_template, sighting));
+        let mut labels: Vec<_> = labels.collect();
+        // Copying a value, or adding to it, passes its type on without an equation.
+        let place = Place::Source(self.program[sighting.function].home.file, source.origin);
+        if labels.is_empty() {
+            labels.push(Label { place, message: "the type follows from this code alone".to_owned() });
+        } else if let Some(local) = source.local.filter(|_| labels.iter().all(|label| label.place != place)) {
+            labels.insert(
+                0,
+                Label { place, message: format!("`{local}` takes the type of what it is set to") },
+            );
+        }
+        labels
+    }
+
+    /// Depth first, so that each step shares a value with an earlier one.
+    fn steps(&mut self, view: View, form: &Form) -> Vec<(u32, bool)> {
+        let system = self.solution.system(view);
+        let leftover = system.explained(form);
+        let rows = system.solver.explain(&leftover);
+        let mut waiting: Vec<_> = rows.into_iter().map(|(row, _)| &system.rows[row as usize]).collect();
+        let (mut open, mut steps) = (Vec::from_iter(system.project(form).symbols()), Vec::new());
+        while let Some(symbol) = open.pop() {
+            let mentions = |form: &Form| symbol.is_variable() && !form.coefficient(symbol).is_zero();
+            if let Some(next) = waiting.iter().position(|row| mentions(&row.form)) {
+                let row = waiting.remove(next);
+                open.extend([symbol].into_iter().chain(row.form.symbols()));
+                steps.push((row.equation, row.group.is_none()));
+            }
+        }
+        steps
+    }
+
+    fn step(&mut self, equation: u32, is_template: bool, sighting: &Sighting) -> Option<Label> {
+        let Equation { right, site, trust, .. } = self.evidence.equation(equation).clone();
+        let site = self.evidence.sites[site];
+        let ty = self.solve(&right).filter(|ty| ty.knowledge() > 0).map(|ty| {
+            let ty = self.localize(&ty, sighting);
+            format!(": {}", self.notation(&ty, None))
+        });
+        let [a, b] = site.operands.map(|span| self.explainer().text(site.file, span.unwrap_or(site.span)));
+        let claim = match site.kind {
+            _ if is_template => {
+                "each entry of this storage has its type by one rule, which is seen here".to_owned()
+            }
+            _ if trust == Trust::Declared => format!("`{b}` is declared"),
+            _ if trust == Trust::Default => format!("for want of other evidence, `{b}` sets the type"),
+            SiteKind::Operator(BinaryOp::Add) => format!("`{b}` is added to `{a}`"),
+            SiteKind::Operator(BinaryOp::Sub) => format!("`{b}` is subtracted from `{a}`"),
+            SiteKind::Operator(_) => format!("`{a}` is compared with `{b}`"),
+            SiteKind::ShiftCount => format!("`{b}` counts bits"),
+            SiteKind::Store => format!("`{b}` is stored"),
+            SiteKind::Definition(Some(name)) => format!("`{name}` is set to `{b}`"),
+            SiteKind::Definition(None) => format!("`{b}` is returned"),
+            SiteKind::Join => format!("`{b}` meets the value of another branch"),
+            SiteKind::Carry(_) => format!("`{b}` is carried round a loop"),
+            SiteKind::Fraction => format!("`{b}` takes part in a fraction, which converts no tokens"),
+            SiteKind::Named => format!("`{b}` is named after its token"),
+            SiteKind::Key => format!("`{b}` is a key of a mapping"),
+            SiteKind::Argument { function, parameter } => {
+                format!("`{b}` is passed to `{function}` as `{parameter}`")
+            }
+            SiteKind::Modelled { function } => {
+                format!("`{b}` is passed to `{function}`, whose signature is known")
+            }
+            SiteKind::Result { function } => format!("the signature of `{function}` gives its result"),
+            SiteKind::Promise | SiteKind::Fulfilment => format!("a standard fixes `{b}`"),
+            _ => format!("the use of `{b}` fixes its type"),
+        };
+        let message = claim + &ty.filter(|_| !is_template).unwrap_or_default();
+        // What is inherited from an absent base has no place.
+        (site.span.end > 0).then_some(Label { place: Place::Source(site.file, site.span), message })
+    }
+}

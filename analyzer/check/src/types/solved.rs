@@ -1,0 +1,77 @@
+//! Puts the solver's four views of a value together, and names its addresses as the source does.
+
+use rustc_hash::FxHashMap;
+use sctype_units::Form;
+
+use super::{Sighting, Typer};
+use crate::{evidence::*, solve::View};
+
+/// Each facet is absent unless it is known in full.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Solved {
+    pub unit: Option<Form>,
+    pub scale: Option<Form>,
+}
+
+impl Solved {
+    pub fn knowledge(&self) -> u8 {
+        2 * u8::from(self.unit.is_some()) + u8::from(self.scale.is_some())
+    }
+}
+
+impl Typer<'_, '_> {
+    /// Absent for a count of digits, which is no quantity.
+    pub(super) fn solve(&mut self, form: &Form) -> Option<Solved> {
+        let dimension = self.solution.system(View::Dimension).resolve(form);
+        if !dimension.coefficient(Symbols::DIGITS).is_zero() {
+            return None;
+        }
+        let unit = self.known(View::Token, form).filter(|tokens| {
+            self.is_exact(&dimension) && tokens.degree() == dimension.coefficient(Symbols::AMOUNT)
+        });
+        let time = dimension.rename(|symbol| (symbol != Symbols::AMOUNT).then_some(symbol));
+        // The coarse view takes one key's decimals for every key's, so only its constants hold.
+        let is_constant = |scale: &Form| scale.symbols().all(|it| matches!(it, Symbols::TEN | Symbols::TWO));
+        let scale =
+            self.known(View::Decimals, form).or_else(|| self.known(View::Scale, form).filter(is_constant));
+        Some(Solved { unit: unit.map(|tokens| &tokens + &time), scale })
+    }
+
+    pub(super) fn known(&mut self, view: View, form: &Form) -> Option<Form> {
+        Some(self.solution.system(view).resolve(form)).filter(|solved| self.is_exact(solved))
+    }
+
+    fn is_exact(&self, form: &Form) -> bool {
+        let atom = |symbol| self.evidence.symbols.as_atom(symbol);
+        !form.overflowed()
+            && form
+                .symbols()
+                .all(|it| !matches!(atom(it), None | Some(Atom::Literal(_) | Atom::Rate(_) | Atom::Varying)))
+    }
+
+    /// The type in the names that are in scope where it is shown: a helper's `token`, not its caller's.
+    pub(super) fn localize(&mut self, ty: &Solved, sighting: &Sighting) -> Solved {
+        let atoms = ty.unit.iter().chain(&ty.scale).flat_map(Form::symbols);
+        if atoms.filter_map(|symbol| self.evidence.symbols.as_atom(symbol)?.address()).next().is_none() {
+            return ty.clone();
+        }
+        let Sighting { visit, source, addresses, function, .. } = *sighting;
+        let (terms, identity) = (&mut self.evidence.terms, &mut self.solution.identity);
+        let mut names = FxHashMap::from_iter([(visit.this, terms.add(Term::Named("this".into())))]);
+        for &(value, name) in source.keys.as_ref().unwrap_or(addresses) {
+            let term = identity.canonical(terms, visit.values[value.0 as usize].term);
+            let is_parameter = (value.0 as usize) < self.program[function].parameters.len();
+            // A state variable says more than a local that copies it.
+            let is_state = matches!(terms[term], Term::Field(owner, _) if owner == visit.this);
+            if term != Terms::NATIVE && (!is_state || is_parameter || source.keys.is_some()) {
+                // An address leaves out an owner that is a plain name, and here it must not.
+                let renamed =
+                    if name.is_empty() { Term::Named(name) } else { Term::Input { entry: 0, name } };
+                names.entry(term).or_insert_with(|| terms.add(renamed));
+            }
+        }
+        let mut rename =
+            |form: &Form| self.evidence.map_addresses(form, |terms, term| terms.replace(term, &names));
+        Solved { unit: ty.unit.as_ref().map(&mut rename), scale: ty.scale.as_ref().map(rename) }
+    }
+}
