@@ -1,8 +1,10 @@
 //! Prints the outcome of a check. It knows nothing of how the findings were made, and does no I/O.
 
+mod annotated;
 mod baseline;
 mod excerpt;
 mod github;
+mod html;
 mod identity;
 mod json;
 mod listing;

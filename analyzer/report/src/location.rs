@@ -44,6 +44,13 @@ impl<'a> Location<'a> {
     pub fn code(&self) -> &'a str {
         &self.text[self.bytes.clone()]
     }
+
+    /// The bytes of the lines that it touches, without the last line break.
+    pub fn whole_lines(&self) -> Range<usize> {
+        let Self { text, bytes, .. } = self;
+        let start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
+        start..text[bytes.end..].find('\n').map_or(text.len(), |at| bytes.end + at)
+    }
 }
 
 pub(crate) fn enclosing(file: &SourceFile, span: Span) -> (Option<&Contract>, Option<&Function>) {

@@ -71,10 +71,7 @@ impl Report<'_> {
             format!("Function count: {}", outcome.functions),
             self.coverage_line(),
         ];
-        if self.sources.left_out > 0 {
-            let files = counted(self.sources.left_out, "file");
-            lines.push(format!("Left out {files} (tests, mocks, scripts, build output or dependencies)"));
-        }
+        lines.extend(self.left_out_line());
         lines.extend(self.hidden_line());
         lines.push(format!(
             "{} analyzed ({} contracts with 1 detectors), {} result(s) found",
@@ -92,7 +89,12 @@ impl Report<'_> {
         parts.collect::<Vec<_>>().join(". ")
     }
 
-    fn hidden_line(&self) -> Option<String> {
+    pub(crate) fn left_out_line(&self) -> Option<String> {
+        let files = (self.sources.left_out > 0).then(|| counted(self.sources.left_out, "file"))?;
+        Some(format!("Left out {files} (tests, mocks, scripts, build output or dependencies)"))
+    }
+
+    pub(crate) fn hidden_line(&self) -> Option<String> {
         let counts = [(self.triage.known.len(), "in the baseline"), (self.triage.suppressed, "suppressed")];
         let parts =
             counts.iter().filter(|(count, _)| *count > 0).map(|(count, why)| format!("{count} {why}"));

@@ -86,7 +86,7 @@ fn is_declaration(finding: &Finding) -> bool {
 }
 
 impl Colour {
-    fn paint(self, text: &str, tint: Color) -> String {
+    pub(crate) fn paint(self, text: &str, tint: Color) -> String {
         match self {
             Self::On => text.color(tint).bold().to_string(),
             Self::Off => text.to_owned(),

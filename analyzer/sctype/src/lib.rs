@@ -10,13 +10,14 @@ mod suppression;
 use std::{collections::HashMap, num::NonZeroUsize, path::PathBuf, sync::mpsc::Sender};
 
 pub use error::Error;
+pub use sctype_check::Detail;
 use sctype_declare::Declarations;
 pub use sctype_findings as findings;
 use sctype_findings::{Level, Outcome, Rule};
 use sctype_ir::Program;
 pub use sctype_report::{Colour, Report, Triage};
 pub use sctype_syntax as syntax;
-use sctype_syntax::{FileId, LoadOptions, Role, Sources};
+use sctype_syntax::{FileId, LoadOptions, Role, Sources, Unsaved};
 
 /// The stages recurse over expressions, and a sum of thousands of terms is as deep as it is long.
 /// Only the pages that are touched cost memory.
@@ -41,6 +42,10 @@ pub struct Options {
     pub baseline: Option<PathBuf>,
     /// The results do not depend on it.
     pub threads: Option<NonZeroUsize>,
+    /// What an editor holds, which is read in place of the files.
+    pub unsaved: Unsaved,
+    /// How much of [`Outcome::typing`] to fill in.
+    pub detail: Detail,
     /// Is sent each stage as it starts.
     pub progress: Option<Sender<Stage>>,
 }
@@ -83,7 +88,8 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
         options.announce(Stage::Checking { files: sources.files.len() });
         let declarations =
             Declarations::load(&options.working_dir, &options.types, &sources).map_err(Error::Types)?;
-        let mut outcome = sctype_check::check(&Program::build(&sources), &declarations);
+        let mut outcome =
+            sctype_check::check_in_detail(&Program::build(&sources), &declarations, &options.detail);
 
         let triage = Triage { suppressed: suppression::apply(&sources, &mut outcome), ..Triage::default() };
         let mut analysis = Analysis { sources, outcome, triage, target: options.target() };
@@ -143,10 +149,10 @@ impl Options {
     }
 
     fn load(&self) -> Result<Sources, Error> {
-        let Self { working_dir, paths, remappings, .. } = self.clone();
+        let Self { working_dir, paths, remappings, unsaved, .. } = self.clone();
         self.announce(Stage::Reading);
-        let mut sources =
-            sctype_syntax::load(&LoadOptions { working_dir, paths, remappings }).map_err(Error::Sources)?;
+        let mut sources = sctype_syntax::load(&LoadOptions { working_dir, paths, remappings, unsaved })
+            .map_err(Error::Sources)?;
         filter::leave_out(&self.filter_paths, &mut sources)?;
         Ok(sources)
     }

@@ -12,6 +12,6 @@ mod project;
 mod sources;
 
 pub use lexemes::{Lexeme, lexemes};
-pub use load::{LoadError, LoadOptions, load};
+pub use load::{LoadError, LoadOptions, Unsaved, load};
 pub use parse::{SyntaxError, parse};
 pub use sources::{FileId, Problem, Role, SourceFile, Sources};

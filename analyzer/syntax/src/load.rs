@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fmt, fs, io};
 
 use rayon::prelude::*;
@@ -22,7 +23,11 @@ pub struct LoadOptions {
     pub paths: Vec<PathBuf>,
     /// Each is `[context:]prefix=target`. They come before the project's own.
     pub remappings: Vec<String>,
+    pub unsaved: Unsaved,
 }
+
+/// Texts to read in place of the files at these canonical paths, which need not exist yet.
+pub type Unsaved = BTreeMap<PathBuf, Arc<str>>;
 
 #[derive(Debug)]
 pub enum LoadError {
@@ -72,7 +77,7 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
     let working_dir =
         working_dir.map_err(|error| LoadError::BadPath { path: options.working_dir.clone(), error })?;
     let named = if options.paths.is_empty() { &[PathBuf::from(".")] } else { &options.paths[..] };
-    let discovery = Discovery::new(&working_dir, named)?;
+    let discovery = Discovery::new(&working_dir, named, &options.unsaved)?;
     let mut resolver = Resolver::new(&working_dir, &options.remappings, &discovery.targets);
 
     let beside_named_files = siblings(&working_dir, named);
@@ -80,7 +85,8 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
     let mut entries = BTreeMap::new();
     let mut wave = discovery.targets.clone();
     while !wave.is_empty() {
-        let read: Vec<_> = wave.into_par_iter().map(|path| Entry::read(&working_dir, path)).collect();
+        let read: Vec<_> =
+            wave.into_par_iter().map(|path| Entry::read(&working_dir, path, &options.unsaved)).collect();
         let mut imported = Vec::new();
         for mut entry in read {
             for import in &entry.file.ast.imports {
@@ -170,9 +176,9 @@ struct Entry {
 
 impl Entry {
     /// A file that cannot be read is an empty one with an error.
-    fn read(working_dir: &Path, path: PathBuf) -> Self {
+    fn read(working_dir: &Path, path: PathBuf, unsaved: &Unsaved) -> Self {
         let name = paths::display_from(working_dir, &path);
-        match read_text(&path) {
+        match read_text(&path, unsaved) {
             Ok(text) => Self::parse(name, path, text),
             Err(message) => Self {
                 errors: vec![SyntaxError { offset: 0, message }],
@@ -194,17 +200,26 @@ impl Entry {
     }
 }
 
-fn read_text(path: &Path) -> Result<String, String> {
+fn read_text(path: &Path, unsaved: &Unsaved) -> Result<String, String> {
+    if let Some(text) = unsaved.get(path) {
+        return check_size(text.len() as u64).map(|()| text.to_string());
+    }
     let unreadable = |error: io::Error| format!("cannot be read: {error}");
     let metadata = fs::metadata(path).map_err(unreadable)?;
     if !metadata.is_file() {
         return Err("cannot be read: not a regular file".into());
     }
-    if metadata.len() > MAX_FILE_MIB << 20 {
-        return Err(format!("larger than the limit of {MAX_FILE_MIB} MiB"));
-    }
+    check_size(metadata.len())?;
     let text = String::from_utf8(fs::read(path).map_err(unreadable)?);
     Ok(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+fn check_size(bytes: u64) -> Result<(), String> {
+    if bytes > MAX_FILE_MIB << 20 {
+        Err(format!("larger than the limit of {MAX_FILE_MIB} MiB"))
+    } else {
+        Ok(())
+    }
 }
 
 /// Marks the targets and the project code that they reach. The rest stays support.

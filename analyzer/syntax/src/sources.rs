@@ -1,6 +1,6 @@
 //! The parsed files of one project.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::ast::SourceUnit;
 
@@ -53,6 +53,11 @@ pub struct Problem {
 impl Sources {
     pub fn file(&self, id: FileId) -> &SourceFile {
         &self.files[id.0 as usize]
+    }
+
+    /// The file that was read from this canonical path.
+    pub fn find(&self, path: &Path) -> Option<FileId> {
+        self.files.iter().position(|file| file.path == path).map(|index| FileId(index as u32))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
-use sctype::Report;
+use sctype::{Detail, Options, Report};
 use sctype_report::slither_failure;
 
 use super::{
@@ -71,6 +71,8 @@ enum Format {
     Sarif,
     /// Annotations for GitHub Actions
     Github,
+    /// One offline page, with the source and its types
+    Html,
 }
 
 impl Arguments {
@@ -84,7 +86,9 @@ impl Arguments {
         if self.json.is_some() && self.json == self.sarif {
             return Err("--json and --sarif cannot write to the same place".into());
         }
-        let analysis = match input::analyze(&self.gate.configure(self.input.clone().into_options())) {
+        let detail = if matches!(self.format, Format::Html) { Detail::Types } else { Detail::None };
+        let options = Options { detail, ..self.input.clone().into_options() };
+        let analysis = match input::analyze(&self.gate.configure(options)) {
             Ok(analysis) => analysis,
             Err(error) => {
                 let failure = slither_failure(&error.to_string());
@@ -117,6 +121,7 @@ impl Arguments {
             Format::Json => report.json(),
             Format::Sarif => report.sarif(),
             Format::Github => report.github(),
+            Format::Html => report.html(),
         }
     }
 }

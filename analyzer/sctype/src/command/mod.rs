@@ -8,8 +8,10 @@ mod explain;
 mod gate;
 mod input;
 mod ir;
+mod lsp;
 pub mod output;
 mod progress;
+mod show;
 
 use clap::{Parser, Subcommand};
 use output::Finished;
@@ -42,6 +44,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Print a file with its inferred types, or say why a variable has its type
+    Show(show::Arguments),
     /// List what the code is correct only under, such as a token having 18 decimals
     Assumptions(assumptions::Arguments),
     /// Describe a rule, with a faulty and a repaired example
@@ -50,6 +54,8 @@ enum Command {
     Completions(completions::Arguments),
     /// Print the SSA form of a file
     Ir(ir::Arguments),
+    /// Run the language server, on standard input and output
+    Lsp(lsp::Arguments),
 }
 
 impl Arguments {
@@ -60,6 +66,8 @@ impl Arguments {
             Some(Command::Explain(arguments)) => arguments.run(),
             Some(Command::Completions(arguments)) => arguments.run(),
             Some(Command::Ir(arguments)) => arguments.run(),
+            Some(Command::Show(arguments)) => arguments.run(),
+            Some(Command::Lsp(arguments)) => arguments.run(),
         }
     }
 }

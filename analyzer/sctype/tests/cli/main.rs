@@ -4,5 +4,6 @@ mod baseline;
 mod gate;
 mod rules;
 mod run;
+mod show;
 mod suppression;
 mod usage;

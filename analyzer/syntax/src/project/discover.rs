@@ -8,7 +8,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use super::layout::{self, LeftOut};
 use super::paths;
-use crate::LoadError;
+use crate::{LoadError, Unsaved};
 
 /// All paths are canonical, so a file that is reached in two ways appears once.
 #[derive(Default)]
@@ -23,12 +23,17 @@ pub(crate) struct Discovery {
 }
 
 impl Discovery {
-    pub fn new(working_dir: &Path, named: &[PathBuf]) -> Result<Self, LoadError> {
+    pub fn new(working_dir: &Path, named: &[PathBuf], unsaved: &Unsaved) -> Result<Self, LoadError> {
         let mut discovery = Self::default();
         for name in named {
-            let path = working_dir.join(name).canonicalize();
+            let path = working_dir.join(name);
+            let path = if unsaved.contains_key(&path) { Ok(path) } else { path.canonicalize() };
             let path = path.map_err(|error| LoadError::BadPath { path: name.clone(), error })?;
             if path.is_dir() {
+                let is_new = |file: &&PathBuf| file.starts_with(&path) && !file.exists();
+                let new =
+                    unsaved.keys().filter(is_new).filter(|file| layout::classify(&path, file).is_none());
+                discovery.targets.extend(new.cloned());
                 discovery.add_folder(working_dir, name, path)?;
             } else {
                 discovery.bases.extend(path.parent().map(Path::to_owned));

@@ -35,7 +35,8 @@ fn context_and_then_length_choose_a_remapping() {
     assert_eq!(imports(&sources, "src/old/B.sol"), ["v1/T.sol"]);
 
     let remappings = vec!["x/=v3/".into()];
-    let sources = load(&LoadOptions { working_dir: project.path("."), paths: vec![], remappings }).unwrap();
+    let sources =
+        load(&LoadOptions { working_dir: project.path("."), remappings, ..Default::default() }).unwrap();
     assert_eq!(imports(&sources, "src/old/B.sol"), ["v3/T.sol"]);
 }
 

@@ -33,7 +33,7 @@ impl Project {
         load(&LoadOptions {
             working_dir: self.path(working_dir),
             paths: vec![path.into()],
-            remappings: vec![],
+            ..Default::default()
         })
     }
 

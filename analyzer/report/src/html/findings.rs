@@ -1,0 +1,89 @@
+//! Each finding, with its code, the places that disagree with it, its example and its repair.
+
+use std::ops::Range;
+
+use maud::{Markup, html};
+use sctype_findings::{Finding, Label, Place, Repair};
+use sctype_syntax::ast::Span;
+
+use super::{
+    code::{self, Mark},
+    link, prose, sources,
+};
+use crate::{Report, location::Location, printable::one_line};
+
+/// The link leads to the rest of a longer statement.
+const MAX_EXCERPT_LINES: usize = 8;
+
+pub fn section(report: &Report) -> Markup {
+    html! {
+        @if report.outcome.findings.is_empty() {
+            p.quiet { "None. That says nothing of the operations that were not checked." }
+        }
+        @for (finding, number) in report.outcome.findings.iter().zip(1..) { (card(report, finding, number)) }
+    }
+}
+
+fn card(report: &Report, finding: &Finding, number: usize) -> Markup {
+    let names = [&finding.contract, &finding.function].map(String::as_str);
+    let owner = names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(".");
+    let quote = |label: &Label| one_line(Location::of(&label.place, report.sources).code());
+    html! {
+        article id={ "finding-" (number) } {
+            h3 { (number) ". " (prose(&finding.message)) }
+            p.quiet {
+                b class=(finding.level.name()) { (finding.level.name()) } " · " (finding.rule.name()) " · "
+                (link(report, &finding.place))
+                @if !owner.is_empty() { " in " code { (one_line(&owner)) } }
+            }
+            (excerpt(report, &finding.place, Mark::Faulty))
+            dl {
+                @for operand in &finding.operands {
+                    dt { code { (quote(operand)) } } dd { (prose(&operand.message)) }
+                }
+                @for note in &finding.notes { dt { "Note" } dd { (prose(note)) } }
+                @if let Some(example) = &finding.example { dt { "Example" } dd { (prose(example)) } }
+                @if let Some(repair) = &finding.repair { dt { "Repair" } dd { (changes(report, repair)) } }
+            }
+            @if !finding.related.is_empty() { h4 { "Evidence" } }
+            @for label in &finding.related {
+                p { (link(report, &label.place)) " " (prose(&label.message)) }
+                (excerpt(report, &label.place, Mark::Evidence))
+            }
+        }
+    }
+}
+
+fn changes(report: &Report, repair: &Repair) -> Markup {
+    html! {
+        (prose(&repair.message))
+        @for (file, span, text) in &repair.edits {
+            @let place = Place::Source(*file, *span);
+            @let old = Location::of(&place, report.sources).code();
+            div.change {
+                @if !old.is_empty() { del { (one_line(old)) } " → " }
+                ins { (one_line(text)) }
+            }
+        }
+    }
+}
+
+fn excerpt(report: &Report, place: &Place, mark: Mark) -> Markup {
+    let location = Location::of(place, report.sources);
+    let Range { start, end } = location.whole_lines();
+    let Location { text, bytes, line, .. } = location;
+    let mut marks = vec![(Span { start: bytes.start as u32, end: bytes.end as u32 }, mark)];
+    if let Place::Source(file, _) = *place {
+        let is_within = |span: Span| start <= span.start as usize && span.end as usize <= end;
+        marks.extend(sources::names(report, file).filter(|name| is_within(name.0)));
+    }
+    let lines = code::lines(text, start..end, marks);
+    html! {
+        div.code {
+            @for (markup, number) in lines.iter().zip(line..).take(MAX_EXCERPT_LINES) {
+                div data-line=(number) { (markup) }
+            }
+            @if lines.len() > MAX_EXCERPT_LINES { div data-line="…" {} }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! What the editor may ask for: hovers, inlay hints and quick fixes.
+
+use std::collections::HashMap;
+
+use lsp_types::{
+    CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Hover, HoverParams, InlayHint,
+    InlayHintKind, InlayHintParams, MarkupContent, MarkupKind, Range, TextEdit, WorkspaceEdit,
+};
+use sctype::findings::{Place, Repair};
+use sctype_report::printable;
+
+use super::{position::Lines, workspace::Workspace};
+
+pub fn hover(workspace: &mut Workspace, parameters: HoverParams) -> Option<Hover> {
+    let at = parameters.text_document_position_params;
+    let (analysis, file) = workspace.find(&at.text_document.uri)?;
+    let lines = Lines::new(&analysis.sources.file(file).text);
+    let mentions = analysis.outcome.typing.mentions_in(file);
+    let mention = mentions.get(mentions.partition_point(|it| lines.position(it.span.end) < at.position))?;
+    let range = lines.range(mention.span);
+    // As Markdown, quoted source could turn into links and images.
+    let contents = MarkupContent { kind: MarkupKind::PlainText, value: analysis.report().why(mention) };
+    (range.start <= at.position).then(|| Hover { contents: contents.into(), range: Some(range) })
+}
+
+pub fn hints(workspace: &mut Workspace, parameters: InlayHintParams) -> Option<Vec<InlayHint>> {
+    let (analysis, file) = workspace.find(&parameters.text_document.uri)?;
+    let lines = Lines::new(&analysis.sources.file(file).text);
+    let definitions = analysis.outcome.typing.mentions_in(file).iter().filter(|it| it.is_definition);
+    let hints = definitions.filter_map(|mention| {
+        let range = lines.range(mention.span);
+        Some(InlayHint {
+            position: overlap(range, parameters.range).then_some(range.end)?,
+            label: printable(&mention.ty()?).into(),
+            kind: Some(InlayHintKind::Type),
+            padding_left: Some(true),
+            padding_right: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        })
+    });
+    Some(hints.collect())
+}
+
+pub fn fixes(workspace: &mut Workspace, parameters: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
+    let (analysis, file) = workspace.find(&parameters.text_document.uri)?;
+    let lines = Lines::new(&analysis.sources.file(file).text);
+    let fixes = analysis.outcome.findings.iter().filter_map(|finding| {
+        let Place::Source(id, span) = finding.place else { return None };
+        let range = (id == file).then(|| lines.range(span)).filter(|&it| overlap(it, parameters.range))?;
+        let Repair { message, edits } = finding.repair.as_ref()?;
+        let mut changes = HashMap::<_, Vec<_>>::new();
+        for (id, span, text) in edits {
+            let file = analysis.sources.file(*id);
+            let edit = TextEdit::new(Lines::new(&file.text).range(*span), text.clone());
+            changes.entry(workspace.uri(&file.path)?).or_default().push(edit);
+        }
+        let settled = parameters.context.diagnostics.iter().filter(|diagnostic| diagnostic.range == range);
+        let action = CodeAction {
+            title: printable(message),
+            kind: Some(CodeActionKind::QuickFix),
+            diagnostics: Some(settled.cloned().collect()),
+            edit: Some(WorkspaceEdit { changes: Some(changes), ..Default::default() }),
+            ..Default::default()
+        };
+        Some(action.into())
+    });
+    Some(fixes.collect())
+}
+
+fn overlap(a: Range, b: Range) -> bool {
+    a.start <= b.end && b.start <= a.end
+}
