@@ -2,6 +2,7 @@
 
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use sctype_ir::Constant;
+use sctype_syntax::ast::BinaryOp;
 use sctype_units::Exponent;
 
 use super::*;
@@ -72,6 +73,12 @@ impl Evaluator<'_, '_> {
         let digits = size.to_f64().unwrap_or(0.0).log10();
         if size.is_zero() || size.is_one() || (constant.seconds > 0 && digits < 9.0) {
             return Form::default();
+        }
+        if let Some(exponent) = scaled_period(constant) {
+            // Without a unit of time, a year of seconds may also be a year of one-second blocks.
+            let bounds = Bounds { value, digits: (0, 0), may_be_time: true, may_be_amount: false };
+            let unit = if constant.seconds == 0 { self.atom(Atom::Literal(bounds)) } else { Form::default() };
+            return &Symbols::power_of_ten(exponent) + &unit;
         }
         let (least, greatest) = match (power_of_ten(constant), power_of_two(constant)) {
             _ if constant.seconds != 0 => (0.0, digits + 14.0 * f64::from(u8::from(constant.seconds < 0))),
@@ -201,6 +208,13 @@ impl Evaluator<'_, '_> {
 pub fn power_of_ten(constant: &Constant) -> Option<i32> {
     let text = constant.value.is_integer().then(|| constant.value.numer().magnitude().to_string())?;
     (text.trim_end_matches('0') == "1").then_some(text.len() as i32 - 1)
+}
+
+/// The exponent, if a constant is the seconds in a day, a week or a year times a power of ten.
+fn scaled_period(constant: &Constant) -> Option<i32> {
+    const PERIODS: [u32; 7] = [86_400, 604_800, 31_104_000, 31_536_000, 31_556_926, 31_556_952, 31_557_600];
+    let exponent = |period| power_of_ten(&constant.apply(BinaryOp::Div, &Constant::integer(period))?);
+    PERIODS.into_iter().filter(|_| constant.seconds >= 0).find_map(exponent)
 }
 
 /// A mask such as `type(uint128).max` counts as the power above it.

@@ -37,13 +37,25 @@ impl Fault {
     pub fn is_far_fetched(&self, evidence: &Evidence) -> bool {
         const MAX_FILES: usize = 4;
         const MAX_REACH: usize = 8;
+        let (steps, files) = self.reach(evidence);
+        files > MAX_FILES || steps + files > MAX_REACH
+    }
+
+    /// Whether it is plain enough to stand however often it is repeated.
+    fn is_direct(&self, evidence: &Evidence) -> bool {
+        const MAX_REACH: usize = 4;
+        let (steps, files) = self.reach(evidence);
+        steps + files <= MAX_REACH
+    }
+
+    /// How many operators and stores the inference takes, and how many files.
+    fn reach(&self, evidence: &Evidence) -> (usize, usize) {
         let sites: FxHashSet<_> =
             self.cycle.stated(evidence).map(|equation| &evidence.sites[equation.site]).collect();
         let steps =
             sites.iter().filter(|site| matches!(site.kind, SiteKind::Operator(_) | SiteKind::Store)).count();
         let working = sites.iter().filter(|site| !matches!(site.kind, SiteKind::Argument { .. }));
-        let files = working.map(|site| site.file).collect::<FxHashSet<_>>().len();
-        files > MAX_FILES || steps + files > MAX_REACH
+        (steps, working.map(|site| site.file).collect::<FxHashSet<_>>().len())
     }
 
     /// Whether another fault, in this view or an earlier one, already points at the same slip.
@@ -65,7 +77,7 @@ impl Fault {
 }
 
 /// Faults of one size whose cycles cross have one cause, and each function gets one finding for it.
-/// If it takes many culprits to settle, there is no odd one out: the code follows some rule that
+/// If it takes many culprits and indirect reasoning, there is no odd one out: the code follows some rule that
 /// these equations do not capture.
 pub fn one_for_each_cause(faults: Vec<Fault>, evidence: &Evidence, solution: &mut Solution) -> Vec<Fault> {
     const MAX_FUNCTIONS: usize = 3;
@@ -85,8 +97,9 @@ pub fn one_for_each_cause(faults: Vec<Fault>, evidence: &Evidence, solution: &mu
             distinct.push((causes.find(index), fault));
         }
     }
-    let (odd, common): (Vec<_>, Vec<_>) =
-        distinct.into_iter().partition(|entry| functions[&entry.0].len() <= MAX_FUNCTIONS);
+    let (odd, common): (Vec<_>, Vec<_>) = distinct
+        .into_iter()
+        .partition(|entry| functions[&entry.0].len() <= MAX_FUNCTIONS || entry.1.is_direct(evidence));
     common.iter().for_each(|entry| solution.leave_unsettled(evidence, &entry.1));
     odd.into_iter().map(|entry| entry.1).collect()
 }

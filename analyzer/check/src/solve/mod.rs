@@ -29,6 +29,8 @@ use crate::evidence::*;
 
 /// How far back to look for a fault with the same cause, which keeps many findings linear.
 const RECENT_FAULTS: usize = 64;
+/// Each search for a shorter cycle is a pass over the whole view.
+const MAX_SHORTENINGS: usize = 16;
 
 #[derive(Default)]
 pub struct Solution {
@@ -180,7 +182,12 @@ impl Judge<'_, '_> {
         let settled = settle::settle(system, self, solution).into_iter();
         let (remote, mut faults): (Vec<_>, Vec<_>) =
             settled.partition(|fault| fault.is_far_fetched(self.evidence));
-        remote.iter().for_each(|fault| solution.leave_unsettled(self.evidence, fault));
+        for (count, fault) in remote.iter().enumerate() {
+            match (count < MAX_SHORTENINGS).then(|| settle::shorten(system, self, fault)).flatten() {
+                Some(shorter) => faults.push(shorter),
+                None => solution.leave_unsettled(self.evidence, fault),
+            }
+        }
         if !system.view.is_coarse() {
             faults = self.set_pegs_aside(system, faults, solution);
         }

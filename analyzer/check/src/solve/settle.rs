@@ -46,7 +46,7 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
         judge.assumed_decimals.clear();
         let (mut conflicts, mut assumptions, mut agreements) = (Vec::new(), Vec::new(), Vec::new());
         let mut seen = FxHashSet::default();
-        for closer in run(system, judge.evidence, &culprits) {
+        for closer in run(system, judge.evidence, &culprits, |_| true) {
             // A site that closes the same way for many callers is judged for the first.
             let (row, leftover) = (&system.rows[closer.row as usize], &closer.leftover.form);
             let is_harmless = leftover.is_zero() || judge.is_plainly_harmless(system.view, leftover);
@@ -94,11 +94,37 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
     unreachable!("the last round names no new culprit")
 }
 
+/// The solver finds some cycle, not the shortest. This looks for the same fault using only the
+/// culprit's own file and the pure helpers that it may call.
+pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> Option<Fault> {
+    let (settled, file) = (std::mem::take(&mut system.solver), fault.site(judge.evidence).file);
+    let is_near = |equation: &Equation| {
+        judge.evidence.sites[equation.site].file == file || judge.is_pure(equation.site)
+    };
+    let closers = run(system, judge.evidence, &FxHashSet::from_iter([fault.group()]), is_near);
+    let shorter = closers.into_iter().find_map(|Closer { row, leftover, sides }| {
+        let sides = sides.filter(|_| system.rows[row as usize].group == Some(fault.group()))?;
+        let cycle = Cycle::new(system, row, &leftover);
+        let is_fault = !judge.is_plainly_harmless(system.view, &leftover.form)
+            && matches!(judge.verdict(system, &leftover.form, &cycle), Verdict::Fault);
+        Some(Fault::new(system.view, cycle, leftover.form, sides))
+            .filter(|fault| is_fault && !fault.is_far_fetched(judge.evidence))
+    });
+    system.solver = settled;
+    shorter
+}
+
 /// Solves the rows in order, but for culprits, which come late, and defaults, which come last.
-fn run(system: &mut System, evidence: &Evidence, culprits: &FxHashSet<SiteId>) -> Vec<Closer> {
+fn run(
+    system: &mut System,
+    evidence: &Evidence,
+    culprits: &FxHashSet<SiteId>,
+    admits: impl Fn(&Equation) -> bool,
+) -> Vec<Closer> {
     system.solver = Solver::default();
     let trust = |row: &super::system::Row| trust_in(system.view, evidence.equation(row.equation));
     let mut order: Vec<_> = (system.rows.iter().zip(0..))
+        .filter(|(row, _)| row.group.is_none() || admits(evidence.equation(row.equation)))
         .map(|(row, index)| {
             let is_late = row.group.is_some_and(|group| culprits.contains(&group));
             let is_silent = row.group.is_none() || matches!(trust(row), Trust::Default | Trust::Suggested);
