@@ -36,6 +36,15 @@ pub fn nodes<'a>(file: &SourceFile, function: &'a Function) -> Vec<Node<'a>> {
     nodes
 }
 
+/// The function's body and each block in it, with the offset at which it ends.
+pub fn blocks<'a>(file: &SourceFile, function: &'a Function) -> impl Iterator<Item = (&'a Vec<Stmt>, u32)> {
+    let inner = nodes(file, function).into_iter().filter_map(|node| match node {
+        Node::Stmt(Stmt { kind: StmtKind::Block(stmts), span }) => Some((stmts, span.end)),
+        _ => None,
+    });
+    function.body.iter().map(|stmts| (stmts, function.span.end)).chain(inner)
+}
+
 fn is_assembly(file: &SourceFile, stmt: &Stmt) -> bool {
     matches!(stmt.kind, StmtKind::Block(_)) && text(file, stmt.span).starts_with("assembly")
 }
@@ -58,7 +67,7 @@ fn push_statement_parts<'a>(stmt: &'a Stmt, nodes: &mut Vec<Node<'a>>) {
     nodes.extend(exprs.into_iter().map(Node::Expr).chain(stmts.into_iter().map(Node::Stmt)));
 }
 
-fn operands(expr: &Expr) -> Vec<&Expr> {
+pub fn operands(expr: &Expr) -> Vec<&Expr> {
     match &expr.kind {
         ExprKind::Member(inner, _) | ExprKind::Unary(_, inner) => vec![inner],
         ExprKind::Index(left, right) | ExprKind::Assign(left, _, right) => vec![left, right],

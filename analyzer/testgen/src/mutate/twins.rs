@@ -44,8 +44,7 @@ impl Names {
     }
 
     pub fn sites(&self, file: &SourceFile, function: &Function) -> Vec<Site> {
-        let nodes = walk::nodes(file, function);
-        let locals = locals(function, &nodes);
+        let locals = locals(file, function);
         let exists = |twin: &str, used: &Expr| {
             let is_local = |name: &str| {
                 matches!(used.kind, ExprKind::Name(_))
@@ -67,7 +66,7 @@ impl Names {
         };
 
         let mut sites = Vec::new();
-        for &node in &nodes {
+        for node in walk::nodes(file, function) {
             if let Some(callee) = callee(node) {
                 sites.extend(site(Slip::SwapMulDiv, callee, other_operation));
                 sites.extend(site(Slip::SwapConversion, callee, other_conversion));
@@ -88,14 +87,10 @@ fn callee(node: Node<'_>) -> Option<&Expr> {
 }
 
 /// Each parameter, result and local, with the text in which it can be named.
-fn locals(function: &Function, nodes: &[Node]) -> Vec<(Name, Span)> {
+fn locals(file: &SourceFile, function: &Function) -> Vec<(Name, Span)> {
     let signature = function.parameters.iter().chain(&function.results);
     let mut locals: Vec<_> = signature.filter_map(|it| Some((it.name?, function.span))).collect();
-    let blocks = nodes.iter().filter_map(|node| match node {
-        Node::Stmt(Stmt { kind: StmtKind::Block(stmts), span }) => Some((stmts, span.end)),
-        _ => None,
-    });
-    for (stmts, end) in function.body.iter().map(|stmts| (stmts, function.span.end)).chain(blocks) {
+    for (stmts, end) in walk::blocks(file, function) {
         for stmt in stmts {
             let StmtKind::Declare(variables, _) = &stmt.kind else { continue };
             let scope = Span { start: stmt.span.end, end };

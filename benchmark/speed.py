@@ -1,0 +1,191 @@
+"""Times sctype beside other tools, on real projects, as input grows, and in every command and format."""
+
+import argparse
+import difflib
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmark import cli, command, generated, manifest, peers, progress, tables, timing
+from benchmark.manifest import Project
+from benchmark.timing import Process
+
+EXAMPLES = """\
+examples:
+  scripts/speed                              every part
+  scripts/speed forge web3bugs               two parts
+  scripts/speed scaling --shape diamonds     one direction of growth
+"""
+PEER_PACKAGES = ("openzeppelin", "aave-v3")
+SMALL_AND_LARGE = (("contests", "taurus"), ("contests", "olympus-price-v2"))
+FORMATS = ("text", "short", "json", "sarif", "github")
+SMALLER_LINES = {"mixed": 100_000} | dict.fromkeys(generated.AWKWARD_SHAPES, 10_000)
+GROWTH = 10
+SEED = 1
+
+MAX_SHARE_OF_FORGE = 0.5
+MAX_WEB3BUGS_SECONDS = 3
+MAX_GROWTH_IN_TIME = 12
+MAX_PEAK_MIB = 1024
+
+Table = Iterator[list[str]]
+
+
+@dataclass(frozen=True)
+class Bench:
+    sctype: Path
+    testgen: Path
+    scratch: Path
+    options: argparse.Namespace
+
+    def check(self, folder: Path, *arguments: str | Path) -> Process:
+        return Process([self.sctype, *arguments], folder, codes=(0, 1))
+
+    def time(self, *processes: Process, runs: int) -> list[timing.Cost]:
+        return timing.side_by_side(processes, self.options.runs or runs)
+
+    def projects(self, *words: str) -> list[Project]:
+        projects = cli.choose(manifest.load(words[0]), words)
+        command.bring_sources(projects, self.options.clones)
+        return projects
+
+    def copy(self, package: str, part: str) -> Path:
+        """A Foundry project with the package as its sources, since the other tools write beside them."""
+        folder = self.scratch / f"{part}-{package}"
+        shutil.copytree(_root(self.projects("clean", package)[0]), folder / "src")
+        (folder / "foundry.toml").write_text('[profile.default]\nsrc = "src"\noffline = true\n')
+        return folder
+
+
+def main() -> int:
+    parser = command.parser("scripts/speed", __doc__, EXAMPLES)
+    add = parser.add_argument
+    add("parts", nargs="*", metavar="PART", type=_part, help=", ".join(PARTS))
+    add("--runs", metavar="N", type=int, help="runs of each process (default: 1 to 15, by part)")
+    add("--shape", action="append", choices=SMALLER_LINES, help="scale only this shape; may be repeated")
+    add("--lines", metavar="N", type=int, help="the smaller size when scaling (default: by shape)")
+    return command.exit_code(lambda: _measure(parser.parse_args()))
+
+
+def _part(name: str) -> str:
+    if name not in PARTS:
+        nearest = difflib.get_close_matches(name, PARTS, n=1, cutoff=0)[0]
+        raise argparse.ArgumentTypeError(f"no part `{name}`; did you mean `{nearest}`?")
+    return name
+
+
+def _measure(options: argparse.Namespace) -> int:
+    sctype, testgen = command.sctype(options.binary), command.build("sctype-testgen", "release")
+    # Outside the repository, where the other tools find none of its settings.
+    with tempfile.TemporaryDirectory(prefix="sctype-speed-") as scratch:
+        bench = Bench(sctype, testgen, Path(scratch), options)
+        for part in options.parts or PARTS:
+            print(*tables.align(list(PARTS[part](bench))), "", sep="\n", flush=True)
+    return 0
+
+
+def _forge(bench: Bench) -> Table:
+    yield ["forge", "parse ms", "sctype ms", "forge lint ms", "share", f"at most {MAX_SHARE_OF_FORGE}"]
+    for package in progress.over("forge", PEER_PACKAGES, str):
+        folder = bench.copy(package, "forge")
+        processes = (
+            Process([bench.testgen, "parse", "."], folder),
+            bench.check(folder),
+            Process(
+                [peers.forge(), "lint", "--use", peers.SOLC], folder, environment=peers.solc_environment()
+            ),
+        )
+        timing.side_by_side(processes, runs=1)
+        parse, ours, theirs = (cost.seconds for cost in bench.time(*processes, runs=15))
+        share = ours / theirs
+        yield [package, *map(_ms, (parse, ours, theirs)), f"{share:.2f}", _met(share <= MAX_SHARE_OF_FORGE)]
+
+
+def _slither(bench: Bench) -> Table:
+    yield ["slither", "sctype ms", "slither ms", "times faster"]
+    for package in progress.over("slither", PEER_PACKAGES, str):
+        folder = bench.copy(package, "slither")
+        arguments = peers.slither(folder / "src", folder / "input.json")
+        slither = Process(arguments, folder / "src", environment=peers.solc_environment())
+        # One cheap detector is enough to fill the compiler's cache.
+        timing.once(Process([*arguments, "--detect", "pragma"], slither.cwd, (0,), slither.environment))
+        ours, theirs = (cost.seconds for cost in bench.time(bench.check(folder), slither, runs=1))
+        yield [package, _ms(ours), _ms(theirs), f"{theirs / ours:.0f}"]
+
+
+def _web3bugs(bench: Bench) -> Table:
+    yield ["web3bugs", "seconds", "slowest", "its ms", "peak MiB", f"at most {MAX_WEB3BUGS_SECONDS} s"]
+    projects = bench.projects("web3bugs")
+    # Some of these hold files that are not Solidity.
+    costs = bench.time(*(Process([bench.sctype], _root(it), codes=(0, 1, 2)) for it in projects), runs=3)
+    total, peak = sum(cost.seconds for cost in costs), max(cost.peak_mib for cost in costs)
+    seconds, slowest = max((cost.seconds, it.id) for cost, it in zip(costs, projects, strict=True))
+    met = _met(total <= MAX_WEB3BUGS_SECONDS)
+    yield [f"{len(projects)} projects", f"{total:.2f}", slowest, _ms(seconds), f"{peak:.0f}", met]
+
+
+def _scaling(bench: Bench) -> Table:
+    target = f"at most {MAX_GROWTH_IN_TIME} and {MAX_PEAK_MIB} MiB"
+    yield ["scaling", "lines", "ms", f"ms at {GROWTH}x", "ratio", "peak MiB", target]
+    for shape in progress.over("scaling", bench.options.shape or list(SMALLER_LINES), str):
+        lines = bench.options.lines or SMALLER_LINES[shape]
+        folders = {bench.scratch / f"{shape}-{size}": size for size in (lines, lines * GROWTH)}
+        for folder, size in folders.items():
+            generated.generate(bench.testgen, folder, SEED, shape, size)
+        small, large = bench.time(*map(bench.check, folders), runs=3)
+        ratio = large.seconds / small.seconds
+        met = _met(ratio <= MAX_GROWTH_IN_TIME and large.peak_mib < MAX_PEAK_MIB)
+        times = (_ms(small.seconds), _ms(large.seconds))
+        yield [shape, str(lines), *times, f"{ratio:.1f}", f"{large.peak_mib:.0f}", met]
+
+
+def _commands(bench: Bench) -> Table:
+    projects = [bench.projects(*words)[0] for words in SMALL_AND_LARGE]
+    yield ["commands", *(f"{project.id} ms" for project in projects)]
+    columns = [_command_lines(_root(project), bench.scratch / f"{project.id}.json") for project in projects]
+    for name in progress.over("commands", list(columns[0]), str):
+        processes = (
+            bench.check(_root(it), *lines[name]) for it, lines in zip(projects, columns, strict=True)
+        )
+        yield [name, *(_ms(cost.seconds) for cost in bench.time(*processes, runs=5))]
+
+
+def _command_lines(root: Path, baseline: Path) -> dict[str, Sequence[str | Path]]:
+    largest = max(sorted(root.rglob("*.sol")), key=lambda file: file.stat().st_size)
+    as_typed = (
+        *(f"--format {name}" for name in FORMATS),
+        "--json -",
+        "--threads 1",
+        "assumptions",
+        "explain scale-mismatch",
+        "completions bash",
+    )
+    return {line: line.split() for line in as_typed} | {
+        "--write-baseline FILE": ["--write-baseline", baseline],
+        "--baseline FILE": ["--baseline", baseline],
+        "FILE": [largest],
+        "ir FILE": ["ir", largest],
+    }
+
+
+def _root(project: Project) -> Path:
+    return project.origin.directory / project.commands[0].cwd
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1000:.0f}"
+
+
+def _met(condition: bool) -> str:
+    return "yes" if condition else "NO"
+
+
+PARTS: dict[str, Callable[[Bench], Table]] = {
+    "forge": _forge,
+    "slither": _slither,
+    "web3bugs": _web3bugs,
+    "scaling": _scaling,
+    "commands": _commands,
+}
