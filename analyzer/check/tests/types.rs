@@ -52,7 +52,8 @@ fn analyze(text: &str) -> Outcome {
     let sources = Sources::from_texts(&[("Main.sol", text)]);
     assert_eq!(sources.problems, []);
     let (program, declarations) = (Program::build(&sources), Declarations::from_texts(&[], &sources));
-    let outcome = check_in_detail(&program, &declarations, &Detail::Reasons(vec!["Main.sol".into()]));
+    let outcome =
+        check_in_detail(&program, &declarations, &Detail::Reasons("Main.sol".into(), "copy".into()));
 
     let plain = check(&program, &declarations);
     assert!(plain.typing.mentions.is_empty());

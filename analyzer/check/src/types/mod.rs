@@ -31,8 +31,10 @@ pub enum Detail {
     None,
     /// The types in every file that is reported on.
     Types,
-    /// The types in the files at these canonical paths alone, with the reasons for them.
-    Reasons(Vec<PathBuf>),
+    /// The types in the files at these canonical paths.
+    TypesIn(Vec<PathBuf>),
+    /// The types in one file, with the reasons for those of one name. Reasons cost more than types.
+    Reasons(PathBuf, String),
 }
 
 struct Typer<'a, 's> {
@@ -60,7 +62,8 @@ pub fn typing(
     let Some(visits): Option<Visits> = evidence.visits.take() else { return Typing::default() };
     let is_wanted: Vec<_> = (program.sources.files.iter())
         .map(|file| match detail {
-            Detail::Reasons(paths) => paths.contains(&file.path),
+            Detail::TypesIn(paths) => paths.contains(&file.path),
+            Detail::Reasons(path, _) => *path == file.path,
             _ => file.role != Role::Support,
         })
         .collect();
@@ -99,7 +102,7 @@ pub fn typing(
     for (name, sightings) in names.into_values() {
         let (mut mention, best) = typer.mention(name, &sightings);
         if let Some(best) = best {
-            if matches!(detail, Detail::Reasons(_)) {
+            if matches!(detail, Detail::Reasons(_, wanted) if name.name == *wanted) {
                 mention.reasons = typer.reasons(best);
             }
             if name.is_definition {

@@ -23,7 +23,10 @@ const SECTIONS: [&str; 5] = ["Findings", "Assumptions", "Units", "Coverage", "So
 
 impl Report<'_> {
     pub fn html(&self) -> String {
-        let title = format!("sctype report on {}", printable(self.target));
+        let title = match self.target {
+            "." => "sctype report".to_owned(),
+            target => format!("sctype report on {}", printable(target)),
+        };
         let bodies = [
             findings::section(self),
             assumptions(self),

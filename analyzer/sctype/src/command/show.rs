@@ -54,7 +54,10 @@ struct Subject {
 impl Arguments {
     pub fn run(self) -> Finished {
         let path = source_path(&self.file)?;
-        let detail = if self.why.is_some() { Detail::Reasons(vec![path.clone()]) } else { Detail::Types };
+        let detail = match &self.why {
+            Some(subject) => Detail::Reasons(path.clone(), subject.name.clone()),
+            None => Detail::TypesIn(vec![path.clone()]),
+        };
         let paths = [self.file].into_iter().chain(self.project).collect();
         let analysis =
             input::analyze(&Options { types: self.types, detail, ..self.reading.into_options(paths) })?;

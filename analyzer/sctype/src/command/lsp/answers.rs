@@ -6,24 +6,32 @@ use lsp_types::{
     CodeAction, CodeActionKind, CodeActionParams, CodeActionResponse, Hover, HoverParams, InlayHint,
     InlayHintKind, InlayHintParams, MarkupContent, MarkupKind, Range, TextEdit, WorkspaceEdit,
 };
-use sctype::findings::{Place, Repair};
+use sctype::{
+    Detail,
+    findings::{Place, Repair},
+};
 use sctype_report::printable;
 
 use super::{position::Lines, workspace::Workspace};
 
-pub fn hover(workspace: &mut Workspace, parameters: HoverParams) -> Option<Hover> {
+pub fn hover(workspace: &Workspace, parameters: HoverParams) -> Option<Hover> {
     let at = parameters.text_document_position_params;
     let (analysis, file) = workspace.find(&at.text_document.uri)?;
     let lines = Lines::new(&analysis.sources.file(file).text);
     let mentions = analysis.outcome.typing.mentions_in(file);
     let mention = mentions.get(mentions.partition_point(|it| lines.position(it.span.end) < at.position))?;
-    let range = lines.range(mention.span);
+    let range = Some(lines.range(mention.span)).filter(|range| range.start <= at.position)?;
+
+    let path = &analysis.sources.file(file).path;
+    let detail = Detail::Reasons(path.clone(), mention.name.to_string());
+    let deeper = workspace.analyze_again(&at.text_document.uri, |options| options.detail = detail)?;
+    let mention = deeper.outcome.typing.mentions.iter().find(|it| it.span == mention.span)?;
     // As Markdown, quoted source could turn into links and images.
-    let contents = MarkupContent { kind: MarkupKind::PlainText, value: analysis.report().why(mention) };
-    (range.start <= at.position).then(|| Hover { contents: contents.into(), range: Some(range) })
+    let contents = MarkupContent { kind: MarkupKind::PlainText, value: deeper.report().why(mention) };
+    Some(Hover { contents: contents.into(), range: Some(range) })
 }
 
-pub fn hints(workspace: &mut Workspace, parameters: InlayHintParams) -> Option<Vec<InlayHint>> {
+pub fn hints(workspace: &Workspace, parameters: InlayHintParams) -> Option<Vec<InlayHint>> {
     let (analysis, file) = workspace.find(&parameters.text_document.uri)?;
     let lines = Lines::new(&analysis.sources.file(file).text);
     let definitions = analysis.outcome.typing.mentions_in(file).iter().filter(|it| it.is_definition);
@@ -43,7 +51,7 @@ pub fn hints(workspace: &mut Workspace, parameters: InlayHintParams) -> Option<V
     Some(hints.collect())
 }
 
-pub fn fixes(workspace: &mut Workspace, parameters: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
+pub fn fixes(workspace: &Workspace, parameters: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
     let (analysis, file) = workspace.find(&parameters.text_document.uri)?;
     let lines = Lines::new(&analysis.sources.file(file).text);
     let fixes = analysis.outcome.findings.iter().filter_map(|finding| {

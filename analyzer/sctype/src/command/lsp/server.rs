@@ -8,7 +8,7 @@ use std::{
 
 use lsp_server::{Connection, ErrorCode, Message, Response};
 use lsp_types::{
-    CodeActionRequest, Diagnostic, DidChangeTextDocumentNotification, DidChangeWatchedFilesNotification,
+    CodeActionRequest, DidChangeTextDocumentNotification, DidChangeWatchedFilesNotification,
     DidCloseTextDocumentNotification, DidOpenTextDocumentNotification, HoverRequest, InitializeParams,
     InlayHintRefreshRequest, InlayHintRequest, LspNotificationMethod, LspRequestMethod, MessageType,
     Notification, PublishDiagnosticsNotification, PublishDiagnosticsParams, RegistrationRequest, Request,
@@ -27,8 +27,8 @@ const WATCHED: &str = "**/{*.sol,*_types.txt,*_ftypes.txt,sctype.toml,foundry.to
 pub struct Server {
     connection: Connection,
     workspace: Workspace,
-    /// What the editor shows now, with the version of the text that it is for.
-    published: BTreeMap<Uri, (Option<i32>, Vec<Diagnostic>)>,
+    /// What the editor shows now.
+    published: BTreeMap<Uri, PublishDiagnosticsParams>,
     refreshes_hints: bool,
     watches_files: bool,
     requests_sent: i32,
@@ -149,7 +149,7 @@ impl Server {
 
     fn answer(&mut self, method: &str, parameters: Value) -> Answer {
         self.refresh();
-        let workspace = &mut self.workspace;
+        let workspace = &self.workspace;
         match method.into() {
             LspRequestMethod::TextDocumentHover => {
                 call::<HoverRequest>(workspace, parameters, answers::hover)
@@ -168,23 +168,23 @@ impl Server {
     fn refresh(&mut self) {
         let Some(failures) = self.workspace.analyze() else { return };
         failures.into_iter().for_each(|failure| self.warn(failure));
-        let mut current = diagnostics::by_file(&self.workspace);
-        let before = std::mem::take(&mut self.published);
-        for uri in before.keys() {
-            current.entry(uri.clone()).or_default();
-        }
-        for (uri, diagnostics) in current {
-            let shown = (self.workspace.version(&uri), diagnostics);
-            if before.get(&uri) != Some(&shown) {
-                let (version, diagnostics) = shown.clone();
-                self.tell::<PublishDiagnosticsNotification>(PublishDiagnosticsParams {
-                    uri: uri.clone(),
-                    version,
-                    diagnostics,
-                });
-            }
-            self.published.insert(uri, shown);
-        }
+        let current = diagnostics::by_file(&self.workspace).into_iter().map(|(uri, diagnostics)| {
+            (
+                uri.clone(),
+                PublishDiagnosticsParams { version: self.workspace.version(&uri), uri, diagnostics },
+            )
+        });
+        let current = current.collect();
+        let before = std::mem::replace(&mut self.published, current);
+        // Clearing comes first, because a file that was just opened or closed may go by two spellings.
+        let cleared = before.keys().filter(|uri| !self.published.contains_key(uri));
+        let cleared = cleared.map(|uri| PublishDiagnosticsParams {
+            uri: uri.clone(),
+            version: None,
+            diagnostics: Vec::new(),
+        });
+        let changed = self.published.values().filter(|now| before.get(&now.uri) != Some(now));
+        cleared.chain(changed.cloned()).for_each(|file| self.tell::<PublishDiagnosticsNotification>(file));
         // An edit to one file may change the types in another.
         if self.refreshes_hints {
             self.ask::<InlayHintRefreshRequest>(Value::Null);
@@ -214,9 +214,9 @@ impl Server {
 type Answer = Result<Value, (ErrorCode, String)>;
 
 fn call<R: Request>(
-    workspace: &mut Workspace,
+    workspace: &Workspace,
     parameters: Value,
-    handler: fn(&mut Workspace, R::Params) -> R::Result,
+    handler: fn(&Workspace, R::Params) -> R::Result,
 ) -> Answer {
     let parameters =
         serde_json::from_value(parameters).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?;

@@ -94,6 +94,13 @@ impl Workspace {
         Some((analysis, analysis.sources.find(&path)?))
     }
 
+    /// A further analysis of a document's project, for what is too slow to work out after every key.
+    pub fn analyze_again(&self, uri: &Uri, adjust: impl FnOnce(&mut Options)) -> Option<Analysis> {
+        let mut options = self.options(&self.root(&canonical(uri)?));
+        adjust(&mut options);
+        Project::new(options).analysis.ok()
+    }
+
     pub fn open_uris(&self) -> impl Iterator<Item = &Uri> {
         self.documents.values().map(|document| &document.uri)
     }
@@ -128,7 +135,7 @@ impl Workspace {
                 .iter()
                 .map(|(path, document)| (path.clone(), document.text.clone()))
                 .collect(),
-            detail: Detail::Reasons(self.documents.keys().cloned().collect()),
+            detail: Detail::TypesIn(self.documents.keys().cloned().collect()),
             ..Options::default()
         }
     }
