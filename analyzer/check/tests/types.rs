@@ -53,7 +53,7 @@ fn analyze(text: &str) -> Outcome {
     assert_eq!(sources.problems, []);
     let (program, declarations) = (Program::build(&sources), Declarations::from_texts(&[], &sources));
     let outcome =
-        check_in_detail(&program, &declarations, &Detail::Reasons("Main.sol".into(), "copy".into()));
+        check_in_detail(&program, &declarations, &Detail::Reasons("Main.sol".into(), "copy".into()), None);
 
     let plain = check(&program, &declarations);
     assert!(plain.typing.mentions.is_empty());

@@ -35,7 +35,7 @@ impl Report<'_> {
         let headline = format!("{location}: {}", finding.message);
         let describe =
             |label: &Label| format!("{}: {}", Location::of(&label.place, self.sources), label.message);
-        let details = finding.notes.iter().cloned().chain(finding.related.iter().map(describe));
+        let details = crate::text::details(finding).chain(finding.related.iter().map(describe));
         command(finding.level.name(), properties, [headline].into_iter().chain(details))
     }
 }

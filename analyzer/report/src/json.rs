@@ -31,6 +31,24 @@ struct Entry<'a> {
     fingerprint: String,
     related: Vec<Remark<'a>>,
     notes: &'a [String],
+    example: Option<&'a str>,
+    repair: Option<Repair<'a>>,
+}
+
+#[derive(Serialize)]
+struct Repair<'a> {
+    message: &'a str,
+    edits: Vec<Edit<'a>>,
+}
+
+#[derive(Serialize)]
+struct Edit<'a> {
+    file: &'a str,
+    line: u32,
+    column: u32,
+    end_line: u32,
+    end_column: u32,
+    text: &'a str,
 }
 
 #[derive(Serialize)]
@@ -91,7 +109,18 @@ impl<'a> Report<'a> {
             fingerprint,
             related: self.remarks(&finding.related),
             notes: &finding.notes,
+            example: finding.example.as_deref(),
+            repair: finding.repair.as_ref().map(|repair| self.repair(repair)),
         }
+    }
+
+    fn repair(&self, repair: &'a sctype_findings::Repair) -> Repair<'a> {
+        let edits = repair.edits.iter().map(|(file, span, text)| {
+            let Location { file, line, column, end_line, end_column, .. } =
+                Location::in_source(*file, *span, self.sources);
+            Edit { file, line, column, end_line, end_column, text }
+        });
+        Repair { message: &repair.message, edits: edits.collect() }
     }
 
     fn remarks(&self, labels: &'a [Label]) -> Vec<Remark<'a>> {

@@ -4,7 +4,7 @@ use std::{fmt, ops::Range};
 
 use sctype_findings::Place;
 use sctype_syntax::{
-    SourceFile, Sources,
+    FileId, SourceFile, Sources,
     ast::{Contract, Function, Span},
 };
 
@@ -26,19 +26,21 @@ pub(crate) struct Location<'a> {
 impl<'a> Location<'a> {
     pub fn of(place: &'a Place, sources: &'a Sources) -> Self {
         match place {
-            Place::Source(id, span) => {
-                let file = sources.file(*id);
-                let (line, column) = file.position(span.start);
-                let (end_line, end_column) = file.position(span.end);
-                let bytes = span.start as usize..span.end as usize;
-                Self { file: &file.name, line, end_line, column, end_column, text: &file.text, bytes }
-            }
+            Place::Source(id, span) => Self::in_source(*id, *span, sources),
             Place::Line { file, line, text } => {
                 let bytes = 0..text.trim_end().len();
                 let end_column = text.trim_end().chars().count() as u32 + 1;
                 Self { file, line: *line, end_line: *line, column: 1, end_column, text, bytes }
             }
         }
+    }
+
+    pub fn in_source(id: FileId, span: Span, sources: &'a Sources) -> Self {
+        let file = sources.file(id);
+        let (line, column) = file.position(span.start);
+        let (end_line, end_column) = file.position(span.end);
+        let bytes = span.start as usize..span.end as usize;
+        Self { file: &file.name, line, end_line, column, end_column, text: &file.text, bytes }
     }
 
     pub fn code(&self) -> &'a str {

@@ -1,7 +1,9 @@
 //! SARIF 2.1.0, with the properties that GitHub code scanning reads.
 
+use std::collections::BTreeMap;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use sctype_findings::{Finding, Label, Rule};
+use sctype_findings::{Finding, Label, Repair, Rule};
 use sctype_syntax::Problem;
 use serde_json::{Value, json};
 
@@ -9,6 +11,7 @@ use crate::{
     Report,
     location::Location,
     printable::{one_line, to_json},
+    text::details,
 };
 
 const SCHEMA: &str =
@@ -47,7 +50,8 @@ impl Report<'_> {
             let text = plain(&label.message).replace('\\', r"\\").replace('[', r"\[").replace(']', r"\]");
             format!("[{text}]({id})")
         };
-        let sentences = [&finding.message].into_iter().chain(&finding.notes).map(|text| plain(text));
+        let sentences =
+            [finding.message.clone()].into_iter().chain(details(finding)).map(|text| plain(&text));
         let text = sentences.chain(related().map(link)).collect::<Vec<_>>().join("\n");
         json!({
             "ruleId": finding.rule.name(),
@@ -57,7 +61,22 @@ impl Report<'_> {
             "locations": [{"physicalLocation": physical_location(&Location::of(&finding.place, self.sources))}],
             "relatedLocations": related().map(location).collect::<Vec<_>>(),
             "partialFingerprints": {"sctype/v1": fingerprint},
+            "fixes": finding.repair.iter().map(|repair| self.fix(repair)).collect::<Vec<_>>(),
         })
+    }
+
+    /// One change for each file. Its regions are those of the file as it was.
+    fn fix(&self, repair: &Repair) -> Value {
+        let mut replacements = BTreeMap::<_, Vec<_>>::new();
+        for (file, span, text) in &repair.edits {
+            let location = Location::in_source(*file, *span, self.sources);
+            let replacement = json!({"deletedRegion": region(&location), "insertedContent": {"text": text}});
+            replacements.entry(location.file).or_default().push(replacement);
+        }
+        let change =
+            |(file, replacements)| json!({"artifactLocation": artifact(file), "replacements": replacements});
+        let changes: Vec<_> = replacements.into_iter().map(change).collect();
+        json!({"description": {"text": plain(&repair.message)}, "artifactChanges": changes})
     }
 
     fn invocation(&self) -> Value {
@@ -86,14 +105,15 @@ fn descriptor(rule: Rule) -> Value {
 }
 
 fn physical_location(location: &Location) -> Value {
+    json!({"artifactLocation": artifact(location.file), "region": region(location)})
+}
+
+fn region(location: &Location) -> Value {
     json!({
-        "artifactLocation": artifact(location.file),
-        "region": {
-            "startLine": location.line.max(1),
-            "startColumn": location.column,
-            "endLine": location.end_line.max(1),
-            "endColumn": location.end_column,
-        },
+        "startLine": location.line.max(1),
+        "startColumn": location.column,
+        "endLine": location.end_line.max(1),
+        "endColumn": location.end_column,
     })
 }
 

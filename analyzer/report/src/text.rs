@@ -38,10 +38,11 @@ impl<'a> Report<'a> {
             lines.extend(excerpt.render(gutter, finding.level, colour));
         }
 
-        // The message would only repeat what the operands and the notes say together.
-        let needs_message = !finding.operands.is_empty() && finding.notes.is_empty();
-        let notes = finding.notes.iter().chain(needs_message.then_some(&finding.message));
-        lines.extend(notes.map(|note| format!("{} {}", margin(" ="), one_line(note))));
+        // The message would only repeat what two labelled operands and the notes say together.
+        let needs_message =
+            finding.operands.len() == 1 || (finding.operands.len() > 1 && finding.notes.is_empty());
+        let notes = needs_message.then(|| finding.message.clone()).into_iter().chain(details(finding));
+        lines.extend(notes.map(|note| format!("{} {}", margin(" ="), one_line(&note))));
         lines
     }
 
@@ -79,6 +80,13 @@ pub(crate) fn heading(finding: &Finding, colour: Colour) -> String {
     };
     let severity = format!("{stage} {}:", finding.level.name());
     format!("{} {}", colour.paint(&severity, tint), one_line(&detail))
+}
+
+/// The notes, the example and the repair, a sentence each.
+pub(crate) fn details(finding: &Finding) -> impl Iterator<Item = String> {
+    let example = finding.example.iter().map(|example| format!("example: {example}"));
+    let repair = finding.repair.iter().map(|repair| format!("repair: {}", repair.message));
+    finding.notes.iter().cloned().chain(example).chain(repair)
 }
 
 fn is_declaration(finding: &Finding) -> bool {

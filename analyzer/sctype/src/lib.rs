@@ -86,10 +86,15 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
             options.baseline.as_ref().map(|path| baseline::read(&options.working_dir, path)).transpose()?;
         let sources = options.load()?;
         options.announce(Stage::Checking { files: sources.files.len() });
-        let declarations =
-            Declarations::load(&options.working_dir, &options.types, &sources).map_err(Error::Types)?;
-        let mut outcome =
-            sctype_check::check_in_detail(&Program::build(&sources), &declarations, &options.detail);
+        let declare = |sources: &Sources| Declarations::load(&options.working_dir, &options.types, sources);
+        let declarations = declare(&sources).map_err(Error::Types)?;
+        let redeclare = |edited: &Sources| declare(edited).ok();
+        let mut outcome = sctype_check::check_in_detail(
+            &Program::build(&sources),
+            &declarations,
+            &options.detail,
+            Some(&redeclare),
+        );
 
         let triage = Triage { suppressed: suppression::apply(&sources, &mut outcome), ..Triage::default() };
         let mut analysis = Analysis { sources, outcome, triage, target: options.target() };

@@ -33,7 +33,8 @@ fn main() -> io::Result<()> {
                 continue;
             };
             let names: Vec<_> = types.iter().map(|ty| ty.0.as_str()).collect();
-            let head = format!("{path}\t{}\t{}({})", program[contract].ast.name, function.ast.name, names.join(","));
+            let head =
+                format!("{path}\t{}\t{}({})", program[contract].ast.name, function.ast.name, names.join(","));
             for _ in 0..CASES_FOR_EACH {
                 let arguments: Vec<_> = types.iter().map(|ty| argument(&mut random, ty.1)).collect();
                 let result = sctype_slice::call(&program, id, &arguments);

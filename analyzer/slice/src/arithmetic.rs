@@ -51,10 +51,12 @@ pub fn fits(value: Word, ty: &Type) -> bool {
 
 /// The integer types that an expression starts with. A cast leaves no instruction, only its text.
 pub fn casts(text: &str) -> impl Iterator<Item = Type> {
-    text.split_inclusive('(').map(|part| part.strip_suffix('(').map(str::trim)).map_while(|name| match name? {
-        "" => Some(Type::Unknown),
-        name => integer_type(name),
-    })
+    text.split_inclusive('(').map(|part| part.strip_suffix('(').map(str::trim)).map_while(
+        |name| match name? {
+            "" => Some(Type::Unknown),
+            name => integer_type(name),
+        },
+    )
 }
 
 /// The type that `uint128` or `int` names.

@@ -115,8 +115,13 @@ impl Search {
                 }
                 self.exits.truncate(before);
             }
-            Instruction::Assume(condition) => self.exits.push([&self.arms[..], &[(*condition, false)]].concat()),
-            Instruction::Continue(_) | Instruction::Break(_) | Instruction::Return(_) | Instruction::Revert => {
+            Instruction::Assume(condition) => {
+                self.exits.push([&self.arms[..], &[(*condition, false)]].concat())
+            }
+            Instruction::Continue(_)
+            | Instruction::Break(_)
+            | Instruction::Return(_)
+            | Instruction::Revert => {
                 self.exits.push(self.arms.clone());
             }
             Instruction::Let(..) | Instruction::Call(_) | Instruction::Store { .. } => {}
@@ -139,7 +144,9 @@ fn operands(instruction: &Instruction) -> Vec<Operand> {
         Instruction::Store { value, .. } => vec![*value],
         Instruction::If(branch) => branch.phis.iter().flat_map(|phi| phi.arms).collect(),
         Instruction::Loop(repeat) => repeat.variables.iter().map(|variable| variable.initial).collect(),
-        Instruction::Continue(values) | Instruction::Break(values) | Instruction::Return(values) => values.clone(),
+        Instruction::Continue(values) | Instruction::Break(values) | Instruction::Return(values) => {
+            values.clone()
+        }
         Instruction::Assume(_) | Instruction::Revert => Vec::new(),
     }
 }

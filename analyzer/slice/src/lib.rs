@@ -8,6 +8,7 @@ mod flow;
 mod library;
 mod machine;
 
+pub use arithmetic::casts;
 pub use flow::{Definition, Exit, Flow};
 pub use machine::{Computed, Inputs, Stop, call, evaluate};
 

@@ -11,7 +11,8 @@ use crate::{
 
 /// The result, and whether it was rounded. `libraries` are those that the function may belong to.
 pub fn call(libraries: &[Name], name: &str, arguments: &[Word]) -> Result<(Word, bool), Stop> {
-    let is_in = |wanted: &str| libraries.iter().any(|library| library.trim_end_matches("Upgradeable") == wanted);
+    let is_in =
+        |wanted: &str| libraries.iter().any(|library| library.trim_end_matches("Upgradeable") == wanted);
     let (safe, math, solmate) = (is_in("SafeMath"), is_in("Math"), is_in("FixedPointMathLib"));
     let wad = Word::from(10u64.pow(18));
     let result = match (name, arguments) {

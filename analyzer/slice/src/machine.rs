@@ -53,7 +53,12 @@ impl Inputs for Arguments<'_> {
 }
 
 /// Evaluates only what the operand depends on.
-pub fn evaluate(program: &Program, flow: &Flow, operand: Operand, inputs: &dyn Inputs) -> Result<Computed, Stop> {
+pub fn evaluate(
+    program: &Program,
+    flow: &Flow,
+    operand: Operand,
+    inputs: &dyn Inputs,
+) -> Result<Computed, Stop> {
     Frame::new(program, flow, inputs, &mut 0).operand(operand)
 }
 
@@ -72,7 +77,8 @@ fn run(
     let function = &program[id];
     let body = function.body.as_ref().filter(|_| function.parameters.len() == arguments.len());
     let body = body.filter(|body| *steps + body.types.len() <= MAX_STEPS).ok_or(Stop::Unknown)?;
-    let (flow, inputs) = (Flow::new(body, &program.sources.file(function.home.file).text), Arguments(arguments));
+    let (flow, inputs) =
+        (Flow::new(body, &program.sources.file(function.home.file).text), Arguments(arguments));
     let mut frame = Frame::new(program, &flow, &inputs, steps);
     match frame.block(&body.block)?.ok_or(Stop::Unknown)? {
         [] => Ok(Computed::default()),
@@ -178,15 +184,19 @@ impl<'a, 's> Frame<'a, 's> {
             Definition::Op(&Op::Binary(op, left, right)) => self.binary(op, left, right),
             Definition::Op(&Op::Bind(_, source)) => self.operand(source),
             Definition::Op(&Op::Bool(holds)) => Ok(Computed::plain(Word::from(u8::from(holds)))),
-            Definition::Op(&Op::Not(inner)) => {
-                self.value(inner).map(|inner| Computed { value: Word::from(u8::from(inner.value.is_zero())), ..inner })
-            }
+            Definition::Op(&Op::Not(inner)) => self
+                .value(inner)
+                .map(|inner| Computed { value: Word::from(u8::from(inner.value.is_zero())), ..inner }),
             Definition::Op(&Op::Load(Location::State(variable))) => self.constant(variable),
             Definition::Result(call, position) => self.call(call, position),
             Definition::Phi(condition, phi) => {
                 let condition = self.value(condition)?;
                 let arm = self.operand(phi.arms[usize::from(condition.value.is_zero())])?;
-                Ok(Computed::from_parts(arm.value, false, &[arm, Computed { is_rounded: false, ..condition }]))
+                Ok(Computed::from_parts(
+                    arm.value,
+                    false,
+                    &[arm, Computed { is_rounded: false, ..condition }],
+                ))
             }
             Definition::Op(_) | Definition::Input => Err(Stop::Unknown),
         }
@@ -232,7 +242,8 @@ impl<'a, 's> Frame<'a, 's> {
         let initializer = variable.ast.initializer.as_ref().filter(|_| variable.ast.is_constant);
         let span = initializer.ok_or(Stop::Unknown)?.span;
         let Some(contract) = variable.home.contract else {
-            let is_literal = !text[span.start as usize..span.end as usize].contains(|c: char| c.is_alphabetic() && c != 'e');
+            let is_literal = !text[span.start as usize..span.end as usize]
+                .contains(|c: char| c.is_alphabetic() && c != 'e');
             let folded = variable.constant.as_ref().filter(|_| is_literal);
             return folded.and_then(arithmetic::word).map(Computed::plain).ok_or(Stop::Unknown);
         };
@@ -248,7 +259,9 @@ impl<'a, 's> Frame<'a, 's> {
                 let library = program[id].home.contract.map(|owner| program[owner].ast.name);
                 (Some(id), Vec::from_iter(library), program[id].ast.name)
             }
-            &Callee::Virtual(id) if !is_overridden(program, id) => (Some(id), Vec::new(), program[id].ast.name),
+            &Callee::Virtual(id) if !is_overridden(program, id) => {
+                (Some(id), Vec::new(), program[id].ast.name)
+            }
             Callee::Library(libraries, name) | Callee::Method { member: None, libraries, name, .. } => {
                 (None, libraries.clone(), *name)
             }

@@ -15,7 +15,7 @@ pub struct Span {
     pub end: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SourceUnit {
     pub imports: Vec<Import>,
     pub contracts: Vec<Contract>,
@@ -23,7 +23,7 @@ pub struct SourceUnit {
     pub items: Items,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Import {
     pub span: Span,
     pub path: String,
@@ -32,7 +32,7 @@ pub struct Import {
     pub file: Option<crate::FileId>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ImportedNames {
     /// `import "a.sol";`
     All,
@@ -42,7 +42,7 @@ pub enum ImportedNames {
     Listed(Vec<(Name, Name)>),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Items {
     pub functions: Vec<Function>,
     pub variables: Vec<Variable>,
@@ -52,7 +52,7 @@ pub struct Items {
     pub usings: Vec<Using>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Contract {
     pub span: Span,
     pub name: Name,
@@ -70,14 +70,14 @@ pub enum ContractKind {
 }
 
 /// A base contract or a modifier, with its arguments.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Invocation {
     pub span: Span,
     pub name: Path,
     pub arguments: Vec<Argument>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Function {
     pub span: Span,
     /// `constructor`, `fallback` or `receive` for those kinds, however the source spells them.
@@ -120,7 +120,7 @@ pub enum Mutability {
 }
 
 /// A state variable, constant, field, parameter, result or local.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub span: Span,
     pub name: Option<Name>,
@@ -134,27 +134,27 @@ pub struct Variable {
     pub initializer: Option<Expr>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Struct {
     pub span: Span,
     pub name: Name,
     pub fields: Vec<Variable>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Enum {
     pub name: Name,
     pub variants: Vec<Name>,
 }
 
 /// `type Name is underlying;`
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ValueType {
     pub name: Name,
     pub underlying: Type,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Using {
     /// Each library or function, with the operator that it implements, if any.
     pub attached: Vec<(Path, Option<Operator>)>,
@@ -170,7 +170,7 @@ pub enum Operator {
     BitNot,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Type {
     Int {
         signed: bool,
@@ -193,13 +193,13 @@ pub enum Type {
     Other,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Stmt {
     pub span: Span,
     pub kind: StmtKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum StmtKind {
     /// Also `unchecked { }` and `assembly { }`.
     Block(Vec<Stmt>),
@@ -220,7 +220,7 @@ pub enum StmtKind {
     Placeholder,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub init: Option<Stmt>,
     pub condition: Option<Expr>,
@@ -230,20 +230,20 @@ pub struct Loop {
     pub tests_first: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Try {
     pub call: Expr,
     /// The `returns` clause first, then each `catch`.
     pub clauses: Vec<(Vec<Variable>, Vec<Stmt>)>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Expr {
     pub span: Span,
     pub kind: ExprKind,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum ExprKind {
     /// The exact value, with `ether`, `days` and the like multiplied in. Address literals too.
     Number {
@@ -281,7 +281,7 @@ pub enum ExprKind {
     Opaque,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Argument {
     pub name: Option<Name>,
     pub value: Expr,

@@ -5,6 +5,7 @@
 
 pub mod ast;
 mod convert;
+mod edit;
 mod lexemes;
 mod load;
 mod parse;

@@ -193,8 +193,7 @@ impl Entry {
             text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         }
         let (ast, errors) = parse(&text);
-        let line_starts =
-            std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect();
+        let line_starts = crate::sources::line_starts(&text);
         let file = SourceFile { name, path, text, role: Role::Support, ast, line_starts };
         Self { file, errors, imported: Vec::new(), routes: Vec::new() }
     }

@@ -20,7 +20,7 @@ pub struct Sources {
     pub left_out: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct SourceFile {
     /// Relative to the working directory, with `/`.
     pub name: String,
@@ -68,4 +68,8 @@ impl SourceFile {
         let before = &self.text[self.line_starts[line - 1] as usize..offset as usize];
         (line as u32, before.chars().count() as u32 + 1)
     }
+}
+
+pub(crate) fn line_starts(text: &str) -> Vec<u32> {
+    std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect()
 }

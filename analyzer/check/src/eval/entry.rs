@@ -8,7 +8,7 @@ use sctype_findings::{Label, Place};
 use sctype_ir::Type;
 use sctype_syntax::ast::{BinaryOp, ContractKind, FunctionKind, Name, Visibility};
 
-use super::*;
+use super::{trace::Tracer, *};
 
 /// The functions still to be evaluated on their own.
 #[derive(Default)]
@@ -31,6 +31,20 @@ impl Agenda {
 }
 
 pub fn evaluate(program: &Program, declarations: &Declarations, keeps_visits: bool) -> Evidence {
+    run(program, declarations, keeps_visits, None).0
+}
+
+/// The values of some calls, in the terms and variables that [`evaluate`] gave them.
+pub fn trace(program: &Program, declarations: &Declarations, calls: FxHashSet<CallKey>) -> Vec<Trace> {
+    if calls.is_empty() { Vec::new() } else { run(program, declarations, false, Some(Tracer::new(calls))).1 }
+}
+
+fn run(
+    program: &Program,
+    declarations: &Declarations,
+    keeps_visits: bool,
+    tracer: Option<Tracer>,
+) -> (Evidence, Vec<Trace>) {
     let empty = Body::default();
     let mut evaluator = Evaluator {
         program,
@@ -51,6 +65,7 @@ pub fn evaluate(program: &Program, declarations: &Declarations, keeps_visits: bo
         address_keys: FxHashSet::default(),
         spent: FxHashMap::default(),
         agenda: Agenda::default(),
+        tracer,
         entry: Entry::default(),
         frame: Frame::new(&empty, FileId(0), None, Context::default()),
     };
@@ -79,7 +94,7 @@ pub fn evaluate(program: &Program, declarations: &Declarations, keeps_visits: bo
             evaluator.run_agenda();
         }
     }
-    evaluator.out
+    (evaluator.out, evaluator.tracer.map(|tracer| tracer.traces).unwrap_or_default())
 }
 
 impl<'a> Evaluator<'a, '_> {
@@ -127,6 +142,9 @@ impl<'a> Evaluator<'a, '_> {
         file: FileId,
         function: Option<FunctionId>,
     ) {
+        if self.tracer.as_ref().is_some_and(|tracer| tracer.is_done_after(self.entry.number)) {
+            return;
+        }
         let first = self.out.equations.len();
         if catch_unwind(AssertUnwindSafe(|| self.run_entry(contract, body, file, function))).is_err() {
             self.forget_since(first);

@@ -23,8 +23,9 @@ pub enum Flow {
 impl Evaluator<'_, '_> {
     /// Runs the current frame and returns its results.
     pub(super) fn run_body(&mut self) -> Vec<Use> {
-        let base = self.entry.guard;
+        let (base, first_equation) = (self.entry.guard, self.out.equations.len());
         self.block(&self.frame.body.block);
+        self.trace_frame(first_equation);
         let exits = mem::take(&mut self.frame.returns);
         // With one way out, what the function required still holds for its caller.
         self.return_to(base);

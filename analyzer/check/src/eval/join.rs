@@ -131,7 +131,9 @@ impl Evaluator<'_, '_> {
                 .map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
             let counts_shares = self.counts_shares(factor.1) || self.counts_shares(divisor);
             if let (true, [Some(above), Some(below)]) = (is_empty && counts_shares, forms) {
-                self.separate_units(&above, &below, scaled.value.term, scaled.span);
+                let [shares, assets] =
+                    if self.counts_shares(factor.1) { [above, below] } else { [below, above] };
+                self.separate_units(&shares, &assets, scaled.value.term, scaled.span);
             }
         }
     }

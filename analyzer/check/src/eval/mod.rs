@@ -28,10 +28,12 @@ mod repeats;
 mod reserves;
 mod signature;
 mod store;
+mod trace;
 mod twins;
 mod words;
 
-pub use entry::evaluate;
+pub use entry::{evaluate, trace};
+pub use literal::power_of_ten;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::{Body, ContractId, FunctionId, Operand, Program, ValueId};
 use sctype_syntax::{
@@ -39,6 +41,7 @@ use sctype_syntax::{
     ast::{Name, Span},
 };
 use sctype_units::{Form, Meaning};
+pub use trace::{CallKey, Trace};
 
 use crate::evidence::*;
 
@@ -102,6 +105,7 @@ struct Evaluator<'a, 's> {
     /// The steps that each costly call has taken so far.
     spent: FxHashMap<(FileId, Span, FunctionId), usize>,
     agenda: entry::Agenda,
+    tracer: Option<trace::Tracer>,
     entry: Entry<'a>,
     frame: Frame<'a>,
 }

@@ -1,183 +1,188 @@
 //! The wording of a unit or scale conflict.
 
-use sctype_findings::{Finding, Label, Rule};
-use sctype_syntax::Role;
-use sctype_units::{Exponent, Form};
+use sctype_findings::Finding;
+use sctype_units::Form;
 
-use super::Explainer;
-use crate::{
-    evidence::*,
-    solve::{Conflict, Description, View},
+use super::{
+    case::{Case, Counted, Exchange},
+    scale::power_of_ten,
 };
+use crate::{evidence::*, solve::View};
 
-impl Explainer<'_, '_> {
-    pub(super) fn conflict(&self, conflict: &Conflict) -> Finding {
-        let site = &self.evidence.sites[conflict.site];
-        let [left, right] = self.sides(conflict);
-        let [a, b] = site.operands.map(|span| self.text(site.file, span.unwrap_or(site.span)));
-        let message = match site.kind {
-            _ if conflict.escapes_loop => format!(
-                "`{b}` is {right}, which changes with each turn of the loop, but all are summed in `{a}`"
-            ),
+impl Case<'_, '_> {
+    pub fn finding(&self) -> Finding {
+        let (message, labels) = match self.sides() {
+            _ if self.conflict.escapes_loop => self.escape(),
+            Some(sides) => self.contrast(sides),
+            None => self.comparison(),
+        };
+        let (note, example) = match self.conflict.view {
+            View::Scale | View::Decimals => {
+                let choices = self.choices();
+                let worked = choices.iter().find_map(|&choice| Some((choice, self.scale_example(choice)?)));
+                let choice = worked.as_ref().map(|worked| worked.0).or(choices.first().copied());
+                (choice.map(|choice| self.size(choice)), worked.map(|worked| worked.1))
+            }
+            _ if self.conflict.escapes_loop => (Some(ESCAPE_EFFECT.to_owned()), None),
+            View::Token => match self.exchange() {
+                Some(exchange) => (Some(self.exchange_effect(exchange)), self.exchange_example(exchange)),
+                None => (Some(self.prices_effect()), None),
+            },
+            View::Dimension => (self.dimension_effect(), self.dimension_example()),
+        };
+        Finding {
+            operands: self.explainer.operands(self.conflict.site, labels),
+            related: self.witnesses(),
+            notes: Vec::from_iter(note),
+            example,
+            ..self.explainer.finding(self.rule(), self.conflict.site, message)
+        }
+    }
+
+    /// Both types, if each has a phrase of its own.
+    fn sides(&self) -> Option<[String; 2]> {
+        let sides = &self.conflict.sides;
+        match (sides.each_ref().map(|side| self.phrase(side)), self.exchange()) {
+            ([Some(left), Some(right)], _) if left != right => Some([left, right]),
+            (_, Some(Exchange { given, needed, power: 1 }))
+                if sides.iter().all(|side| side.dimension == Form::of(Symbols::AMOUNT)) =>
+            {
+                Some([needed, given].map(|counted| format!("an amount of {}", self.counted(counted))))
+            }
+            _ => None,
+        }
+    }
+
+    fn contrast(&self, [left, right]: [String; 2]) -> (String, [String; 2]) {
+        let [a, b] = [0, 1].map(|side| self.text(side));
+        let message = match self.site.kind {
             SiteKind::Operator(_) => format!("`{a}` is {left}, but `{b}` is {right}"),
             SiteKind::ShiftCount => format!("a shift takes a plain count of bits, but `{b}` is {right}"),
-            SiteKind::Store => format!("the slot is {left} elsewhere, but `{b}` is {right}"),
+            SiteKind::Store => {
+                format!("{} holds {left} elsewhere, but `{b}` is {right}", self.explainer.slot(self.site))
+            }
             SiteKind::Definition(Some(name)) => format!("`{name}` is used as {left}, but `{b}` is {right}"),
             SiteKind::Definition(None) => format!("the result is used as {left}, but `{b}` is {right}"),
-            SiteKind::Denominator => format!("the rate in `{b}` is {left} elsewhere, but here it is {right}"),
-            SiteKind::Key => format!("the mapping's keys are {left}, but `{b}` is {right}"),
+            SiteKind::Denominator => {
+                format!("the rate in `{b}` is {left} elsewhere, but is divided here as {right}")
+            }
+            SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
             SiteKind::Carry(_) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
-            SiteKind::Join => format!("`{b}` is {right}, but it stands for a value that is {left}"),
+            SiteKind::Join => format!("`{b}` is {right} on this path, but is then used as {left}"),
             SiteKind::Argument { function, parameter } => {
-                format!("`{function}` uses `{parameter}` as {left}, but `{b}` is {right}")
+                format!("`{function}` uses `{parameter}` as {left}, but is given `{b}`, {right}")
             }
             SiteKind::Modelled { function } => format!("`{function}` takes {left}, but `{b}` is {right}"),
             SiteKind::Result { function } => {
                 format!("`{function}` gives {right}, but its result is used as {left}")
             }
-            SiteKind::Promise
-            | SiteKind::Fulfilment
-            | SiteKind::Fraction
-            | SiteKind::Named
-            | SiteKind::Call => format!("`{b}` must be {left}, but is {right}"),
-        };
-        let rule = match conflict.view {
-            _ if conflict.is_declared => Rule::DeclarationMismatch,
-            View::Dimension if !conflict.leftover.coefficient(Symbols::DIGITS).is_zero() => {
-                Rule::DecimalsAsAmount
+            SiteKind::Fulfilment => {
+                format!("by its interface, `{}` must return {left}, but `{b}` is {right}", self.function())
             }
-            View::Dimension | View::Token => Rule::UnitMismatch,
-            View::Scale | View::Decimals => Rule::ScaleMismatch,
+            _ => format!("`{b}` must be {left}, but is {right}"),
         };
-        let labels = match site.operands {
-            _ if conflict.escapes_loop => ["outlives the loop".to_owned(), right],
-            [Some(_), Some(_)] => [left, right],
-            _ => [0, 1].map(|_| format!("{right}, where {left} is needed")),
-        };
-        Finding {
-            operands: self.operands(conflict.site, labels),
-            related: self.witnesses(conflict),
-            notes: Vec::from_iter((rule == Rule::ScaleMismatch).then(|| self.size(conflict, &b)).flatten()),
-            ..self.finding(rule, conflict.site, message)
+        match self.site.operands {
+            [Some(_), Some(_)] => (message, [left, right]),
+            _ if self.site.kind == SiteKind::Denominator => {
+                (message, [0, 1].map(|_| format!("takes the rate for {right}")))
+            }
+            _ => (message, [0, 1].map(|_| format!("{right}, where {left} is needed"))),
         }
     }
 
-    fn sides(&self, conflict: &Conflict) -> [String; 2] {
-        let [left, right] = conflict.sides.each_ref().map(|side| self.describe(conflict.view, side));
-        let excess = conflict.leftover.times(-Exponent::ONE);
-        match (left, right) {
-            (Some(left), Some(right)) if left != right => [left, right],
-            _ if self.evidence.symbols.has_rate(&conflict.leftover) => {
-                let (shares, assets) = ("shares".to_owned(), "assets".to_owned());
-                [format!("{shares} or {assets}"), "the other of the two".to_owned()]
-            }
-            _ if conflict.view.is_unit() => {
-                ["in one unit".to_owned(), format!("in that unit times {}", self.unit(&excess))]
-            }
-            _ => ["at one scale".to_owned(), format!("at {} times that scale", self.factor(&excess))],
+    fn comparison(&self) -> (String, [String; 2]) {
+        let counterpart = match self.site.kind {
+            SiteKind::Operator(_) => format!("`{}`", self.text(0)),
+            SiteKind::ShiftCount => "a plain count of bits".to_owned(),
+            SiteKind::Store => format!("what {} holds elsewhere", self.explainer.slot(self.site)),
+            SiteKind::Definition(Some(name)) => format!("how `{name}` is used"),
+            SiteKind::Definition(None) | SiteKind::Result { .. } => "how the result is used".to_owned(),
+            SiteKind::Denominator => "how the same rate is divided elsewhere".to_owned(),
+            SiteKind::Key => "the mapping's other keys".to_owned(),
+            SiteKind::Carry(_) => "the loop's other turns".to_owned(),
+            SiteKind::Join => "how it is used after this branch".to_owned(),
+            SiteKind::Argument { function, parameter } => format!("how `{function}` uses `{parameter}`"),
+            SiteKind::Modelled { function } => format!("what `{function}` takes"),
+            SiteKind::Fulfilment => format!("what the interface of `{}` promises", self.function()),
+            _ => "what it must be".to_owned(),
+        };
+        let difference = self.difference();
+        let message = format!("`{}` {difference}, compared with {counterpart}", self.text(1));
+        match self.site.operands {
+            [Some(_), Some(_)] => (message, ["compared with this".to_owned(), difference]),
+            _ => (message, [0, 1].map(|_| difference.clone())),
         }
     }
 
-    /// A type in words, if the view knows it in full.
-    fn describe(&self, view: View, ty: &Description) -> Option<String> {
-        let tokens = ty.unit.degree();
-        let names_tokens = !ty.unit.has_variables()
-            && !ty.unit.is_zero()
-            && (view == View::Token || tokens == ty.dimension.coefficient(Symbols::AMOUNT));
-        let unit = match names_tokens {
-            true => Some(
-                &ty.unit
-                    + &ty.dimension.rename(|symbol| {
-                        matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS).then_some(symbol)
-                    }),
+    fn escape(&self) -> (String, [String; 2]) {
+        let terms = &self.evidence.terms;
+        let mut tokens =
+            self.excess.terms().iter().filter_map(|term| Some((self.atom(term.0)?.address()?, term.1)));
+        let addend = match tokens.find(|token| terms.iteration(token.0).is_some()) {
+            Some((token, power)) if !power.is_negative() => format!("an amount of {}", self.token(token)),
+            Some((token, _)) => format!("a price of {}", self.token(token)),
+            None => "in a token".to_owned(),
+        };
+        let [sum, each] = [0, 1].map(|side| self.text(side));
+        let message = format!(
+            "`{each}` is {addend}, which changes with each turn of the loop, but all are summed in `{sum}`"
+        );
+        (message, ["one sum for all turns".to_owned(), format!("{addend}, another token in each turn")])
+    }
+
+    fn function(&self) -> String {
+        let name = self.site.function.map(|id| self.explainer.program[id].ast.name);
+        name.unwrap_or_default().to_string()
+    }
+
+    fn exchange_effect(&self, exchange: Exchange) -> String {
+        let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
+        match exchange.power {
+            1 => format!(
+                "nothing converts between {given} and {needed}, so the error is the price of one in the other"
             ),
-            false => Some(ty.dimension.clone()).filter(|dimension| !dimension.has_variables()),
-        };
-        let unit = unit.map(|unit| self.unit(&unit));
-        if view.is_unit() {
-            return unit;
+            _ => format!(
+                "the price between {given} and {needed} is applied upside down, so the error is its square"
+            ),
         }
-        let scale = match ty.scale.terms() {
-            _ if ty.scale.has_variables() => return None,
-            [] => "with no scaling".to_owned(),
-            [(Symbols::TEN, digits)] if !digits.is_negative() => format!("at {digits} decimals"),
-            &[(symbol, Exponent::ONE)] if self.is_own_decimals(symbol, &ty.unit) => {
-                "at its own decimals".to_owned()
-            }
-            _ => format!("scaled by {}", self.factor(&ty.scale)),
+    }
+
+    /// `a^2 / b` is what an amount of `a` becomes when its price in `b` is upside down.
+    fn prices_effect(&self) -> String {
+        let unit = &self.conflict.sides[1].unit;
+        let with_power = |power| {
+            let term = unit.terms().iter().find(|term| term.1.to_f64() == power)?;
+            Some(Counted::In(self.atom(term.0)?))
         };
-        Some(format!("{} {scale}", unit.unwrap_or_else(|| "a number".to_owned())))
-    }
-
-    fn is_own_decimals(&self, scale: sctype_units::Symbol, unit: &Form) -> bool {
-        let atom = |symbol| self.evidence.symbols.as_atom(symbol);
-        matches!((atom(scale), unit.terms()), (Some(Atom::Decimals(a)), &[(token, Exponent::ONE)]) if atom(token) == Some(Atom::Token(a)))
-    }
-
-    /// How far off the right side is, with a common choice for any decimals that matter.
-    fn size(&self, conflict: &Conflict, operand: &str) -> Option<String> {
-        let (mut digits, mut chosen) = (0.0, Vec::new());
-        for &(symbol, exponent) in conflict.leftover.terms() {
-            digits -= exponent.to_f64()
-                * match self.evidence.symbols.as_atom(symbol)? {
-                    Atom::Ten => 1.0,
-                    Atom::Two => std::f64::consts::LOG10_2,
-                    Atom::Decimals(Terms::NATIVE) => 18.0,
-                    Atom::Decimals(term) => {
-                        let is_feed = self.evidence.tokens.feeds.contains(&term);
-                        let count = if is_feed {
-                            8
-                        } else if chosen.is_empty() {
-                            6
-                        } else {
-                            18
-                        };
-                        chosen.push(format!("`{}` has {count} decimals", self.address(term)));
-                        f64::from(count)
-                    }
-                    Atom::Literal(bounds) if bounds.digits.0 == 0 => 0.0,
-                    _ => return None,
-                };
+        match (unit.terms().len(), with_power(2.0), with_power(-1.0)) {
+            (2, Some(given), Some(needed)) => self.exchange_effect(Exchange { given, needed, power: 2 }),
+            _ => "the sides are off by the prices between these tokens".to_owned(),
         }
-        let condition =
-            if chosen.is_empty() { String::new() } else { format!("if {}, ", chosen.join(" and ")) };
-        let about = if digits.fract() == 0.0 { "" } else { "about " };
-        let direction = if digits > 0.0 { "much" } else { "little" };
-        (digits.abs() >= 0.5).then(|| {
-            format!("{condition}`{operand}` counts {about}10^{:.0} times too {direction}", digits.abs())
-        })
     }
 
-    /// The places that best show where the other type comes from.
-    fn witnesses(&self, conflict: &Conflict) -> Vec<Label> {
-        const MAX_WITNESSES: usize = 3;
-        let line =
-            |site: &Site| (site.file, self.program.sources.file(site.file).position(site.span.start).0);
-        let mut lines = vec![line(&self.evidence.sites[conflict.site])];
-        let mut witnesses: Vec<_> = conflict.witnesses.iter().collect();
-        witnesses.sort_by_key(|witness| match self.evidence.sites[witness.0].kind {
-            SiteKind::Operator(_) | SiteKind::Store | SiteKind::Modelled { .. } => 0,
-            SiteKind::Definition(_) | SiteKind::Result { .. } | SiteKind::Promise | SiteKind::Fulfilment => 1,
-            _ => 2,
-        });
-        let labels = witnesses.into_iter().filter_map(|(id, ty)| {
-            let site = &self.evidence.sites[*id];
-            if site.span.end == 0
-                || self.program.sources.file(site.file).role == Role::Support
-                || lines.contains(&line(site))
-            {
-                return None;
+    fn dimension_effect(&self) -> Option<String> {
+        let [amounts, seconds, blocks] = [Symbols::AMOUNT, Symbols::SECONDS, Symbols::BLOCKS]
+            .map(|atom| self.excess.coefficient(atom).to_f64());
+        let (what, power) = match (amounts, seconds, blocks) {
+            (0.0, 0.0, 0.0) => return None,
+            (0.0, ..) if seconds == -blocks => return Some(CLOCKS_EFFECT.to_owned()),
+            (_, 0.0, 0.0) => ("every amount", amounts),
+            (0.0, ..) => ("every length of time", seconds + blocks),
+            _ => {
+                return Some(
+                    "an amount and a time have nothing to do with each other, so the error has no bound"
+                        .to_owned(),
+                );
             }
-            lines.push(line(site));
-            let ty = self.describe(conflict.view, ty);
-            let message = match (site.kind, ty) {
-                (SiteKind::Operator(_), Some(ty)) => format!("both sides are {ty} here"),
-                (SiteKind::Operator(_), None) => "both sides agree here".to_owned(),
-                (_, Some(ty)) => format!("{ty} here"),
-                (_, None) => "the value passes through here".to_owned(),
-            };
-            Some(self.label(*id, message))
-        });
-        labels.take(MAX_WITNESSES).collect()
+        };
+        let drift = if power > 0.0 { "runs ahead" } else { "falls behind" };
+        let (subject, factor) = (self.subject(1), power_of_ten(power.abs()));
+        Some(format!(
+            "no constant can repair this: when {what} grows 10 times, {subject} {drift} by a factor of {factor}"
+        ))
     }
 }
+
+const ESCAPE_EFFECT: &str = "the sum treats one unit of each token as the same thing, so it is off by the prices between those tokens";
+const CLOCKS_EFFECT: &str =
+    "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";

@@ -1,8 +1,15 @@
 //! Puts the solution into words, in the names of the source.
 
+mod case;
 mod conflict;
+mod example;
 mod names;
+mod phrase;
+mod proposal;
+mod scale;
+mod scene;
 mod statement;
+mod witness;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_declare::Declarations;
@@ -13,7 +20,9 @@ use sctype_syntax::{
     ast::{ContractKind, Span},
 };
 
-use crate::{evidence::*, solve::Solution};
+use self::case::Case;
+pub use self::scene::Scenes;
+use crate::{evidence::*, recheck::Proposal, solve::Solution};
 
 pub struct Explainer<'a, 's> {
     pub program: &'a Program<'s>,
@@ -25,14 +34,16 @@ pub fn outcome(
     declarations: &Declarations,
     evidence: &Evidence,
     solution: &Solution,
+    scenes: &Scenes,
 ) -> Outcome {
     let explainer = Explainer { program, evidence };
     let is_reported = |file: FileId| matches!(program.sources.file(file).role, Role::Target | Role::Imported);
     let is_shown = |place: &Place| !matches!(place, Place::Source(file, _) if !is_reported(*file));
 
     let direct = evidence.faults.iter().map(|fault| explainer.fault(fault));
-    let mut findings: Vec<_> =
-        direct.chain(solution.conflicts.iter().map(|conflict| explainer.conflict(conflict))).collect();
+    let mut findings: Vec<_> = direct
+        .chain(solution.conflicts.iter().map(|conflict| Case::new(&explainer, scenes, conflict).finding()))
+        .collect();
     let mut places = FxHashSet::default();
     findings.retain(|finding| is_shown(&finding.place) && places.insert(finding.place.clone()));
     findings.extend(declarations.problems.iter().cloned());
@@ -66,6 +77,29 @@ pub fn outcome(
         annotations: declarations.count,
         typing: Default::default(),
     }
+}
+
+/// The edits that may repair each finding.
+pub fn proposals(
+    program: &Program,
+    evidence: &Evidence,
+    solution: &Solution,
+    scenes: &Scenes,
+) -> Vec<Proposal> {
+    let explainer = Explainer { program, evidence };
+    let direct =
+        evidence.faults.iter().map(|fault| (fault.site, Vec::from_iter(explainer.power_for_digits(fault))));
+    let solved = solution
+        .conflicts
+        .iter()
+        .map(|conflict| (conflict.site, Case::new(&explainer, scenes, conflict).proposals()));
+    let proposals =
+        direct.chain(solved).filter(|proposal| !proposal.1.is_empty()).filter_map(|(site, repairs)| {
+            let site = &evidence.sites[site];
+            Some(Proposal { place: Place::Source(site.file, site.span), function: site.function?, repairs })
+        });
+    let mut places = FxHashSet::default();
+    proposals.filter(|proposal| places.insert(proposal.place.clone())).collect()
 }
 
 fn coverage(
@@ -141,10 +175,5 @@ impl Explainer<'_, '_> {
 
 /// Source text on one line, shortened to fit in a sentence.
 pub fn excerpt(text: &str, span: Span) -> String {
-    const MAX_CHARACTERS: usize = 60;
-    let line = statement::one_line(text, span);
-    match line.char_indices().nth(MAX_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &line[..end]),
-        None => line,
-    }
+    statement::shortened(&statement::one_line(text, span))
 }

@@ -1,8 +1,11 @@
-//! Names for addresses, units and scales.
+//! Names for addresses and slots, and the wording of assumptions.
 
 use sctype_units::{Exponent, Form};
 
-use super::Explainer;
+use super::{
+    Explainer,
+    statement::{one_line, shortened},
+};
 use crate::{evidence::*, solve::Assumption};
 
 impl Explainer<'_, '_> {
@@ -42,67 +45,13 @@ impl Explainer<'_, '_> {
         if term == Terms::NATIVE { "ether".to_owned() } else { format!("`{}`", self.address(term)) }
     }
 
-    /// A product of atoms, such as "`a` per `b`". Literals of doubtful type are left out.
-    pub(super) fn unit(&self, form: &Form) -> String {
-        let (mut above, mut below) = (Vec::new(), Vec::new());
-        for &(symbol, exponent) in form.terms() {
-            let name = match self.evidence.symbols.as_atom(symbol) {
-                Some(Atom::Amount) => "tokens".to_owned(),
-                Some(Atom::Seconds) => "seconds".to_owned(),
-                Some(Atom::Blocks) => "blocks".to_owned(),
-                Some(Atom::Digits) => "digits".to_owned(),
-                Some(Atom::Token(term)) => self.token(term),
-                Some(Atom::Currency(_)) => "the feed's currency".to_owned(),
-                Some(Atom::Shares(term)) => format!("shares of `{}`", self.address(term)),
-                None => "an unknown unit".to_owned(),
-                _ => continue,
-            };
-            let power =
-                if exponent.abs() == Exponent::ONE { name } else { format!("{name}^{}", exponent.abs()) };
-            if exponent.is_negative() { &mut below } else { &mut above }.push(power);
+    /// What a store writes to. A field of a struct that is written whole has no text of its own.
+    pub(super) fn slot(&self, store: &Site) -> String {
+        let statement = one_line(&self.program.sources.file(store.file).text, store.span);
+        match statement.split_once('=').filter(|parts| !parts.1.contains('{')) {
+            Some((name, _)) => format!("`{}`", shortened(name.trim_end_matches(['+', '-', '*', '/', ' ']))),
+            None => "this field".to_owned(),
         }
-        match (above.join(" × "), below.join(" × ")) {
-            (above, below) if above.is_empty() && below.is_empty() => "a pure number".to_owned(),
-            (above, below) if below.is_empty() => above,
-            (above, below) if above.is_empty() => format!("1 per {below}"),
-            (above, below) => format!("{above} per {below}"),
-        }
-    }
-
-    /// A scale as a factor, such as "10^(18 + decimals(a))".
-    pub(super) fn factor(&self, form: &Form) -> String {
-        let mut factors = Vec::new();
-        let digits = self.digits(form);
-        if !digits.is_empty() {
-            factors.push(if digits.contains(' ') {
-                format!("10^({digits})")
-            } else {
-                format!("10^{digits}")
-            });
-        }
-        for &(symbol, exponent) in form.terms() {
-            factors.push(match self.evidence.symbols.as_atom(symbol) {
-                Some(Atom::Two) => format!("2^{exponent}"),
-                Some(Atom::Literal(bounds)) if bounds.digits.0 > 0 => match exponent {
-                    Exponent::ONE => format!("about {}", self.magnitude(bounds.value)),
-                    _ => format!("about ({})^{exponent}", self.magnitude(bounds.value)),
-                },
-                Some(Atom::Varying) => "a factor that varies by token".to_owned(),
-                None => "an unknown factor".to_owned(),
-                _ => continue,
-            });
-        }
-        factors.dedup();
-        if factors.is_empty() { "1".to_owned() } else { factors.join(" × ") }
-    }
-
-    fn magnitude(&self, literal: TermId) -> String {
-        let value = self
-            .evidence
-            .terms
-            .as_constant(literal)
-            .and_then(|constant| num_traits::ToPrimitive::to_f64(&*constant.value));
-        format!("{:.1e}", value.unwrap_or(1.0)).replace(".0e", "e")
     }
 
     /// The power of ten in a scale, such as "18 - decimals(a)".

@@ -1,4 +1,4 @@
-//! The variable and the statement that head a finding, as the original tool words them.
+//! Source text for findings: the heading that the original tool prints, and code within a sentence.
 
 use sctype_syntax::ast::{Expr, ExprKind, Function, Span, Stmt, StmtKind};
 
@@ -9,6 +9,31 @@ pub fn one_line(text: &str, span: Span) -> String {
     });
     let joined = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
     joined.replace("( ", "(").replace(" )", ")").replace(" .", ".").trim_end_matches(';').to_owned()
+}
+
+/// Code that is too long for a sentence, with its middle left out.
+pub fn shortened(line: &str) -> String {
+    const HEAD: usize = 36;
+    const TAIL: usize = 24;
+    let starts: Vec<_> = line.char_indices().map(|character| character.0).collect();
+    match starts.len().checked_sub(TAIL).filter(|&tail| tail > HEAD + 4) {
+        Some(tail) => format!("{}…{}", &line[..starts[HEAD]], &line[starts[tail]..]),
+        None => line.to_owned(),
+    }
+}
+
+/// Whether the names in `code` are still in scope at a later place: no block has closed between them.
+pub fn is_visible(function: &Function, code: Span, at: Span) -> bool {
+    let holds = |outer: Span, inner: Span| outer.start <= inner.start && inner.end <= outer.end;
+    let mut level: Vec<_> = function.body.iter().flatten().collect();
+    while let Some(statement) = level.iter().find(|statement| holds(statement.span, code)) {
+        if !holds(statement.span, at) {
+            return code.end <= at.start
+                && matches!(statement.kind, StmtKind::Declare(..) | StmtKind::Expr(_));
+        }
+        level = children(statement);
+    }
+    code.end <= at.start && holds(function.span, code)
 }
 
 pub fn head(text: &str, function: Option<&Function>, at: Span) -> (String, String) {
@@ -37,12 +62,15 @@ fn innermost<'s>(statements: impl IntoIterator<Item = &'s Stmt>, at: Span) -> Op
     let statement = statements
         .into_iter()
         .find(|statement| statement.span.start <= at.start && at.end <= statement.span.end)?;
-    let inner: Vec<&Stmt> = match &statement.kind {
+    innermost(children(statement), at).or(Some(statement))
+}
+
+fn children(statement: &Stmt) -> Vec<&Stmt> {
+    match &statement.kind {
         StmtKind::Block(inner) => inner.iter().collect(),
         StmtKind::If(_, then, otherwise) => otherwise.iter().chain([then]).map(|arm| &**arm).collect(),
         StmtKind::Loop(repeat) => repeat.init.iter().chain([&repeat.body]).collect(),
         StmtKind::Try(attempt) => attempt.clauses.iter().flat_map(|clause| &clause.1).collect(),
         _ => Vec::new(),
-    };
-    innermost(inner, at).or(Some(statement))
+    }
 }

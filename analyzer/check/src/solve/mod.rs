@@ -46,12 +46,15 @@ pub struct Solution {
 /// An equation that contradicts the rest.
 pub struct Conflict {
     pub view: View,
+    pub equation: u32,
     pub site: SiteId,
     /// The left side less the right, as far as the contradiction goes.
     pub leftover: Form,
     pub sides: [Description; 2],
-    /// Other sites that take part, each with the type of the value there.
-    pub witnesses: Vec<(SiteId, Description)>,
+    /// Other equations that take part, each with the type of its right side.
+    pub witnesses: Vec<(u32, Description)>,
+    /// Equations that support the templates which take part.
+    pub precedents: Vec<u32>,
     /// Whether it is a sum over a loop of values whose unit changes with each iteration.
     pub escapes_loop: bool,
     /// Whether the odd one out is a declaration.
@@ -64,6 +67,7 @@ pub struct Description {
     pub dimension: Form,
     pub scale: Form,
     pub unit: Form,
+    pub decimals: Form,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -140,6 +144,10 @@ impl Solution {
         &mut self.systems[view as usize]
     }
 
+    pub fn describe(&mut self, form: &Form) -> Description {
+        describe(&mut self.systems, form)
+    }
+
     /// The operations whose operand types do not follow from the rest of the program.
     pub fn unchecked(&self, evidence: &Evidence) -> impl Iterator<Item = (FileId, Span)> {
         let place = |&site: &SiteId| (evidence.sites[site].file, evidence.sites[site].span);
@@ -154,26 +162,44 @@ impl Solution {
     }
 }
 
+fn describe(systems: &mut [System], form: &Form) -> Description {
+    let [dimension, scale, unit, decimals] = [0, 1, 2, 3].map(|view| systems[view].resolve(form));
+    Description { dimension, scale, unit, decimals }
+}
+
 impl Conflict {
     fn new(fault: Fault, evidence: &Evidence, systems: &mut [System]) -> Self {
         let (view, equation) = (fault.view, fault.equation(evidence));
-        let mut describe = |form: &Form| {
-            let [dimension, scale, unit] = [0, 1, 2].map(|view| systems[view].resolve(form));
-            Description { dimension, scale, unit }
-        };
         let leftover = &fault.sides[0] - &fault.sides[1];
-        let mut sides = [&equation.left, &equation.right].map(&mut describe);
+        let mut sides = [&equation.left, &equation.right].map(|side| describe(systems, side));
         for (side, seen) in sides.iter_mut().zip(fault.sides) {
             match view {
                 View::Dimension => side.dimension = seen,
                 View::Token => side.unit = seen,
-                View::Scale | View::Decimals => side.scale = seen,
+                View::Scale => side.scale = seen,
+                View::Decimals => side.decimals = seen,
             }
         }
-        let others = fault.cycle.stated(evidence).filter(|other| !std::ptr::eq(*other, equation));
-        let witnesses = others.map(|other| (other.site, describe(&other.right))).collect();
+        let closer = fault.cycle.closer().equation;
+        let others =
+            fault.cycle.steps().iter().filter(|step| step.group.is_some() && step.equation != closer);
+        let witnesses = others
+            .map(|step| (step.equation, describe(systems, &evidence.equation(step.equation).right)))
+            .collect();
+        let templates = fault.cycle.steps().iter().filter(|step| step.group.is_none());
+        let precedents = templates.map(|step| step.equation).collect();
         let (escapes_loop, is_declared) = (fault.escapes_loop, equation.trust == Trust::Declared);
-        Self { view, site: equation.site, leftover, sides, witnesses, escapes_loop, is_declared }
+        Self {
+            view,
+            equation: closer,
+            site: equation.site,
+            leftover,
+            sides,
+            witnesses,
+            precedents,
+            escapes_loop,
+            is_declared,
+        }
     }
 }
 

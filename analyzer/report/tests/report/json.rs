@@ -31,6 +31,7 @@ fn the_document_has_every_field() {
                 "fingerprint": "207c0f197350c9d3",
                 "related": [{"file": "src/Vault.sol", "line": 10, "message": "scaled to 18 decimals here"}],
                 "notes": ["with 6 decimals, `lent` counts 10^12 times too much"],
+                "example": null, "repair": null,
             }],
             "assumptions": [{"file": "src/Vault.sol", "line": 10, "message": "`asset` has 6 decimals"}],
             "summary": {

@@ -3,4 +3,5 @@
 mod ci;
 mod fixture;
 mod json;
+mod repair;
 mod text;

@@ -1,0 +1,224 @@
+//! One conflict, with the names that its tokens go by at its place.
+
+use sctype_findings::Rule;
+use sctype_ir::Operand;
+use sctype_syntax::ast::Name;
+use sctype_units::{Exponent, Form};
+
+use super::{
+    Explainer,
+    scene::{Scene, Scenes},
+};
+use crate::{
+    evidence::*,
+    solve::{Conflict, View},
+};
+
+/// A longer name for a token hides the sentence around it.
+const MAX_NAME: usize = 36;
+
+pub(super) struct Case<'a, 's> {
+    pub explainer: &'a Explainer<'a, 's>,
+    pub evidence: &'a Evidence,
+    pub conflict: &'a Conflict,
+    pub site: &'a Site,
+    pub scenes: &'a Scenes<'a>,
+    pub scene: Option<&'a Scene<'a>>,
+    /// What the right side has that the left lacks. Of all the types here, it alone is certain.
+    pub excess: Form,
+}
+
+/// An excess of `(given / needed) ^ power`. A power of 2 is a price that is upside down.
+#[derive(Clone, Copy)]
+pub(super) struct Exchange {
+    pub given: Counted,
+    pub needed: Counted,
+    pub power: i32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Counted {
+    In(Atom),
+    /// In whatever a variable with a twin is in, such as `reserve0`.
+    Like(Name),
+    Shares,
+    Assets,
+}
+
+impl<'a, 's> Case<'a, 's> {
+    pub fn new(explainer: &'a Explainer<'a, 's>, scenes: &'a Scenes, conflict: &'a Conflict) -> Self {
+        let evidence = explainer.evidence;
+        let (site, scene) = (&evidence.sites[conflict.site], scenes.of(evidence, conflict.equation));
+        // What a rate's divisor lacks, the quotient has too much.
+        let sign = if site.kind == SiteKind::Denominator { Exponent::ONE } else { -Exponent::ONE };
+        Self { explainer, evidence, conflict, site, scenes, scene, excess: conflict.leftover.times(sign) }
+    }
+
+    pub fn rule(&self) -> Rule {
+        match self.conflict.view {
+            _ if self.conflict.is_declared => Rule::DeclarationMismatch,
+            View::Dimension if !self.excess.coefficient(Symbols::DIGITS).is_zero() => Rule::DecimalsAsAmount,
+            View::Dimension | View::Token => Rule::UnitMismatch,
+            View::Scale | View::Decimals => Rule::ScaleMismatch,
+        }
+    }
+
+    pub fn atom(&self, symbol: sctype_units::Symbol) -> Option<Atom> {
+        self.evidence.symbols.as_atom(symbol)
+    }
+
+    /// The left side, at 0, or the right.
+    pub fn operand(&self, side: usize) -> Option<Operand> {
+        self.scene?.flow.operand(self.site.operands[side]?)
+    }
+
+    /// The text of a side, or the name that it is assigned to.
+    pub fn text(&self, side: usize) -> String {
+        let is_assigned = matches!(self.site.kind, SiteKind::Join | SiteKind::Carry(_));
+        let named = self
+            .scene
+            .zip(self.operand(side))
+            .filter(|(scene, operand)| is_assigned && scene.is_variable(operand.value));
+        match named.map(|(scene, operand)| &scene.seen(operand.value).name) {
+            Some(name) if !name.is_empty() => name.clone(),
+            _ => self.explainer.text(self.site.file, self.site.operands[side].unwrap_or(self.site.span)),
+        }
+    }
+
+    /// A side for a sentence that follows the excerpt, which need not repeat a long formula.
+    pub fn subject(&self, side: usize) -> String {
+        match (self.site.kind, self.text(side)) {
+            (SiteKind::Definition(Some(name)), _) => format!("`{name}`"),
+            (_, text) if text.len() <= MAX_NAME => format!("`{text}`"),
+            (SiteKind::Operator(_), _) => format!("the {} side", ["left", "right"][side]),
+            (SiteKind::Store, _) => "the new value".to_owned(),
+            _ => "the value".to_owned(),
+        }
+    }
+
+    pub fn exchange(&self) -> Option<Exchange> {
+        let atoms: Vec<_> =
+            self.excess.terms().iter().map(|term| (self.atom(term.0), term.1.to_f64())).collect();
+        let (first, second, power) = match atoms[..] {
+            _ if self.conflict.view != View::Token || self.conflict.escapes_loop => return None,
+            [(Some(Atom::Rate(cause)), power)] => match self.twins(cause) {
+                Some([a, b]) if !a.to_lowercase().contains("shares") => {
+                    (Counted::Like(a), Counted::Like(b), power)
+                }
+                _ => (Counted::Shares, Counted::Assets, power),
+            },
+            [(Some(a), power), (Some(b), opposite)] if power == -opposite => {
+                (Counted::In(a), Counted::In(b), power)
+            }
+            _ => return None,
+        };
+        let (given, needed) = if power > 0.0 { (first, second) } else { (second, first) };
+        [1.0, 2.0].contains(&power.abs()).then_some(Exchange { given, needed, power: power.abs() as i32 })
+    }
+
+    fn twins(&self, cause: TermId) -> Option<[Name; 2]> {
+        let terms = &self.evidence.terms;
+        let Term::Pair(a, b) = terms[cause] else { return None };
+        let (Term::Named(a), Term::Named(b)) = (terms[a], terms[b]) else { return None };
+        Some([a, b])
+    }
+
+    pub fn counted(&self, counted: Counted) -> String {
+        match counted {
+            Counted::In(atom) => self.unit_name(atom).unwrap_or_default(),
+            Counted::Like(name) => format!("the token of `{name}`"),
+            Counted::Shares => "shares".to_owned(),
+            Counted::Assets => "assets".to_owned(),
+        }
+    }
+
+    pub fn unit_name(&self, atom: Atom) -> Option<String> {
+        Some(match atom {
+            Atom::Amount => "tokens".to_owned(),
+            Atom::Seconds => "seconds".to_owned(),
+            Atom::Blocks => "blocks".to_owned(),
+            Atom::Digits => "digits".to_owned(),
+            Atom::Token(term) => self.token(term),
+            Atom::Currency(_) => "the feed's currency".to_owned(),
+            Atom::Shares(ledger) => match self.evidence.terms[ledger] {
+                Term::Pair(_, token) => format!("shares of {}", self.token(token)),
+                _ => format!("shares of {}", self.token(ledger)),
+            },
+            _ => return None,
+        })
+    }
+
+    pub fn token(&self, term: TermId) -> String {
+        if term == Terms::NATIVE {
+            return "ether".to_owned();
+        }
+        let name = self.name(term);
+        let namesake = self.disputed().find(|&other| other != term && self.name(other) == name);
+        match namesake.map(|other| [term, other].map(|term| self.explainer.address(term))) {
+            None => format!("`{name}`"),
+            Some([own, other]) if own != other => format!("`{own}`"),
+            Some(_) if namesake < Some(term) => format!("another `{name}`"),
+            Some(_) => format!("`{name}`"),
+        }
+    }
+
+    /// As the function spells an address, or else the end of the path that leads to it.
+    pub fn name(&self, term: TermId) -> String {
+        self.local_name(term).map_or_else(|| self.shortened(term), str::to_owned)
+    }
+
+    /// Whether a reader at this place would know the address, so that naming it helps.
+    pub fn is_familiar(&self, term: TermId) -> bool {
+        // The coarse views may name any token, so there the fine view must bear it out.
+        let mut units = self.conflict.sides.iter().flat_map(|side| side.unit.symbols());
+        let is_disputed = self.disputed().any(|other| other == term)
+            && (!self.conflict.view.is_coarse()
+                || units.any(|symbol| self.atom(symbol) == Some(Atom::Token(term))));
+        let is_own = match self.evidence.terms[term] {
+            Term::Named(_) => true,
+            Term::Field(owner, _) => {
+                self.site.function.zip(self.instance(owner)).is_some_and(|(function, contract)| {
+                    let program = self.explainer.program;
+                    program[function]
+                        .home
+                        .contract
+                        .is_some_and(|home| program[contract].linearisation.contains(&home))
+                })
+            }
+            _ => false,
+        };
+        term == Terms::NATIVE
+            || is_disputed
+            || is_own
+            || self.local_name(term).is_some()
+            || self.evidence.tokens.declared.contains_key(&term)
+    }
+
+    fn instance(&self, term: TermId) -> Option<sctype_ir::ContractId> {
+        if let Term::Instance(contract) = self.evidence.terms[term] { Some(contract) } else { None }
+    }
+
+    fn disputed(&self) -> impl Iterator<Item = TermId> {
+        self.excess.symbols().filter_map(|symbol| self.atom(symbol)?.address())
+    }
+
+    fn local_name(&self, term: TermId) -> Option<&str> {
+        let scene = self.scene?;
+        Some(scene.seen(scene.address(term)?).name.as_str()).filter(|name| name.len() <= MAX_NAME)
+    }
+
+    fn shortened(&self, term: TermId) -> String {
+        let whole = self.explainer.address(term);
+        let fits = whole.len() <= MAX_NAME;
+        match self.evidence.terms[term] {
+            Term::Field(owner, name) => match self.local_name(owner) {
+                Some(owner) => format!("{owner}.{name}"),
+                None if fits && !whole.contains('…') => whole,
+                None => name.to_string(),
+            },
+            Term::Element(list, _) if !fits => format!("{}[…]", self.shortened(list).trim_end_matches("[…]")),
+            Term::Choice(_, first, _) if !fits => self.name(first),
+            _ => whole,
+        }
+    }
+}

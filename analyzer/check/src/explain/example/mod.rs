@@ -1,0 +1,149 @@
+//! Worked examples: inputs are chosen, and the code at the finding is evaluated on them.
+
+mod inputs;
+mod number;
+
+use num_rational::BigRational;
+use sctype_ir::{Operand, ValueId};
+use sctype_slice::{Computed, Word};
+
+use self::{
+    inputs::World,
+    number::{Power, from_word, integer, written},
+};
+use super::{
+    case::{Case, Counted, Exchange},
+    scale::Choice,
+    statement::shortened,
+};
+use crate::evidence::*;
+
+/// What is left of a smaller number after rounding says too little of what it was.
+const LEAST_ROUNDED: u32 = 100_000;
+
+impl Case<'_, '_> {
+    pub(super) fn scale_example(&self, choice: Choice) -> Option<String> {
+        let (gap, operand) = (self.scale(&self.excess), self.operand(1)?);
+        let factor = Power::new(self.ten(&gap, choice), gap.two)?;
+        let may_vanish = factor.value() < integer(1);
+        let results = self.work_out(&[operand], World { choice, dear: None, may_vanish })?;
+        let needed = self.power(self.scene?.seen(operand.value), choice)?.over(factor);
+        let meant = meant(&results[0], factor.value().recip(), needed, gap.doubt == (0.0, 0.0));
+        let contrast = meant.map(|meant| match self.site.kind {
+            SiteKind::Operator(_) => format!("on the scale of {} it would be {meant}", self.subject(0)),
+            _ => format!("at the needed scale it would be {meant}"),
+        });
+        // Two numbers that are close are easier to compare at one scale.
+        let scale = Some(needed).filter(|_| factor.two == 0 && factor.ten.abs() <= 4);
+        self.sentence(self.conditions(&gap, choice), &[(1, operand, scale)], &results, choice, contrast)
+    }
+
+    pub(super) fn exchange_example(&self, exchange: Exchange) -> Option<String> {
+        // The excess has one atom for each token, or a single one for shares per asset.
+        let &(unit, power) =
+            self.excess.terms().iter().min_by_key(|term| {
+                (!matches!(self.atom(term.0), Some(Atom::Shares(_))), term.1.is_negative())
+            })?;
+        let [dear, cheap] = if power.is_negative() {
+            [exchange.needed, exchange.given]
+        } else {
+            [exchange.given, exchange.needed]
+        };
+        let is_share = matches!(dear, Counted::Shares | Counted::In(Atom::Shares(_)));
+        let (worth, operand, choice) = (if is_share { 2 } else { 2000 }, self.operand(1)?, Choice::USUAL);
+        let results =
+            self.work_out(&[operand], World { choice, dear: Some((unit, worth)), may_vanish: false })?;
+        let scale = self.power(self.scene?.seen(operand.value), choice)?;
+        // The needed token may have other decimals.
+        let needed = Some(self.scale_of(&self.conflict.sides[0])).filter(|needed| needed.is_certain());
+        let needed =
+            needed.map_or(Some(scale), |needed| Power::new(self.ten(&needed, choice), needed.two))?;
+        let correction = integer(worth).pow(power.to_f64() as i32) * needed.over(scale).value();
+        let meant = meant(&results[0], correction, needed, true)?;
+        let contrast = match exchange.power {
+            1 => format!("the same worth in {} is {meant}", self.counted(exchange.needed)),
+            _ => format!("with the price the right way up it would be {meant}"),
+        };
+        let price = match dear {
+            Counted::Shares => format!("a share is worth {worth} assets"),
+            _ if is_share => format!("a share is worth {worth} {}", self.counted(cheap)),
+            Counted::Like(_) => {
+                format!("{} is worth {worth} times {}", self.counted(dear), self.counted(cheap))
+            }
+            _ => format!("1 {} is worth {worth} {}", self.counted(dear), self.counted(cheap)),
+        };
+        self.sentence(vec![price], &[(1, operand, None)], &results, choice, Some(contrast))
+    }
+
+    /// No factor relates the sides, so the example only shows what they come to.
+    pub(super) fn dimension_example(&self) -> Option<String> {
+        let sides: Vec<_> = (0..2).filter_map(|side| Some((side, self.operand(side)?, None))).collect();
+        let operands: Vec<_> = sides.iter().map(|side| side.1).collect();
+        let results =
+            self.work_out(&operands, World { choice: Choice::USUAL, dear: None, may_vanish: true })?;
+        self.sentence(Vec::new(), &sides, &results, Choice::USUAL, None)
+    }
+
+    /// The inputs that a reader needs to see, each once.
+    fn shown(&self, results: &[Computed]) -> Vec<(ValueId, Word)> {
+        let mut shown = Vec::<(ValueId, Word)>::new();
+        let term = |id| self.scene.map(|scene| scene.seen(id).term);
+        for &input in results.iter().flat_map(|result| &result.inputs) {
+            if shown.iter().all(|other| term(other.0) != term(input.0)) {
+                shown.push(input);
+            }
+        }
+        shown
+    }
+
+    /// "if these hold, each side comes to that, but the contrast". A side may have a scale to be shown at.
+    fn sentence(
+        &self,
+        mut suppositions: Vec<String>,
+        sides: &[(usize, Operand, Option<Power>)],
+        results: &[Computed],
+        choice: Choice,
+        contrast: Option<String>,
+    ) -> Option<String> {
+        let scene = self.scene?;
+        let value = |id, word, scale: Option<Power>| {
+            let seen = scene.seen(id);
+            let scale = scale.or_else(|| self.power(seen, choice)).filter(|_| seen.decimals_of.is_none());
+            written(&from_word(word), scale.unwrap_or_default(), true)
+        };
+        for (id, word) in self.shown(results) {
+            let seen = scene.seen(id);
+            let stated =
+                seen.decimals_of.map(|address| format!("{} has {word} decimals", self.owner(address)));
+            if stated.is_none_or(|stated| !suppositions.contains(&stated)) {
+                suppositions.push(format!("`{}` = {}", shortened(&seen.name), value(id, word, None)));
+            }
+        }
+        let is_input = |operand: Operand, result: &Computed| {
+            result.inputs.iter().any(|input| scene.seen(input.0).term == scene.seen(operand.value).term)
+        };
+        let worked = sides.iter().zip(results).filter(|(side, result)| !is_input(side.1, result));
+        let outcomes = worked.map(|(&(side, operand, scale), result)| {
+            let verb = if is_telling(result) { "comes to" } else { "rounds to" };
+            format!("{} {verb} {}", self.subject(side), value(operand.value, result.value, scale))
+        });
+        let outcomes = Some(outcomes.collect::<Vec<_>>().join(" and ")).filter(|text| !text.is_empty());
+        let conclusion =
+            outcomes.into_iter().chain(contrast).reduce(|first, second| format!("{first}, but {second}"))?;
+        Some(match suppositions.split_last() {
+            None => conclusion,
+            Some((only, [])) => format!("if {only}, {conclusion}"),
+            Some((last, rest)) => format!("if {} and {last}, {conclusion}", rest.join(", ")),
+        })
+    }
+}
+
+fn is_telling(result: &Computed) -> bool {
+    !result.is_rounded || result.value >= Word::from(LEAST_ROUNDED)
+}
+
+/// A result with its error taken out.
+fn meant(result: &Computed, correction: BigRational, scale: Power, is_certain: bool) -> Option<String> {
+    let is_exact = is_certain && !result.is_rounded;
+    is_telling(result).then(|| written(&(from_word(result.value) * correction), scale, is_exact))
+}

@@ -1,0 +1,161 @@
+//! Types in words. A type that takes more than a few words has no phrase: its atoms are then as a
+//! rule incidental, and the finding speaks only of how the two sides differ.
+
+use sctype_units::{Exponent, Form};
+
+use super::case::Case;
+use crate::{
+    evidence::*,
+    solve::{Description, View},
+};
+
+impl Case<'_, '_> {
+    /// The facet of a type that the conflict is about.
+    pub fn phrase(&self, ty: &Description) -> Option<String> {
+        match self.conflict.view {
+            View::Dimension => self.named_unit(ty).or_else(|| self.dimension(&ty.dimension)),
+            View::Token => self.named_unit(ty),
+            View::Scale | View::Decimals => self.scaled(ty),
+        }
+    }
+
+    /// One with up to two tokens, all of which the reader knows.
+    fn named_unit(&self, ty: &Description) -> Option<String> {
+        let is_known = |&(symbol, power): &(_, Exponent)| {
+            let is_disputed = self.conflict.view == View::Token && !self.excess.coefficient(symbol).is_zero();
+            power.to_f64().fract() == 0.0
+                && match self.atom(symbol) {
+                    Some(Atom::Token(address)) => self.is_familiar(address),
+                    Some(Atom::Shares(_)) => is_disputed,
+                    atom => matches!(atom, Some(Atom::Currency(_))),
+                }
+        };
+        let is_consistent = self.conflict.view == View::Token
+            || ty.unit.degree() == ty.dimension.coefficient(Symbols::AMOUNT);
+        if !is_consistent
+            || !(1..=2).contains(&ty.unit.terms().len())
+            || !ty.unit.terms().iter().all(is_known)
+        {
+            return None;
+        }
+        let time = ty
+            .dimension
+            .rename(|symbol| matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS).then_some(symbol));
+        let unit = &ty.unit + &time;
+        Some(match unit.terms() {
+            [(_, Exponent::ONE)] => format!("an amount of {}", self.product(&unit)),
+            [a, _] if time.is_zero() && unit.degree().is_zero() && a.1.abs() == Exponent::ONE => {
+                format!("a price in {}", self.product(&unit))
+            }
+            _ => format!("a value in {}", self.product(&unit)),
+        })
+    }
+
+    fn dimension(&self, dimension: &Form) -> Option<String> {
+        let certain = dimension
+            .rename(|symbol| (!matches!(self.atom(symbol), Some(Atom::Literal(_)))).then_some(symbol));
+        Some(match certain.terms() {
+            _ if certain.has_variables() => return None,
+            [] => "a pure number".to_owned(),
+            [(Symbols::AMOUNT, Exponent::ONE)] => "an amount of tokens".to_owned(),
+            [(Symbols::AMOUNT, power)] if power.to_f64().fract() == 0.0 && !power.is_negative() => {
+                format!("a product of {power} amounts")
+            }
+            [(Symbols::SECONDS, Exponent::ONE)] => "a time in seconds".to_owned(),
+            [(Symbols::BLOCKS, Exponent::ONE)] => "a count of blocks".to_owned(),
+            [(Symbols::DIGITS, Exponent::ONE)] => "a count of digits".to_owned(),
+            _ => format!("a value in {}", self.product(&certain)),
+        })
+    }
+
+    /// Such as "`a` per `b`". Literals of doubtful type are left out.
+    pub fn product(&self, unit: &Form) -> String {
+        let [above, below] = [false, true].map(|is_below| {
+            let terms = unit.terms().iter().filter(|term| term.1.is_negative() == is_below);
+            let powers = terms.filter_map(|&(symbol, exponent)| {
+                let name = self.unit_name(self.atom(symbol)?)?;
+                Some(if exponent.abs() == Exponent::ONE {
+                    name
+                } else {
+                    format!("{name}^{}", exponent.abs())
+                })
+            });
+            powers.collect::<Vec<_>>().join(" × ")
+        });
+        match (above.is_empty(), below.is_empty()) {
+            (_, true) => above,
+            (true, false) => format!("1 per {below}"),
+            (false, false) => format!("{above} per {below}"),
+        }
+    }
+
+    fn scaled(&self, ty: &Description) -> Option<String> {
+        let scale = self.scale_of(ty);
+        let token = match ty.unit.terms() {
+            &[(symbol, Exponent::ONE)] => match self.atom(symbol) {
+                Some(Atom::Token(address)) => Some(address).filter(|&address| self.is_familiar(address)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let is_amount = ty.dimension == Form::of(Symbols::AMOUNT);
+        let subject = match token.filter(|_| is_amount) {
+            Some(token) => self.token(token),
+            None if is_amount => "an amount".to_owned(),
+            None => "a number".to_owned(),
+        };
+        let scaling = match (scale.ten, scale.two, &scale.decimals[..]) {
+            _ if !scale.is_certain() => return None,
+            (0.0, 0.0, []) => "with no decimals".to_owned(),
+            (digits @ 2.0.., 0.0, []) if digits.fract() == 0.0 => format!("at {digits} decimals"),
+            (0.0, bits @ 1.0.., []) => format!("scaled by 2^{bits}"),
+            (0.0, 0.0, &[(address, 1.0)]) => match token.filter(|_| is_amount) {
+                Some(token) if token == address || !self.is_familiar(address) => {
+                    "at its own decimals".to_owned()
+                }
+                _ if self.is_familiar(address) => format!("at the decimals of {}", self.token(address)),
+                _ => format!("at {}'s decimals", self.owner(address)),
+            },
+            _ => return None,
+        };
+        Some(format!("{subject} {scaling}"))
+    }
+
+    /// How the right side differs from the left, as a predicate.
+    pub fn difference(&self) -> String {
+        if !self.conflict.view.is_unit() {
+            let [above, below] = self.fraction(&self.scale(&self.excess)).map(|parts| parts.join(" × "));
+            return match (above.is_empty(), below.is_empty()) {
+                (true, true) => "has another scale".to_owned(),
+                (false, true) => format!("has an extra factor of {above}"),
+                (true, false) => format!("lacks a factor of {below}"),
+                (false, false) => format!("has a factor of {above} in place of {below}"),
+            };
+        }
+        let terms =
+            self.excess.terms().iter().filter(|term| !matches!(self.atom(term.0), Some(Atom::Literal(_))));
+        let excess: Form = terms.copied().collect();
+        let opposite = excess.times(-Exponent::ONE);
+        match (self.exchange(), self.dimension(&excess), self.dimension(&opposite)) {
+            (Some(exchange), ..) if exchange.power == 2 => {
+                format!(
+                    "has the price of {} in {} upside down",
+                    self.counted(exchange.given),
+                    self.counted(exchange.needed)
+                )
+            }
+            (Some(exchange), ..) => {
+                format!(
+                    "counts {} in place of {}",
+                    self.counted(exchange.given),
+                    self.counted(exchange.needed)
+                )
+            }
+            (None, _, Some(missing)) if excess.terms().iter().all(|term| term.1.is_negative()) => {
+                format!("lacks a factor that is {missing}")
+            }
+            (None, Some(extra), _) => format!("has an extra factor that is {extra}"),
+            (None, None, _) => "has another unit".to_owned(),
+        }
+    }
+}
