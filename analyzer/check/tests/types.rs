@@ -105,6 +105,20 @@ fn a_type_uses_the_names_that_are_in_scope() {
 }
 
 #[test]
+fn a_fixed_address_goes_by_its_constant_or_else_in_hex() {
+    let [named, bare] = ["a", "b"].map(|digit| format!("0x{}", digit.repeat(40)));
+    let outcome = analyze(&format!(
+        "contract Fixed {{ address constant COIN = {named};
+            function f(uint a) external {{ IERC20(COIN).transfer(msg.sender, a); }}
+            function g(uint b) external {{ IERC20({bare}).transfer(msg.sender, b); }} }}"
+    ));
+    assert_eq!(
+        [types(&outcome, "a"), types(&outcome, "b")],
+        [["{COIN}".to_owned()], [format!("{{{bare}}}")]]
+    );
+}
+
+#[test]
 fn a_local_changes_its_type_and_a_helper_has_its_callers() {
     let outcome = analyze(MARKET);
     assert_eq!(types(&outcome, "step"), ["{cash}", "{bond}"]);

@@ -46,6 +46,8 @@ pub struct Options {
     pub unsaved: Unsaved,
     /// How much of [`Outcome::typing`] to fill in.
     pub detail: Detail,
+    /// Trying a repair takes a further check, which an editor cannot afford after every key.
+    pub skips_repairs: bool,
     /// Is sent each stage as it starts.
     pub progress: Option<Sender<Stage>>,
 }
@@ -93,7 +95,7 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
             &Program::build(&sources),
             &declarations,
             &options.detail,
-            Some(&redeclare),
+            (!options.skips_repairs).then_some(&redeclare),
         );
 
         let triage = Triage { suppressed: suppression::apply(&sources, &mut outcome), ..Triage::default() };

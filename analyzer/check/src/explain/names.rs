@@ -15,7 +15,10 @@ impl Explainer<'_, '_> {
         match terms[term] {
             _ if !terms.is_small(term) => "…".to_owned(),
             Term::Constant(_) => {
-                terms.as_constant(term).map(|constant| constant.value.to_string()).unwrap_or_default()
+                let value =
+                    terms.as_constant(term).map(|constant| constant.value.to_integer()).unwrap_or_default();
+                // A small one is an index, and a large one an address.
+                if value.bits() > 64 { format!("{value:#042x}") } else { value.to_string() }
             }
             Term::Instance(contract) => self.program[contract].ast.name.to_string(),
             Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name) if !name.is_empty() => {

@@ -11,6 +11,7 @@ mod solved;
 
 use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
 
+use rustc_hash::FxHashMap;
 use sctype_findings::{Mention, Typing};
 use sctype_ir::{FunctionId, Program};
 use sctype_syntax::{FileId, Role};
@@ -20,7 +21,7 @@ use self::{
     solved::Solved,
 };
 use crate::{
-    evidence::{Evidence, Visit, Visits},
+    evidence::{Evidence, TermId, Visit, Visits},
     solve::Solution,
 };
 
@@ -41,6 +42,8 @@ struct Typer<'a, 's> {
     program: &'a Program<'s>,
     evidence: &'a mut Evidence,
     solution: &'a mut Solution,
+    /// For each fixed address, the constant that holds it.
+    constants: FxHashMap<TermId, TermId>,
 }
 
 /// What one evaluation says of one name.
@@ -75,7 +78,8 @@ pub fn typing(
         .filter_map(|id| Some((id, visits.get(&id)?, places::in_function(program, id, &is_wanted)?)))
         .collect();
 
-    let mut typer = Typer { program, evidence, solution };
+    let constants = solved::named_addresses(program, &mut evidence.terms);
+    let mut typer = Typer { program, evidence, solution, constants };
     let mut names: BTreeMap<_, _> = places::declarations(program)
         .filter(|name| is_wanted(name.file))
         .map(|name| (name.key(), (name, Vec::new())))

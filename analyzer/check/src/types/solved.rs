@@ -1,6 +1,7 @@
 //! Puts the solver's four views of a value together, and names its addresses as the source does.
 
 use rustc_hash::FxHashMap;
+use sctype_ir::Program;
 use sctype_units::Form;
 
 use super::{Sighting, Typer};
@@ -19,6 +20,15 @@ impl Solved {
     }
 }
 
+pub fn named_addresses(program: &Program, terms: &mut Terms) -> FxHashMap<TermId, TermId> {
+    let addresses = program.variables.iter().filter(|variable| !program.is_numeric(&variable.ty));
+    let named = addresses.filter_map(|variable| {
+        let address = variable.constant.as_ref().filter(|constant| constant.value.numer().bits() > 64)?;
+        Some((terms.constant(address), terms.add(Term::Named(variable.name))))
+    });
+    named.collect()
+}
+
 impl Typer<'_, '_> {
     /// Absent for a count of digits, which is no quantity.
     pub(super) fn solve(&mut self, form: &Form) -> Option<Solved> {
@@ -34,7 +44,10 @@ impl Typer<'_, '_> {
         let is_constant = |scale: &Form| scale.symbols().all(|it| matches!(it, Symbols::TEN | Symbols::TWO));
         let scale =
             self.known(View::Decimals, form).or_else(|| self.known(View::Scale, form).filter(is_constant));
-        Some(Solved { unit: unit.map(|tokens| &tokens + &time), scale })
+        let mut by_name = |form: Form| {
+            self.evidence.map_addresses(&form, |_, term| self.constants.get(&term).copied().unwrap_or(term))
+        };
+        Some(Solved { unit: unit.map(|tokens| by_name(&tokens + &time)), scale: scale.map(by_name) })
     }
 
     pub(super) fn known(&mut self, view: View, form: &Form) -> Option<Form> {

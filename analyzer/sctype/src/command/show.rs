@@ -59,8 +59,12 @@ impl Arguments {
             None => Detail::TypesIn(vec![path.clone()]),
         };
         let paths = [self.file].into_iter().chain(self.project).collect();
-        let analysis =
-            input::analyze(&Options { types: self.types, detail, ..self.reading.into_options(paths) })?;
+        let analysis = input::analyze(&Options {
+            types: self.types,
+            detail,
+            skips_repairs: true,
+            ..self.reading.into_options(paths)
+        })?;
         let id = analysis.sources.find(&path).ok_or("the file was not read")?;
         let (file, report) = (analysis.sources.file(id), analysis.report());
         report.skipped_lines().into_iter().for_each(tell);

@@ -5,6 +5,13 @@ use serde_json::json;
 use crate::run::{BROKEN, CORRECT, command, finish, project, sctype, vault};
 
 #[test]
+fn the_language_server_says_that_it_needs_an_editor() {
+    let finished = sctype(&vault(), &["lsp"]);
+    assert_eq!((finished.code, finished.stdout.as_str()), (2, ""));
+    assert!(finished.stderr.contains("an editor should run"), "{}", finished.stderr);
+}
+
+#[test]
 fn the_originals_command_reports_the_bug_in_its_words() {
     let run = sctype(&vault(), &["--detect", "tcheck", "."]);
     assert_eq!((run.code, run.stderr.as_str()), (1, ""));

@@ -7,8 +7,9 @@ use lsp_types::{
     InlayHintKind, InlayHintParams, MarkupContent, MarkupKind, Range, TextEdit, WorkspaceEdit,
 };
 use sctype::{
-    Detail,
-    findings::{Place, Repair},
+    Analysis, Detail,
+    findings::{Finding, Place, Repair},
+    syntax::FileId,
 };
 use sctype_report::printable;
 
@@ -52,29 +53,47 @@ pub fn hints(workspace: &Workspace, parameters: InlayHintParams) -> Option<Vec<I
 }
 
 pub fn fixes(workspace: &Workspace, parameters: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
-    let (analysis, file) = workspace.find(&parameters.text_document.uri)?;
-    let lines = Lines::new(&analysis.sources.file(file).text);
-    let fixes = analysis.outcome.findings.iter().filter_map(|finding| {
-        let Place::Source(id, span) = finding.place else { return None };
-        let range = (id == file).then(|| lines.range(span)).filter(|&it| overlap(it, parameters.range))?;
-        let Repair { message, edits } = finding.repair.as_ref()?;
-        let mut changes = HashMap::<_, Vec<_>>::new();
-        for (id, span, text) in edits {
-            let file = analysis.sources.file(*id);
-            let edit = TextEdit::new(Lines::new(&file.text).range(*span), text.clone());
-            changes.entry(workspace.uri(&file.path)?).or_default().push(edit);
-        }
-        let settled = parameters.context.diagnostics.iter().filter(|diagnostic| diagnostic.range == range);
-        let action = CodeAction {
-            title: printable(message),
-            kind: Some(CodeActionKind::QuickFix),
-            diagnostics: Some(settled.cloned().collect()),
-            edit: Some(WorkspaceEdit { changes: Some(changes), ..Default::default() }),
-            ..Default::default()
-        };
-        Some(action.into())
-    });
+    let uri = &parameters.text_document.uri;
+    // Some editors ask at every move of the cursor.
+    let (analysis, file) = workspace.find(uri)?;
+    if findings_at(analysis, file, parameters.range).next().is_none() {
+        return Some(Vec::new());
+    }
+    let path = &analysis.sources.file(file).path;
+    let analysis = workspace
+        .analyze_again(uri, |options| (options.skips_repairs, options.detail) = (false, Detail::None))?;
+    let fixes = findings_at(&analysis, analysis.sources.find(path)?, parameters.range).filter_map(
+        |(finding, range)| {
+            let Repair { message, edits } = finding.repair.as_ref()?;
+            let mut changes = HashMap::<_, Vec<_>>::new();
+            for (id, span, text) in edits {
+                let file = analysis.sources.file(*id);
+                let edit = TextEdit::new(Lines::new(&file.text).range(*span), text.clone());
+                changes.entry(workspace.uri(&file.path)?).or_default().push(edit);
+            }
+            let settled =
+                parameters.context.diagnostics.iter().filter(|diagnostic| diagnostic.range == range);
+            let action = CodeAction {
+                title: printable(message),
+                kind: Some(CodeActionKind::QuickFix),
+                diagnostics: Some(settled.cloned().collect()),
+                edit: Some(WorkspaceEdit { changes: Some(changes), ..Default::default() }),
+                ..Default::default()
+            };
+            Some(action.into())
+        },
+    );
     Some(fixes.collect())
+}
+
+fn findings_at(analysis: &Analysis, file: FileId, wanted: Range) -> impl Iterator<Item = (&Finding, Range)> {
+    let lines = Lines::new(&analysis.sources.file(file).text);
+    analysis.outcome.findings.iter().filter_map(move |finding| match finding.place {
+        Place::Source(id, span) if id == file => {
+            Some((finding, lines.range(span))).filter(|it| overlap(it.1, wanted))
+        }
+        _ => None,
+    })
 }
 
 fn overlap(a: Range, b: Range) -> bool {

@@ -9,8 +9,10 @@ mod position;
 mod server;
 mod workspace;
 
+use std::error::Error;
+
 use clap::Args;
-use lsp_server::Connection;
+use lsp_server::{Connection, ProtocolError};
 use lsp_types::{
     InitializeParams, InitializeResult, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
     TextDocumentSyncOptions,
@@ -28,10 +30,16 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self) -> Finished {
         let (connection, threads) = Connection::stdio();
-        let (id, parameters) = connection.initialize_start()?;
-        let parameters: InitializeParams = serde_json::from_value(parameters)?;
-        connection.initialize_finish(id, serde_json::to_value(greeting())?)?;
-        let was_shut_down = server::Server::new(connection, parameters).serve()?;
+        let was_shut_down = match converse(connection) {
+            Err(error) if error.downcast_ref().is_some_and(ProtocolError::channel_is_disconnected) => {
+                // The reader knows why, if it was sent something that is no message.
+                threads.join()?;
+                return Err(
+                    "standard input ended before `initialize`; an editor should run `sctype lsp`".into()
+                );
+            }
+            finished => finished?,
+        };
         threads.join()?;
         // The protocol asks for 1 after an exit without a shutdown.
         Ok(Output {
@@ -39,6 +47,13 @@ impl Arguments {
             status: if was_shut_down { Status::Clean } else { Status::Findings },
         })
     }
+}
+
+fn converse(connection: Connection) -> Result<bool, Box<dyn Error>> {
+    let (id, parameters) = connection.initialize_start()?;
+    let parameters: InitializeParams = serde_json::from_value(parameters)?;
+    connection.initialize_finish(id, serde_json::to_value(greeting())?)?;
+    Ok(server::Server::new(connection, parameters).serve())
 }
 
 fn greeting() -> InitializeResult {

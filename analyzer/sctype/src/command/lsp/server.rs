@@ -55,7 +55,7 @@ impl Server {
     }
 
     /// Runs until the editor leaves, and says whether it asked for a shutdown first.
-    pub fn serve(mut self) -> Result<bool, Box<dyn Error>> {
+    pub fn serve(mut self) -> bool {
         if self.watches_files {
             let method = DidChangeWatchedFilesNotification::METHOD.as_str();
             let watchers = json!({ "watchers": [{ "globPattern": WATCHED }] });
@@ -68,7 +68,7 @@ impl Server {
             for (index, message) in batch.into_iter().enumerate() {
                 match message {
                     Message::Notification(notification) if notification.method == "exit" => {
-                        return Ok(is_shut_down);
+                        return is_shut_down;
                     }
                     Message::Notification(notification) => self.take_notice(notification),
                     Message::Request(request) => {
@@ -98,7 +98,7 @@ impl Server {
                 self.refresh();
             }
         }
-        Ok(is_shut_down)
+        is_shut_down
     }
 
     /// The next messages, or none at the deadline. Absent once the editor has gone.

@@ -136,6 +136,7 @@ impl Workspace {
                 .map(|(path, document)| (path.clone(), document.text.clone()))
                 .collect(),
             detail: Detail::TypesIn(self.documents.keys().cloned().collect()),
+            skips_repairs: true,
             ..Options::default()
         }
     }
