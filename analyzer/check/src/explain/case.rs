@@ -154,10 +154,13 @@ impl<'a, 's> Case<'a, 's> {
         }
         let name = self.name(term);
         let namesake = self.disputed().find(|&other| other != term && self.name(other) == name);
+        let is_here = |term| (self.local_name(term).is_some(), term);
         match namesake.map(|other| [term, other].map(|term| self.explainer.address(term))) {
             None => format!("`{name}`"),
             Some([own, other]) if own != other => format!("`{own}`"),
-            Some(_) if namesake < Some(term) => format!("another `{name}`"),
+            Some(_) if namesake.is_some_and(|other| is_here(other) > is_here(term)) => {
+                format!("the `{name}` of another call")
+            }
             Some(_) => format!("`{name}`"),
         }
     }

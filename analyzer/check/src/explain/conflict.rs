@@ -164,6 +164,9 @@ impl Case<'_, '_> {
         let [amounts, seconds, blocks] = [Symbols::AMOUNT, Symbols::SECONDS, Symbols::BLOCKS]
             .map(|atom| self.excess.coefficient(atom).to_f64());
         let (what, power) = match (amounts, seconds, blocks) {
+            _ if !self.excess.coefficient(Symbols::DIGITS).is_zero() => {
+                return Some(DIGITS_EFFECT.to_owned());
+            }
             (0.0, 0.0, 0.0) => return None,
             (0.0, ..) if seconds == -blocks => return Some(CLOCKS_EFFECT.to_owned()),
             (_, 0.0, 0.0) => ("every amount", amounts),
@@ -184,5 +187,7 @@ impl Case<'_, '_> {
 }
 
 const ESCAPE_EFFECT: &str = "the sum treats one unit of each token as the same thing, so it is off by the prices between those tokens";
+const DIGITS_EFFECT: &str =
+    "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
 const CLOCKS_EFFECT: &str =
     "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";

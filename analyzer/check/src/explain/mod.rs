@@ -3,6 +3,7 @@
 mod case;
 mod conflict;
 mod example;
+mod formula;
 mod names;
 mod phrase;
 mod proposal;

@@ -105,7 +105,10 @@ impl Case<'_, '_> {
             None => "a number".to_owned(),
         };
         let scaling = match (scale.ten, scale.two, &scale.decimals[..]) {
-            _ if !scale.is_certain() => return None,
+            // A literal that is read at neither end of its range is a guess.
+            _ if scale.doubt.0 * scale.doubt.1 != 0.0 || scale.varying != 0.0 || scale.open.is_some() => {
+                return None;
+            }
             (0.0, 0.0, []) => "with no decimals".to_owned(),
             (digits @ 2.0.., 0.0, []) if digits.fract() == 0.0 => format!("at {digits} decimals"),
             (0.0, bits @ 1.0.., []) => format!("scaled by 2^{bits}"),

@@ -23,6 +23,8 @@ enum Worth {
     Meeting,
     /// It only hands a value on.
     Passage,
+    /// It takes part, but its type has no words. It is shown only if nothing else is.
+    Bare,
 }
 
 impl Case<'_, '_> {
@@ -44,6 +46,9 @@ impl Case<'_, '_> {
         let message = "uses such as this one give the stored value its type";
         ranked
             .extend(precedents.map(|site| ((Worth::Meeting, (true, true)), false, site, message.to_owned())));
+        if ranked.iter().any(|witness| witness.0.0 != Worth::Bare) {
+            ranked.retain(|witness| witness.0.0 != Worth::Bare);
+        }
         ranked.sort_by_key(|witness| witness.0);
         // The best for each side comes before a second one for either.
         let other_side =
@@ -90,7 +95,16 @@ impl Case<'_, '_> {
                 SiteKind::Store if self.fills_same_slot(equation) => {
                     Some((Worth::Sibling, format!("{} gets its other value here", self.explainer.slot(site))))
                 }
-                _ => factor.map(|factor| (Worth::Origin, format!("{factor} here"))),
+                _ if let Some(factor) = factor => Some((Worth::Origin, format!("{factor} here"))),
+                SiteKind::Definition(Some(name)) => {
+                    Some((Worth::Bare, format!("`{name}` gets its type from this formula")))
+                }
+                SiteKind::Operator(_) => {
+                    let [a, b] =
+                        site.operands.map(|span| self.explainer.text(site.file, span.unwrap_or(site.span)));
+                    Some((Worth::Bare, format!("`{a}` and `{b}` are taken to be alike here")))
+                }
+                _ => None,
             };
         };
         Some(match site.kind {

@@ -16,7 +16,7 @@ use self::groups::Groups;
 use crate::evidence::Evidence;
 
 /// All rounds together solve about this many equations, but there is always one.
-const EQUATIONS: usize = 40_000;
+const EQUATIONS: usize = 20_000;
 const MAX_ROUNDS: usize = 8;
 
 pub struct Proposal {

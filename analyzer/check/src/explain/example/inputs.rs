@@ -2,13 +2,12 @@
 
 use std::cell::RefCell;
 
-use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 use sctype_ir::{Op, Operand, Type, ValueId};
 use sctype_slice::{Computed, Definition, Exit, Inputs, Stop, Word};
 use sctype_syntax::ast::BinaryOp;
 
-use super::number::{Power, integer, to_word};
+use super::number::{Power, product, to_word};
 use crate::{
     evidence::*,
     explain::{
@@ -24,15 +23,15 @@ const MAX_SHOWN: usize = 5;
 const MAX_EXITS: usize = 24;
 const MAX_VARIED: usize = 12;
 
-const TIMESTAMP: i64 = 1_700_000_000;
-const BLOCK_NUMBER: i64 = 20_000_000;
+const TIMESTAMP: u64 = 1_700_000_000;
+const BLOCK_NUMBER: u64 = 20_000_000;
 
 /// What an example supposes.
 #[derive(Clone, Copy)]
 pub struct World {
     pub choice: Choice,
     /// A unit that is worth this many of any other.
-    pub dear: Option<(sctype_units::Symbol, i64)>,
+    pub dear: Option<(sctype_units::Symbol, u64)>,
     /// Whether the error makes the result too small, so that rounding to zero shows it well.
     pub may_vanish: bool,
 }
@@ -154,29 +153,29 @@ impl Trial<'_, '_> {
         if let Some(address) = seen.decimals_of {
             return Some(vec![Word::from(u32::try_from(case.decimals(address, self.world.choice)).ok()?)]);
         }
-        let scale = case.power(seen, self.world.choice)?.value();
+        let scale = case.power(seen, self.world.choice)?;
         if self.is_power(id) {
-            return Some(vec![to_word(&scale)?]).filter(|_| !seen.ty.scale.has_variables());
+            return Some(vec![product(&[(10, scale.ten), (2, scale.two)])?])
+                .filter(|_| !seen.ty.scale.has_variables());
         }
-        let worth = self.world.dear.map_or(Some(integer(1)), |(unit, worth)| {
-            let power = Power::new(seen.ty.unit.coefficient(unit).to_f64(), 0.0)?;
-            Some(integer(worth).pow(-power.ten))
-        })?;
-        let values =
-            self.natural(seen, earlier).into_iter().filter_map(|whole| to_word(&(whole * &worth * &scale)));
-        Some(values.collect::<Vec<_>>()).filter(|values| !values.is_empty())
+        let worth = match self.world.dear {
+            Some((unit, worth)) => (worth, -Power::new(seen.ty.unit.coefficient(unit).to_f64(), 0.0)?.ten),
+            None => (1, 0),
+        };
+        let scaled = |thousandths| product(&[(thousandths, 1), (10, scale.ten - 3), (2, scale.two), worth]);
+        Some(self.natural(seen, earlier).into_iter().filter_map(scaled).collect::<Vec<_>>())
+            .filter(|values| !values.is_empty())
     }
 
-    /// In whole tokens, seconds and so on.
-    fn natural(&self, seen: &Solved, earlier: usize) -> Vec<BigRational> {
-        let thousandths =
-            |values: &[i64]| values.iter().map(|&value| integer(value) / integer(1000)).collect();
-        let wholes = |values: &[i64]| values.iter().map(|&value| integer(value)).collect();
+    /// In thousandths of a token, a second and so on.
+    fn natural(&self, seen: &Solved, earlier: usize) -> Vec<u64> {
+        let wholes = |values: &[u64]| values.iter().map(|value| value * 1000).collect();
         let (dimension, name) = (&seen.ty.dimension, seen.name.to_lowercase());
         let is_named = |words: &[&str]| words.iter().any(|word| name.contains(word));
         let is_moment = is_named(&["block", "time", "last", "start", "deadline"]);
         let is_clock = |symbol| *dimension == sctype_units::Form::of(symbol);
-        let amount = [1000, 4000, 500, 2000, 250][earlier % 5];
+        // Where tokens have a price, the ratio of two amounts must be that price.
+        let amount = if self.world.dear.is_some() { 4000 } else { [1000, 4000, 500, 2000, 250][earlier % 5] };
         match name.as_str() {
             "block.timestamp" => wholes(&[TIMESTAMP]),
             "block.number" => wholes(&[BLOCK_NUMBER]),
@@ -187,20 +186,23 @@ impl Trial<'_, '_> {
             _ if is_clock(Symbols::BLOCKS) => wholes(&[BLOCK_NUMBER - 7_200, BLOCK_NUMBER + 7_200, 7_200, 0]),
             _ if dimension.coefficient(Symbols::AMOUNT).to_f64() > 0.0 => wholes(&[amount, 2, 1_000_000, 0]),
             // The worth of its units sets a price, and a stored power of ten has only its scale.
-            _ if self.world.dear.is_some_and(|dear| !seen.ty.unit.coefficient(dear.0).is_zero()) => {
+            _ if self.world.dear.is_some()
+                && !seen.ty.unit.is_zero()
+                && (!dimension.has_variables() || is_named(&["price"])) =>
+            {
                 wholes(&[1])
             }
             _ if is_named(&["scal", "precision", "unit"]) => wholes(&[1]),
-            _ if is_named(&["fee", "bps", "slippage"]) => thousandths(&[10, 500, 2_000, 0]),
+            _ if is_named(&["fee", "bps", "slippage"]) => vec![10, 500, 2_000, 0],
             _ if is_named(&["price", "answer"])
                 || (!seen.ty.unit.is_zero() && !dimension.has_variables()) =>
             {
-                thousandths(&[2_000, 500, 2_000_000, 0])
+                vec![2_000, 500, 2_000_000, 0]
             }
             _ if dimension.has_variables() && !is_named(&["rat", "weight", "factor"]) => {
                 wholes(&[amount, 2, 1_000_000, 0])
             }
-            _ => thousandths(&[500, 2_000, 10, 1_000_000, 0]),
+            _ => vec![500, 2_000, 10, 900, 1_000_000, 0],
         }
     }
 }

@@ -50,29 +50,52 @@ impl Case<'_, '_> {
             [exchange.given, exchange.needed]
         };
         let is_share = matches!(dear, Counted::Shares | Counted::In(Atom::Shares(_)));
-        let (worth, operand, choice) = (if is_share { 2 } else { 2000 }, self.operand(1)?, Choice::USUAL);
-        let results =
-            self.work_out(&[operand], World { choice, dear: Some((unit, worth)), may_vanish: false })?;
-        let scale = self.power(self.scene?.seen(operand.value), choice)?;
-        // The needed token may have other decimals.
-        let needed = Some(self.scale_of(&self.conflict.sides[0])).filter(|needed| needed.is_certain());
-        let needed =
-            needed.map_or(Some(scale), |needed| Power::new(self.ten(&needed, choice), needed.two))?;
-        let correction = integer(worth).pow(power.to_f64() as i32) * needed.over(scale).value();
-        let meant = meant(&results[0], correction, needed, true)?;
-        let contrast = match exchange.power {
-            1 => format!("the same worth in {} is {meant}", self.counted(exchange.needed)),
-            _ => format!("with the price the right way up it would be {meant}"),
+        let (worth, operand, choice) = (if is_share { 2u64 } else { 2000 }, self.operand(1)?, Choice::USUAL);
+        let world = World { choice, dear: Some((unit, worth)), may_vanish: false };
+        let (result, contrast) = match exchange.power {
+            1 => self.at_its_worth(operand, world, integer(worth).pow(power.to_f64() as i32), exchange)?,
+            _ => self.right_way_up(operand, world)?,
         };
         let price = match dear {
             Counted::Shares => format!("a share is worth {worth} assets"),
             _ if is_share => format!("a share is worth {worth} {}", self.counted(cheap)),
-            Counted::Like(_) => {
+            _ if self.counted(dear).starts_with("the ") => {
                 format!("{} is worth {worth} times {}", self.counted(dear), self.counted(cheap))
             }
             _ => format!("1 {} is worth {worth} {}", self.counted(dear), self.counted(cheap)),
         };
-        self.sentence(vec![price], &[(1, operand, None)], &results, choice, Some(contrast))
+        self.sentence(vec![price], &[(1, operand, None)], &[result], choice, contrast)
+    }
+
+    /// The value of an operand, and what it is worth in the needed token.
+    fn at_its_worth(
+        &self,
+        operand: Operand,
+        world: World,
+        price: BigRational,
+        exchange: Exchange,
+    ) -> Option<(Computed, Option<String>)> {
+        let result = self.work_out(&[operand], world)?.pop()?;
+        let scale = self.power(self.scene?.seen(operand.value), world.choice)?;
+        // The needed token may have other decimals.
+        let needed = match self.scale_of(&self.conflict.sides[0]) {
+            needed if needed.is_certain() => Power::new(self.ten(&needed, world.choice), needed.two)?,
+            _ => scale,
+        };
+        let meant = meant(&result, price * needed.over(scale).value(), needed, true)?;
+        Some((result, Some(format!("the same worth in {} is {meant}", self.counted(exchange.needed)))))
+    }
+
+    /// The value of an operand and, if two of its factors are the wrong way round, its value with them exchanged.
+    fn right_way_up(&self, operand: Operand, world: World) -> Option<(Computed, Option<String>)> {
+        let scale = |operand: Operand| self.power(self.scene?.seen(operand.value), world.choice);
+        let Some([above, below]) = self.inverted_pair() else {
+            return Some((self.work_out(&[operand], world)?.pop()?, None));
+        };
+        let [a, b, result] = self.work_out(&[above, below, operand], world)?.try_into().ok()?;
+        let turn = from_word(b.value) / from_word(a.value) * scale(above)?.over(scale(below)?).value();
+        let meant = meant(&result, turn.pow(2), scale(operand)?, true);
+        Some((result, meant.map(|meant| format!("with the price the right way up it would be {meant}"))))
     }
 
     /// No factor relates the sides, so the example only shows what they come to.

@@ -32,6 +32,18 @@ pub fn integer(value: impl Into<BigInt>) -> BigRational {
     BigRational::from_integer(value.into())
 }
 
+/// A product of powers, if it is a word. Fractions would be simpler, but reducing them is slow.
+pub fn product(powers: &[(u64, i32)]) -> Option<Word> {
+    let [above, below] = [1, -1].map(|sign| {
+        let mut side = powers.iter().filter(|power| power.1 * sign > 0);
+        side.try_fold(Word::ONE, |so_far, &(base, exponent)| {
+            so_far.checked_mul(Word::from(base).checked_pow(Word::from(exponent.unsigned_abs()))?)
+        })
+    });
+    let (quotient, remainder) = above?.div_rem(below?);
+    remainder.is_zero().then_some(quotient)
+}
+
 pub fn from_word(word: Word) -> BigRational {
     integer(BigInt::from_bytes_le(num_bigint::Sign::Plus, word.as_le_slice()))
 }
@@ -46,6 +58,7 @@ pub fn written(value: &BigRational, scale: Power, is_exact: bool) -> String {
     if value.is_zero() {
         return "0".to_owned();
     }
+    let scale = Power { two: scale.two.max(0), ..scale };
     let (digits, exponent, is_whole) = significant(&(value / Power { ten: 0, ..scale }.value()));
     let about = if is_exact && is_whole { "" } else { "about " };
     // A mantissa with many zeros is harder to read than none.

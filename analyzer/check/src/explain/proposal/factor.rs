@@ -1,14 +1,19 @@
 //! Settles a conflict of scales with one factor: removed, exchanged or added.
 
 use sctype_findings::Repair;
-use sctype_ir::{Op, Operand, Type};
+use sctype_ir::{Call, Callee, Op, Operand, Type};
 use sctype_slice::{Definition, Flow};
 use sctype_syntax::ast::{BinaryOp, Mutability};
 
-use super::{Factor, all_factors, factors, formula, text};
+use super::text;
 use crate::{
     evidence::*,
-    explain::{case::Case, scale::Scale, statement::is_visible},
+    explain::{
+        case::Case,
+        formula::{Factor, all_factors, factors, formula},
+        scale::{Choice, Scale},
+        statement::is_visible,
+    },
 };
 
 impl Case<'_, '_> {
@@ -69,8 +74,21 @@ impl Case<'_, '_> {
 
     fn added(&self, flow: &Flow, mut operand: Operand, by: &Scale) -> Option<Repair> {
         let [above, below] = self.spelled(by, operand)?;
+        // Agreeing with a side that has lost its decimals would only lose this side's too.
+        let own = self.scale_of(&self.scene?.seen(operand.value).ty);
+        let left = self.ten(&own, Choice::USUAL) + self.ten(by, Choice::USUAL);
+        if above.is_empty() && left <= 0.0 && own.two + by.two <= 0.0 {
+            return None;
+        }
         // Multiplying a quotient would not bring back the digits that its division dropped.
         let parts = factors(flow, formula(flow, operand));
+        let is_fixed_point = matches!(
+            flow.definition(formula(flow, operand).value),
+            Definition::Result(Call { callee: Callee::Static(_) | Callee::Library(..), arguments, .. }, _) if arguments.len() > 1
+        );
+        if below.is_empty() && parts.is_empty() && is_fixed_point {
+            return None;
+        }
         if below.is_empty() && parts.iter().any(|part| part.sign < 0.0) {
             operand = parts[0].operand;
         } else if flow.span(operand.value) == Some(operand.span) {

@@ -3,9 +3,9 @@
 use sctype_findings::Repair;
 use sctype_ir::{Op, ValueId};
 use sctype_slice::Definition;
-use sctype_units::{Exponent, Form};
+use sctype_units::Exponent;
 
-use super::{all_factors, text};
+use super::text;
 use crate::{
     evidence::*,
     explain::{
@@ -62,16 +62,7 @@ impl Case<'_, '_> {
 
     /// `amount * a / b` for `amount * b / a`.
     pub(super) fn inversion(&self) -> Option<Repair> {
-        let (flow, scene) = (&self.scene?.flow, self.scene?);
-        let unit = |id| &scene.seen(id).ty.unit;
-        let half: Form = self.excess.times(Exponent::HALF);
-        let factors = all_factors(flow, self.operand(1)?);
-        let pairs = factors.iter().flat_map(|below| factors.iter().map(move |above| (above, below)));
-        let (above, below) = pairs
-            .filter(|(above, below)| above.sign > 0.0 && below.sign < 0.0)
-            .map(|(above, below)| (above.operand, below.operand))
-            .filter(|(above, below)| unit(above.value) - unit(below.value) == half)
-            .max_by_key(|(above, _)| above.span.start)?;
+        let (flow, [above, below]) = (&self.scene?.flow, self.inverted_pair()?);
         let [a, b] = [above, below].map(|operand| self.explainer.text(self.site.file, operand.span));
         let edits = [(above, below), (below, above)]
             .map(|(at, from)| (at.span, text::fitted(flow.text, at.span, flow.source(from.span).to_owned())));

@@ -1,0 +1,85 @@
+//! Takes a product or a quotient apart, whether it is written with operators or with calls.
+
+use sctype_ir::{Callee, Op, Operand};
+use sctype_slice::{Definition, Flow};
+use sctype_syntax::ast::{BinaryOp, Span};
+use sctype_units::Exponent;
+
+use super::case::Case;
+
+/// One operand of a product or a quotient.
+#[derive(Clone, Copy)]
+pub struct Factor {
+    pub operand: Operand,
+    /// 1 above the line, -1 below it.
+    pub sign: f64,
+    /// The text to delete to be rid of it, if that leaves an expression.
+    pub removal: Option<Span>,
+}
+
+impl Case<'_, '_> {
+    /// A factor and a divisor of the right side whose exchange would settle a conflict of tokens.
+    pub fn inverted_pair(&self) -> Option<[Operand; 2]> {
+        let scene = self.scene?;
+        let unit = |operand: Operand| &scene.seen(operand.value).ty.unit;
+        let (factors, half) = (all_factors(&scene.flow, self.operand(1)?), self.excess.times(Exponent::HALF));
+        let side =
+            |sign| factors.iter().filter(move |factor| factor.sign == sign).map(|factor| factor.operand);
+        let pairs = side(-1.0).flat_map(|below| side(1.0).map(move |above| [above, below]));
+        pairs
+            .filter(|&[above, below]| unit(above) - unit(below) == half)
+            .max_by_key(|pair| pair[0].span.start)
+    }
+}
+
+/// The operands of one product or quotient, however it is spelled.
+pub fn factors(flow: &Flow, whole: Operand) -> Vec<Factor> {
+    let factor = |operand, sign, removal| Factor { operand, sign, removal };
+    let after = |left: Operand, end| Some(Span { start: left.span.end, end });
+    match flow.definition(whole.value) {
+        Definition::Op(&Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Div), left, right)) => {
+            let sign = if op == BinaryOp::Mul { 1.0 } else { -1.0 };
+            let removal = after(left, right.span.end).filter(|&span| !flow.source(span).contains('='));
+            vec![factor(left, 1.0, None), factor(right, sign, removal)]
+        }
+        Definition::Result(call, _) if !matches!(call.callee, Callee::Method { member: Some(_), .. }) => {
+            let Some(last) = call.arguments.last() else { return Vec::new() };
+            let is_chained = call.arguments[0].span.start == call.span.start;
+            let opening = Span {
+                end: call.arguments.get(usize::from(is_chained)).unwrap_or(last).span.start,
+                ..call.span
+            };
+            let name =
+                flow.source(opening).trim_end().trim_end_matches('(').rsplit('.').next().unwrap_or_default();
+            let removal = after(call.arguments[0], call.span.end).filter(|_| is_chained);
+            match (name, &call.arguments[..]) {
+                ("mul", &[a, b]) => vec![factor(a, 1.0, None), factor(b, 1.0, removal)],
+                ("div", &[a, b]) => vec![factor(a, 1.0, None), factor(b, -1.0, removal)],
+                (_, &[a, b, c, ..]) if name.starts_with("mulDiv") => {
+                    vec![factor(a, 1.0, None), factor(b, 1.0, None), factor(c, -1.0, None)]
+                }
+                _ => Vec::new(),
+            }
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// The expression that a local was last assigned.
+pub fn formula(flow: &Flow, operand: Operand) -> Operand {
+    match flow.definition(operand.value) {
+        Definition::Op(&Op::Bind(_, source)) => source,
+        _ => operand,
+    }
+}
+
+/// The factors of a local's formula, and those of the products in its numerator.
+pub fn all_factors(flow: &Flow, operand: Operand) -> Vec<Factor> {
+    let mut all = factors(flow, formula(flow, operand));
+    let mut next = 0;
+    while let Some(&factor) = all.get(next) {
+        all.extend(factors(flow, factor.operand).into_iter().filter(|_| factor.sign > 0.0));
+        next += 1;
+    }
+    all
+}
