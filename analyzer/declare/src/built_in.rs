@@ -78,6 +78,7 @@ impl Entry {
             is_standard: self.standard,
             signatures: self.functions.iter().map(signature).collect(),
             caller: None,
+            is_trusted: false,
             place: None,
         })
     }

@@ -1,11 +1,21 @@
-//! Turns type files and the built-in models into one [`Declarations`] value.
+//! Turns sctype.toml, unit comments, the original's type files and the built-in models into one
+//! [`Declarations`] value.
 
 mod built_in;
+mod comments;
+mod config;
+mod file;
+mod index;
+mod load;
 mod model;
 mod nearest;
 mod notation;
+mod problem;
+mod target;
 mod type_files;
 
 pub use built_in::built_in_models;
+pub use config::Paths;
 pub use model::*;
-pub use notation::{NotationError, parse_signature, parse_type};
+pub use notation::{NotationError, parse_quantity, parse_signature, parse_type};
+pub use target::result_name;

@@ -1,13 +1,27 @@
-//! What can be declared. Everything is by name; the checker binds the names where it applies them.
+//! What can be declared. Types are by name; the checker binds the names where it applies them.
 
 use num_rational::BigRational;
-use sctype_findings::{Finding, Place};
-use sctype_syntax::ast::{BinaryOp, Name};
+use sctype_findings::{Finding, Level, Place, Rule};
+use sctype_syntax::{
+    FileId,
+    ast::{BinaryOp, Name, Span},
+};
 use sctype_units::{Exponent, Meaning};
 
 #[derive(Debug, Default)]
 pub struct Declarations {
+    /// From sctype.toml and from unit comments.
+    pub annotations: Vec<Annotation>,
+    /// From the original's type files.
     pub variables: Vec<Variable>,
+    /// The tokens and other units that sctype.toml names.
+    pub units: Vec<Unit>,
+    /// Pairs of `units` that count one for one.
+    pub pegs: Vec<[Name; 2]>,
+    pub aliases: Vec<Alias>,
+    /// Rules whose level is changed. `None` turns one off.
+    pub levels: Vec<(Rule, Option<Level>)>,
+    pub paths: crate::Paths,
     /// In order of precedence: the user's, then the built-in ones.
     pub models: Vec<Model>,
     /// (interface, contract): calls on the first are analysed with the bodies of the second.
@@ -16,6 +30,51 @@ pub struct Declarations {
     pub problems: Vec<Finding>,
     /// How many declarations the user wrote.
     pub count: usize,
+}
+
+/// A type that sctype.toml or a comment gives to one place in the source.
+#[derive(Debug)]
+pub struct Annotation {
+    pub file: FileId,
+    pub subject: Subject,
+    /// A field of the struct that the subject holds.
+    pub field: Option<Name>,
+    /// On a mapping, an array or a struct, the type of the numbers in it. On an address, a quantity
+    /// is that of the feed's answer.
+    pub ty: Type,
+    /// What `ty` calls the parameters and then the results of the function, or the keys of the mapping.
+    pub names: Vec<Option<Name>>,
+    /// Code is held to sctype.toml, but a comment may be the one that is wrong.
+    pub is_comment: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    /// The state variable, field, parameter or result that is declared here.
+    Variable(Span),
+    /// Every value that a local takes in this function.
+    Local(Span, Name),
+    /// What is assigned or returned by the statement or expression that starts at this offset.
+    Value(u32),
+}
+
+#[derive(Debug)]
+pub struct Unit {
+    pub name: Name,
+    /// Otherwise it is a currency or the like, which no address holds.
+    pub is_token: bool,
+    pub decimals: Option<u8>,
+    /// The contracts of the project that are this token.
+    pub contracts: Vec<Name>,
+}
+
+/// Two names that comments use for one unit.
+#[derive(Debug)]
+pub struct Alias {
+    pub names: [Name; 2],
+    /// The file in which it holds, if not everywhere.
+    pub file: Option<FileId>,
 }
 
 /// The type of a state variable, parameter, result or local. On a mapping or an array it is the
@@ -51,6 +110,8 @@ pub struct Model {
     pub signatures: Vec<Signature>,
     /// The contract whose calls it describes, if it is not meant for the whole project.
     pub caller: Option<Name>,
+    /// Whether code that contradicts it is wrong, as for sctype.toml.
+    pub is_trusted: bool,
     /// Absent for a built-in model.
     pub place: Option<Place>,
 }
@@ -64,7 +125,7 @@ pub enum ModelKind {
     Library,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Signature {
     pub name: Name,
     pub parameters: Vec<Parameter>,
@@ -73,7 +134,7 @@ pub struct Signature {
     pub results: Vec<Parameter>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Parameter {
     pub name: Option<Name>,
     pub ty: Type,
@@ -121,6 +182,8 @@ pub enum Formula {
     Number(BigRational),
     /// `this`, a parameter, a result, a sibling field, a state variable or a unit.
     Name(Name),
+    /// A unit that only comments name, such as `tok`. It may be any token of the code.
+    Label(Name),
     /// The argument at this position, from 0.
     Argument(usize),
     /// `owner.name`, `owner.name(..)` or, with `this` as the owner, `name(..)`: a field or a getter.
@@ -144,7 +207,20 @@ pub enum Builtin {
     Last,
     /// `quote(feed)`: the unit of a feed's answer, which is its quote currency per base token.
     Quote,
+    /// `whole(token)`: one whole token, in a unit that is otherwise counted in smallest units.
+    Whole,
     /// `shares(owner, ..)`: a unit of its own for each choice of the operands, such as the shares
     /// that a vault issues for one token. It is not an ERC-20.
     Shares,
+}
+
+impl Quantity {
+    /// The factors of its unit and of its scale.
+    pub(crate) fn formulas(&mut self) -> impl Iterator<Item = &mut Formula> {
+        let scale = match &mut self.scale {
+            Scale::Raw(factor) | Scale::Whole(factor) => Some(factor),
+            Scale::Unknown | Scale::Varying => None,
+        };
+        self.unit.iter_mut().flatten().map(|factor| &mut factor.0).chain(scale)
+    }
 }

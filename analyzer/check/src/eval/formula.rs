@@ -175,6 +175,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn formula(&mut self, formula: &Formula, scope: &Scope) -> Use {
         let value = match formula {
             Formula::Number(value) => self.literal(&Constant { value: value.clone().into(), seconds: 0 }),
+            Formula::Label(_) => self.unknown_value(),
             Formula::Argument(index) => match scope.names.get(*index) {
                 Some(argument) => return argument.1.clone(),
                 None => self.unknown_value(),
@@ -273,7 +274,7 @@ impl Evaluator<'_, '_> {
                 }
                 Value { term, ..operands[kept].value.clone() }
             }
-            Builtin::Quote | Builtin::Shares => self.unknown_value(),
+            Builtin::Quote | Builtin::Shares | Builtin::Whole => self.unknown_value(),
         }
     }
 }

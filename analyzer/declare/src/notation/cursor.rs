@@ -88,6 +88,6 @@ impl<'a> Cursor<'a> {
     }
 }
 
-pub(super) fn is_name_character(character: char) -> bool {
+pub(crate) fn is_name_character(character: char) -> bool {
     character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
 }

@@ -34,7 +34,24 @@ impl Formula {
         Self::binary(Self::integer(base), BinaryOp::Pow, exponent)
     }
 
-    fn binary(left: Self, operator: BinaryOp, right: Self) -> Self {
+    /// Visits every part, the whole first.
+    pub(crate) fn walk(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        match self {
+            Self::Member(owner, _, arguments) => {
+                owner.walk(visit);
+                arguments.iter_mut().for_each(|argument| argument.walk(visit));
+            }
+            Self::Index(left, right) | Self::Binary(left, _, right) => {
+                left.walk(visit);
+                right.walk(visit);
+            }
+            Self::Builtin(_, operands) => operands.iter_mut().for_each(|operand| operand.walk(visit)),
+            Self::Number(_) | Self::Name(_) | Self::Label(_) | Self::Argument(_) => {}
+        }
+    }
+
+    pub(crate) fn binary(left: Self, operator: BinaryOp, right: Self) -> Self {
         Self::Binary(Box::new(left), operator, Box::new(right))
     }
 }
@@ -122,6 +139,7 @@ fn builtin(name: &str) -> Option<Builtin> {
         "first" => Builtin::First,
         "last" => Builtin::Last,
         "quote" => Builtin::Quote,
+        "whole" => Builtin::Whole,
         "shares" => Builtin::Shares,
         _ => return None,
     })

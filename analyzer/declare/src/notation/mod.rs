@@ -5,14 +5,22 @@ mod formula;
 mod quantity;
 
 pub use cursor::NotationError;
-use cursor::{Cursor, Parsed, is_name_character};
+pub(crate) use cursor::is_name_character;
+use cursor::{Cursor, Parsed};
 use sctype_syntax::ast::Name;
 
-use crate::{Parameter, Signature, Type};
+pub(crate) use quantity::{MAKER_SCALES, scale_called};
+
+use crate::{Parameter, Quantity, Signature, Type};
 
 /// Reads a type such as `D18{USD/token} price`.
 pub fn parse_type(text: &str) -> Result<Type, NotationError> {
     Cursor::parse_all(text, quantity::ty)
+}
+
+/// Reads the type of a variable, which may also be a lone scale or financial type: `D18`, `fee`.
+pub fn parse_quantity(text: &str) -> Result<Quantity, NotationError> {
+    Cursor::parse_all(text, quantity::stated)
 }
 
 /// Reads a signature such as `convertToShares(assets: {asset()}) -> {this}`.

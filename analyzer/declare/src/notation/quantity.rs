@@ -12,7 +12,27 @@ use crate::{Builtin, Formula, Quantity, Scale, Type, nearest::suggestion};
 
 type Unit = Vec<(Formula, Exponent)>;
 
+pub(crate) const MAKER_SCALES: [(&str, i64); 3] = [("[wad]", 18), ("[ray]", 27), ("[rad]", 45)];
+
+/// The type of a variable. No formula can stand here, so a lone word is a scale or a financial type.
+pub(super) fn stated(cursor: &mut Cursor) -> Parsed<Quantity> {
+    let mut after = *cursor;
+    if let Some(name) = after.name().filter(|_| !after.at("{") && !after.at("?") && !after.at("*")) {
+        let scale = scale_called(name).inspect(|_| *cursor = after).unwrap_or_default();
+        return Ok(Quantity { unit: None, scale, meaning: meaning(cursor)? });
+    }
+    let start = *cursor;
+    match ty(cursor)? {
+        Type::Quantity(quantity) => Ok(quantity),
+        _ => Err(start.expected("a type such as `{asset}` or `D18{USD/asset}`")),
+    }
+}
+
 pub(super) fn ty(cursor: &mut Cursor) -> Parsed<Type> {
+    if let Some(&(_, digits)) = MAKER_SCALES.iter().find(|scale| cursor.eat(scale.0)) {
+        let scale = Scale::Whole(Formula::power(10, Formula::integer(digits)));
+        return Ok(Type::Quantity(Quantity { unit: None, scale, meaning: meaning(cursor)? }));
+    }
     if cursor.at("{") {
         let mut bare = quantity(cursor, Scale::Raw(Formula::integer(1)))?;
         if bare.unit.is_none() {
@@ -37,24 +57,28 @@ fn named_scale(cursor: &mut Cursor) -> Parsed<Option<Scale>> {
     }
     let mut after = *cursor;
     let Some(name) = after.name().filter(|_| after.at("{")) else { return Ok(None) };
-    let power = |base, digits: u16| Formula::power(base, Formula::integer(digits.into()));
-    let scale = match (name.split_at(1), name[1..].parse()) {
-        (("D", ""), _) => {
-            after.expect("{")?;
-            let digits = formula(&mut after)?;
-            after.expect("}")?;
-            Scale::Whole(Formula::power(10, digits))
-        }
-        (("D", _), Ok(digits)) => Scale::Whole(power(10, digits)),
-        (("Q", _), Ok(bits)) => Scale::Raw(power(2, bits)),
-        _ if name == "BPS" => Scale::Whole(power(10, 4)),
-        _ if name == "PPM" => Scale::Whole(power(10, 6)),
-        _ => {
-            return Err(cursor.error(format!("`{name}` is not a scale such as `D18`, `Q96`, `BPS` or `PPM`")));
-        }
+    let scale = if name == "D" {
+        after.expect("{")?;
+        let digits = formula(&mut after)?;
+        after.expect("}")?;
+        Scale::Whole(Formula::power(10, digits))
+    } else {
+        let error = || cursor.error(format!("`{name}` is not a scale such as `D18`, `Q96`, `BPS` or `PPM`"));
+        scale_called(name).ok_or_else(error)?
     };
     *cursor = after;
     Ok(Some(scale))
+}
+
+pub(crate) fn scale_called(name: &str) -> Option<Scale> {
+    let power = |base, digits: u16| Formula::power(base, Formula::integer(digits.into()));
+    Some(match (name, name.split_at_checked(1).map(|(letter, digits)| (letter, digits.parse()))?) {
+        ("BPS", _) => Scale::Whole(power(10, 4)),
+        ("PPM", _) => Scale::Whole(power(10, 6)),
+        (_, ("D", Ok(digits))) => Scale::Whole(power(10, digits)),
+        (_, ("Q", Ok(bits))) => Scale::Raw(power(2, bits)),
+        _ => return None,
+    })
 }
 
 fn quantity(cursor: &mut Cursor, scale: Scale) -> Parsed<Quantity> {

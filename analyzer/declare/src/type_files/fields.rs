@@ -3,6 +3,7 @@
 use sctype_syntax::ast::Name;
 use sctype_units::{Exponent, Meaning};
 
+use crate::notation::is_name_character;
 use crate::{Formula, Quantity, Scale, Type, nearest::suggestion};
 
 /// The error is a message for the user.
@@ -47,10 +48,6 @@ pub(super) fn split(text: &str) -> Vec<&str> {
 
 pub(super) fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_ascii_digit()) && text.chars().all(is_name_character)
-}
-
-pub(super) fn is_name_character(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '$')
 }
 
 pub(super) fn identifier(field: &str) -> Read<Name> {

@@ -10,12 +10,13 @@ use sctype_findings::{Finding, Place};
 use sctype_syntax::Sources;
 use walkdir::WalkDir;
 
-use super::{
-    Candidate, Dialect, TypeFile,
-    index::{Index, words},
-    problem, record,
+use super::{Dialect, TypeFile, record};
+use crate::index::{Index, words};
+use crate::{
+    file::{Candidate, at},
+    nearest::nearest,
+    problem::problem,
 };
-use crate::nearest::nearest;
 
 const SUFFIXES: [(&str, Dialect); 2] = [("_types.txt", Dialect::Units), ("_ftypes.txt", Dialect::Meanings)];
 
@@ -23,25 +24,24 @@ const SUFFIXES: [(&str, Dialect); 2] = [("_types.txt", Dialect::Units), ("_ftype
 const SLIP: usize = 4;
 
 /// The files to read, in rising order of precedence.
-pub(super) fn candidates(
+pub(crate) fn candidates(
     working_dir: &Path,
     types: &[PathBuf],
     sources: &Sources,
     index: &Index,
 ) -> io::Result<Vec<Candidate>> {
-    let working_dir = at(working_dir, Path::new(".").join(working_dir).canonicalize())?;
     let beside: BTreeSet<_> = sources.files.iter().filter_map(|file| file.path.parent()).collect();
     let mut paths: Vec<(PathBuf, bool)> = Vec::new();
     // Sources that came from memory have no folder.
     let folders = beside.into_iter().filter_map(|folder| working_dir.join(folder).canonicalize().ok());
-    for folder in folders.chain([working_dir.clone()]) {
+    for folder in folders.chain([working_dir.to_owned()]) {
         paths.extend(listing(&folder, index).unwrap_or_default().into_iter().map(|path| (path, false)));
     }
     for given in types {
         let path = at(given, working_dir.join(given).canonicalize())?;
         if path.is_dir() {
             paths.extend(at(given, listing(&path, index))?.into_iter().map(|path| (path, false)));
-        } else {
+        } else if !crate::config::is_config(&path) {
             paths.push((path, true));
         }
     }
@@ -49,14 +49,18 @@ pub(super) fn candidates(
     let mut seen = BTreeSet::new();
     let mut candidates = Vec::new();
     for (path, named) in paths.iter().rev().filter(|entry| seen.insert(&entry.0)) {
-        let name = path.strip_prefix(&working_dir).unwrap_or(path).to_string_lossy().replace('\\', "/");
-        let text = String::from_utf8_lossy(&at(path, fs::read(path))?).into_owned();
+        let candidate = Candidate::read(path, working_dir, *named)?;
         let is_for_another_run = !named
-            && parts(&name).is_some_and(|(contract, _)| {
-                !index.has_contract(contract) && is_declared_nearby(contract, path, &working_dir)
+            && parts(&candidate.name).is_some_and(|(contract, _)| {
+                !index.has_contract(contract)
+                    && path
+                        .parent()
+                        .into_iter()
+                        .chain([working_dir])
+                        .any(|folder| is_declared_nearby(contract, folder))
             });
         if !is_for_another_run {
-            candidates.push(Candidate { name, text, named: *named });
+            candidates.push(candidate);
         }
     }
     candidates.reverse();
@@ -123,17 +127,16 @@ fn nearest_file_name(name: &str, index: &Index) -> Option<String> {
     nearest(name, names.iter().map(String::as_str)).map(str::to_owned)
 }
 
-/// Whether the project has such a contract, although this run did not read it.
-fn is_declared_nearby(contract: &str, type_file: &Path, working_dir: &Path) -> bool {
+/// Whether the project has such a contract or struct, although this run did not read it.
+pub(crate) fn is_declared_nearby(contract: &str, folder: &Path) -> bool {
     let declares = |text: &str| {
-        let is_keyword = |word| matches!(word, "contract" | "library" | "interface");
+        let is_keyword = |word| matches!(word, "contract" | "library" | "interface" | "struct");
         text.contains(contract)
             && words(text).zip(words(text).skip(1)).any(|pair| is_keyword(pair.0) && pair.1 == contract)
     };
-    let entries =
-        |folder| WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != "node_modules");
-    let entries = type_file.parent().into_iter().chain([working_dir]).flat_map(entries).flatten();
+    let entries = WalkDir::new(folder).into_iter().filter_entry(|entry| entry.file_name() != "node_modules");
     entries
+        .flatten()
         .filter(|entry| {
             entry.file_type().is_file() && entry.path().extension().is_some_and(|own| own == "sol")
         })
@@ -147,9 +150,4 @@ fn parts(name: &str) -> Option<(&str, Dialect)> {
 
 fn base_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
-}
-
-/// Puts the path into the error's message.
-fn at<T>(path: &Path, result: io::Result<T>) -> io::Result<T> {
-    result.map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))
 }

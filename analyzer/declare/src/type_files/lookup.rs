@@ -2,12 +2,9 @@
 
 use sctype_syntax::ast::{self, Name};
 
-use super::{
-    fields::Read,
-    index::{Index, Lineage, Scope, is_collection},
-    record::VariablePath,
-};
-use crate::nearest::suggestion;
+use super::{fields::Read, record::VariablePath};
+use crate::index::{Index, Lineage, Scope, is_collection};
+use crate::nearest::{hint, suggestion};
 
 /// A variable, by the contract that really declares it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -179,8 +176,4 @@ impl<'a> Lookup<'a> {
     fn may_be_inherited(&self, name: Name) -> bool {
         !self.lineage.complete && self.lineage.scopes.iter().any(|scope| scope.mentions(name))
     }
-}
-
-fn hint(name: Name, candidates: impl IntoIterator<Item = Name>) -> String {
-    suggestion(&name, candidates.into_iter().map(|candidate| candidate.as_str()))
 }

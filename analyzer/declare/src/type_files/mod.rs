@@ -5,56 +5,23 @@
 
 mod fields;
 mod find;
-mod index;
 mod lookup;
 mod record;
 mod resolve;
 mod summary;
 mod tokens;
 
-use std::{
-    io,
-    path::{Path, PathBuf},
-};
+pub(crate) use find::{candidates, is_declared_nearby};
+use sctype_findings::Place;
+use sctype_syntax::ast::Name;
 
-use sctype_findings::{Finding, Place, Rule};
-use sctype_syntax::{Sources, ast::Name};
+use crate::{Declarations, file::Candidate, index::Index};
 
-use crate::{Declarations, built_in_models};
-use index::Index;
-
-impl Declarations {
-    /// Reads the type files beside the sources, in `working_dir` and in `types`, which holds files
-    /// or folders. Where they disagree, the later place wins. The built-in models follow.
-    pub fn load(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Self> {
-        let index = Index::new(sources);
-        Ok(Self::from_files(find::candidates(working_dir, types, sources, &index)?, &index))
-    }
-
-    /// Like [`Declarations::load`], for `(file name, text)` pairs.
-    pub fn from_texts(files: &[(&str, &str)], sources: &Sources) -> Self {
-        let candidate =
-            |&(name, text): &(&str, &str)| Candidate { name: name.into(), text: text.into(), named: true };
-        Self::from_files(files.iter().map(candidate).collect(), &Index::new(sources))
-    }
-
-    fn from_files(candidates: Vec<Candidate>, index: &Index) -> Self {
-        let (files, misnamed) = find::identify(candidates, index);
-        let mut declarations = resolve::resolve(&files, index);
-        declarations.problems.extend(misnamed);
-        declarations.problems.sort_by(|a, b| a.place.cmp(&b.place));
-        declarations.models.extend(built_in_models());
-        declarations
-    }
-}
-
-/// A file that may be a type file.
-struct Candidate {
-    /// Relative to the working directory where possible, with `/`.
-    name: String,
-    text: String,
-    /// Whether the user named this very file.
-    named: bool,
+pub(crate) fn read(candidates: Vec<Candidate>, index: &Index) -> Declarations {
+    let (files, misnamed) = find::identify(candidates, index);
+    let mut declarations = resolve::resolve(&files, index);
+    declarations.problems.extend(misnamed);
+    declarations
 }
 
 struct TypeFile {
@@ -79,12 +46,4 @@ impl Candidate {
             Some((Place::Line { file: self.name.clone(), line, text: text.into() }, fields::split(code)))
         })
     }
-}
-
-fn problem(place: Place, message: String) -> Finding {
-    let statement = match &place {
-        Place::Line { text, .. } => text.trim().into(),
-        Place::Source(..) => String::new(),
-    };
-    Finding { statement, ..Finding::without_statement(Rule::BadDeclaration, place, message) }
 }

@@ -8,12 +8,12 @@ use sctype_syntax::ast::Name;
 use super::{
     TypeFile,
     fields::{Facts, Read},
-    index::{Index, is_collection, type_name},
     lookup::{Key, Lookup},
-    problem,
     record::{self, Record, VariablePath},
     tokens,
 };
+use crate::index::{Index, is_collection, type_name};
+use crate::problem::problem;
 use crate::{Declarations, Formula, Model, ModelKind, Parameter, Scale, Signature, Type, Variable};
 
 pub(super) fn resolve(files: &[TypeFile], index: &Index) -> Declarations {
@@ -40,7 +40,6 @@ pub(super) fn resolve(files: &[TypeFile], index: &Index) -> Declarations {
 struct Merged {
     declarations: Declarations,
     variables: BTreeMap<Key, (Facts, Place)>,
-    /// By receiver type and function.
     /// By calling contract, receiver and function.
     summaries: BTreeMap<(Name, Name, Name), (Vec<Facts>, Place)>,
     labels: BTreeMap<Name, Labelled>,

@@ -1,27 +1,38 @@
-//! The names that the Solidity sources declare, as far as type files can refer to them.
+//! The names that the Solidity sources declare, as far as declarations can refer to them.
 
 use sctype_syntax::{
-    SourceFile, Sources,
+    FileId, SourceFile, Sources,
     ast::{self, Name, Stmt, StmtKind},
 };
 
-use super::fields::is_name_character;
+use crate::notation::is_name_character;
 
-pub(super) struct Index<'a> {
+pub(crate) struct Index<'a> {
     /// Contracts first, so that one wins over a file of the same name.
     pub scopes: Vec<Scope<'a>>,
 }
 
 /// A contract, or the declarations at file level, which go by the file's stem.
-pub(super) struct Scope<'a> {
+pub(crate) struct Scope<'a> {
     pub name: Name,
     pub contract: Option<&'a ast::Contract>,
     pub items: &'a ast::Items,
-    file: &'a SourceFile,
+    pub file: &'a SourceFile,
+    pub file_id: FileId,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    Number,
+    Address,
+    Struct,
+    /// A named type whose source was not read.
+    Unread,
+    Other,
 }
 
 /// A contract and its bases, the most derived first.
-pub(super) struct Lineage<'a> {
+pub(crate) struct Lineage<'a> {
     pub scopes: Vec<&'a Scope<'a>>,
     /// Whether the source of every base was read.
     pub complete: bool,
@@ -29,18 +40,20 @@ pub(super) struct Lineage<'a> {
 
 impl<'a> Index<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        let contracts = sources.files.iter().flat_map(|file| {
+        let files = || sources.files.iter().zip((0..).map(FileId));
+        let contracts = files().flat_map(|(file, file_id)| {
             let scope = move |own: &'a ast::Contract| Scope {
                 name: own.name,
                 contract: Some(own),
                 items: &own.items,
                 file,
+                file_id,
             };
             file.ast.contracts.iter().map(scope)
         });
-        let files = sources.files.iter().map(|file| {
+        let files = files().map(|(file, file_id)| {
             let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
-            Scope { name: Name::from(&stem), contract: None, items: &file.ast.items, file }
+            Scope { name: Name::from(&stem), contract: None, items: &file.ast.items, file, file_id }
         });
         Self { scopes: contracts.chain(files).collect() }
     }
@@ -51,6 +64,11 @@ impl<'a> Index<'a> {
 
     pub fn has_contract(&self, name: &str) -> bool {
         self.contract_names().any(|own| own == name)
+    }
+
+    /// Whether any source has this word.
+    pub fn mentions(&self, name: Name) -> bool {
+        self.scopes.iter().any(|scope| scope.contract.is_none() && scope.mentions(name))
     }
 
     /// The contracts that a summary's type name stands for: `Oracle` is also `IOracle`.
@@ -87,6 +105,31 @@ impl<'a> Index<'a> {
         lineage
     }
 
+    /// What a variable holds, through mappings and arrays.
+    pub fn content(&self, ty: &ast::Type) -> Content {
+        let name = match ty {
+            ast::Type::Array(element) | ast::Type::Mapping { value: element, .. } => {
+                return self.content(element);
+            }
+            ast::Type::Int { .. } => return Content::Number,
+            ast::Type::Address => return Content::Address,
+            ast::Type::Named(path) if !path.is_empty() => path[path.len() - 1],
+            _ => return Content::Other,
+        };
+        let items = || self.scopes.iter().map(|scope| scope.items);
+        if items().flat_map(|items| &items.structs).any(|own| own.name == name) {
+            Content::Struct
+        } else if items().flat_map(|items| &items.value_types).any(|own| own.name == name) {
+            Content::Number
+        } else if items().flat_map(|items| &items.enums).any(|own| own.name == name) {
+            Content::Other
+        } else if self.has_contract(&name) {
+            Content::Address
+        } else {
+            Content::Unread
+        }
+    }
+
     /// The fields of the struct that a variable holds, through mappings and arrays.
     /// `None` if the type may be a struct whose source was not read.
     pub fn fields(&self, variable: &ast::Variable) -> Option<Vec<&'a ast::Variable>> {
@@ -118,18 +161,18 @@ impl<'a> Scope<'a> {
         let mut variables = Vec::new();
         for function in self.items.functions.iter().filter(|function| function.name == name) {
             variables.extend(function.parameters.iter().chain(&function.results));
-            function.body.iter().flatten().for_each(|statement| add_locals(statement, &mut variables));
+            variables.extend(locals(function));
         }
         variables
     }
 
     pub fn mentions(&self, name: Name) -> bool {
-        words(&self.file.text).any(|word| name == word)
+        self.file.text.contains(name.as_str()) && words(&self.file.text).any(|word| name == word)
     }
 }
 
 /// The contract or struct type of a variable, or of its elements.
-pub(super) fn type_name(ty: &ast::Type) -> Option<Name> {
+pub(crate) fn type_name(ty: &ast::Type) -> Option<Name> {
     match ty {
         ast::Type::Array(element) | ast::Type::Mapping { value: element, .. } => type_name(element),
         ast::Type::Named(path) => path.last().copied(),
@@ -137,25 +180,39 @@ pub(super) fn type_name(ty: &ast::Type) -> Option<Name> {
     }
 }
 
-pub(super) fn is_collection(variable: &ast::Variable) -> bool {
+pub(crate) fn is_collection(variable: &ast::Variable) -> bool {
     matches!(variable.ty, ast::Type::Array(_) | ast::Type::Mapping { .. })
 }
 
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|character| !is_name_character(character)).filter(|word| !word.is_empty())
 }
 
-fn add_locals<'a>(statement: &'a Stmt, locals: &mut Vec<&'a ast::Variable>) {
-    let nested: Vec<&Stmt> = match &statement.kind {
-        StmtKind::Declare(variables, _) => return locals.extend(variables.iter().flatten()),
-        StmtKind::Block(block) => block.iter().collect(),
-        StmtKind::If(_, then, otherwise) => otherwise.as_deref().into_iter().chain([&**then]).collect(),
-        StmtKind::Loop(repeated) => repeated.init.iter().chain([&repeated.body]).collect(),
-        StmtKind::Try(attempt) => {
-            locals.extend(attempt.clauses.iter().flat_map(|clause| &clause.0));
-            attempt.clauses.iter().flat_map(|clause| &clause.1).collect()
+pub(crate) fn locals(function: &ast::Function) -> Vec<&ast::Variable> {
+    let mut locals = Vec::new();
+    for statement in statements(function) {
+        match &statement.kind {
+            StmtKind::Declare(variables, _) => locals.extend(variables.iter().flatten()),
+            StmtKind::Try(attempt) => locals.extend(attempt.clauses.iter().flat_map(|clause| &clause.0)),
+            _ => {}
         }
-        _ => return,
-    };
-    nested.into_iter().for_each(|statement| add_locals(statement, locals));
+    }
+    locals
+}
+
+/// Every statement of a function, nested ones too, in source order.
+pub(crate) fn statements(function: &ast::Function) -> Vec<&Stmt> {
+    let (mut all, mut pending) = (Vec::new(), Vec::from_iter(function.body.iter().flatten().rev()));
+    while let Some(statement) = pending.pop() {
+        all.push(statement);
+        let nested: Vec<&Stmt> = match &statement.kind {
+            StmtKind::Block(block) => block.iter().collect(),
+            StmtKind::If(_, then, otherwise) => [&**then].into_iter().chain(otherwise.as_deref()).collect(),
+            StmtKind::Loop(repeated) => repeated.init.iter().chain([&repeated.body]).collect(),
+            StmtKind::Try(attempt) => attempt.clauses.iter().flat_map(|clause| &clause.1).collect(),
+            _ => Vec::new(),
+        };
+        pending.extend(nested.into_iter().rev());
+    }
+    all
 }

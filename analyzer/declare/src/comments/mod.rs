@@ -1,0 +1,116 @@
+//! Unit comments, such as `/// @param price D18{USD/tok}` and Maker's `// [wad]`.
+//!
+//! `lines` finds the comments around a piece of code, `attach` decides which tag belongs to which
+//! variable, `tag` finds a tag in a line, and `dialect` says what it means.
+
+mod attach;
+mod dialect;
+mod lines;
+mod tag;
+
+use std::collections::BTreeSet;
+
+use attach::Tagged;
+pub(crate) use dialect::{Dialect, Dialects};
+use lines::Lines;
+use sctype_findings::{Finding, Level, Place};
+use sctype_syntax::{Role, ast::Name};
+
+use crate::{
+    Alias, Declarations, Formula, Quantity, Type,
+    index::{Content, Index},
+    problem::problem,
+    target::{Owner, Target},
+};
+
+pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
+    let files = index.scopes.iter().filter(|scope| scope.contract.is_none());
+    let files = files.filter(|file| dialects.of(file.file) != Dialect::Off);
+    let files: Vec<_> = files.filter_map(|file| Some((file, Lines::with_tags(&file.file.text)?))).collect();
+    let (mut tagged, mut equations) = (Vec::new(), Vec::new());
+    for (file, lines) in &files {
+        let scopes = index.scopes.iter().filter(|scope| scope.file_id == file.file_id);
+        tagged.extend(scopes.flat_map(|scope| attach::in_scope(scope, lines, index)));
+        let aliases = lines.all().iter().flat_map(|line| tag::equalities(line.text));
+        out.aliases.extend(aliases.map(|names| Alias { names, file: Some(file.file_id) }));
+        equations.extend(lines.all().iter().map(|line| line.text).filter(|text| text.contains("} =")));
+    }
+    let usual = dialect::detect(tagged.iter().map(|tagged| tagged.tag.text), &equations);
+    let mut counted = BTreeSet::new();
+    for Tagged { target, tag } in tagged {
+        let (file, place) = (target.scope.file, Place::Source(target.scope.file_id, tag.span));
+        let dialect = Some(dialects.of(file)).filter(|&chosen| chosen != Dialect::Auto).unwrap_or(usual);
+        let is_reported = file.role != Role::Support;
+        match dialect.read(tag.text, target.ty) {
+            Ok(quantity) => {
+                let Some(quantity) = bind(quantity, &target, index, out) else { continue };
+                out.count += usize::from(is_reported && counted.insert(place.clone()));
+                out.annotations.push(target.annotation(Type::Quantity(quantity), place));
+            }
+            Err(error) if tag.is_surely_meant() && is_reported && counted.insert(place.clone()) => {
+                let message = format!("the unit comment `{}` is ignored: {}", tag.text, error.message);
+                out.problems.push(Finding {
+                    level: Level::Warning,
+                    statement: tag.text.into(),
+                    ..problem(place, message)
+                });
+            }
+            Err(_) => {}
+        }
+    }
+}
+
+/// Turns each name that is no address in scope into a label. Nothing is left of a doc link such as
+/// `{ERC20}`, or of a tag on something that is not a number.
+fn bind<'a>(
+    mut quantity: Quantity,
+    target: &Target<'a>,
+    index: &'a Index<'a>,
+    known: &Declarations,
+) -> Option<Quantity> {
+    let factors = quantity.unit.as_deref().unwrap_or_default();
+    let is_price = factors.iter().any(|factor| factor.1.is_negative()) && factors.len() > 1;
+    match target.ty.map(|ty| index.content(ty)) {
+        Some(Content::Other) => return None,
+        Some(Content::Address | Content::Unread) if !is_price => return None,
+        _ => {}
+    }
+    let neighbours = target.neighbours(index);
+    let content =
+        |name| neighbours.iter().find(|own| own.name == Some(name)).map(|own| index.content(&own.ty));
+    let is_in_struct = |name| match target.owner {
+        Owner::Struct(own) => own.fields.iter().any(|field| field.name == Some(name)),
+        _ => true,
+    };
+    let is_bound = |name: Name| {
+        matches!(name.as_str(), "this" | "seconds" | "blocks" | "native")
+            || known.units.iter().any(|unit| unit.name == name)
+            || match content(name).filter(|_| is_in_struct(name)) {
+                Some(content) => matches!(content, Content::Address | Content::Unread),
+                None => target.names.contains(&Some(name)),
+            }
+    };
+    if let [(Formula::Name(name), _)] = *factors
+        && !is_bound(name)
+        && is_doc_link(name, target, index)
+    {
+        return None;
+    }
+    for (factor, _) in quantity.unit.iter_mut().flatten() {
+        factor.walk(&mut |part| match *part {
+            Formula::Name(name) if !is_bound(name) => *part = Formula::Label(name),
+            _ => {}
+        });
+    }
+    Some(quantity)
+}
+
+/// A ticker such as `{USDC}` is a unit even where a contract has that name, and so is a getter's name.
+fn is_doc_link<'a>(name: Name, target: &Target<'a>, index: &'a Index<'a>) -> bool {
+    let is_ticker = name.chars().all(|c| c.is_ascii_uppercase());
+    let mut functions =
+        index.lineage(target.scope.name).scopes.into_iter().flat_map(|scope| &scope.items.functions);
+    name.contains("ERC")
+        || index.has_contract(&name) && !is_ticker
+        || functions.any(|own| own.name == name && (own.results.is_empty() || !own.parameters.is_empty()))
+}

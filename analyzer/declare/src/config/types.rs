@@ -1,0 +1,254 @@
+//! `[types]` and `[functions]`. Every name in a type must stand for something, so that a slip of the
+//! pen never becomes a new unit.
+
+use sctype_syntax::ast::{self, ContractKind, Name};
+
+use super::{
+    document::{Entry, Read, Reader},
+    units::BUILT_IN,
+};
+use crate::{
+    Formula, Model, ModelKind, NotationError, Quantity, Signature, Type,
+    index::{Content, Scope},
+    nearest::hint,
+    parse_quantity, parse_signature,
+    target::{Owner, Target},
+};
+
+impl<'a> Reader<'a> {
+    /// `"Pool.balances[token][user]" = "{token}"`
+    pub(super) fn variable(&mut self, entry: &Entry) -> Read {
+        let (path, keys) = split_keys(&entry.key)?;
+        let targets = self.targets(path)?;
+        let text = entry.text()?;
+        let quantity = parse_quantity(text).map_err(|error| malformed(text, error))?;
+        for mut target in targets {
+            let is_stored = !matches!(target.owner, Owner::Function(_));
+            if !keys.is_empty() && !is_stored {
+                return Err("only keys in storage can be named; an element of this one is at `index`".into());
+            } else if keys.len() > target.names.len() {
+                return Err(format!("`{path}` takes {} keys, not {}", target.names.len(), keys.len()));
+            }
+            target.names.iter_mut().zip(&keys).for_each(|(name, &key)| *name = Some(key));
+            self.annotate(target, path, quantity.clone(), entry)?;
+        }
+        self.out.count += 1;
+        Ok(())
+    }
+
+    fn annotate(&mut self, target: Target<'a>, path: &str, mut quantity: Quantity, entry: &Entry) -> Read {
+        let neighbours = target.neighbours(self.index);
+        let mut names = Vec::from_iter(target.names.iter().flatten().copied());
+        names.extend(neighbours.iter().filter_map(|variable| variable.name));
+        quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?;
+        for (factor, _) in quantity.unit.iter().flatten() {
+            let Formula::Name(name) = factor else { continue };
+            let is_key = !matches!(target.owner, Owner::Function(_)) && target.names.contains(&Some(*name));
+            let named = neighbours.iter().find(|variable| variable.name == Some(*name) && !is_key);
+            if named.is_some_and(|variable| self.index.content(&variable.ty) == Content::Number) {
+                return Err(format!("`{name}` is a number; a unit is made of addresses and named units"));
+            }
+        }
+        match target.ty.map(|ty| self.index.content(ty)) {
+            Some(Content::Other) => return Err(format!("`{path}` holds no number")),
+            Some(Content::Address) if quantity.unit.as_ref().is_none_or(|unit| unit.len() < 2) => {
+                return Err(format!(
+                    "`{path}` is an address: give a feed a unit such as `{{USD/asset}}`, or name a token in `[tokens]`"
+                ));
+            }
+            _ => {}
+        }
+        let annotation = target.annotation(Type::Quantity(quantity), self.place(entry.offset));
+        let subject = |own: &crate::Annotation| (own.file, own.subject, own.field);
+        let earlier = self.out.annotations.iter().find(|own| subject(own) == subject(&annotation));
+        if let Some(sctype_findings::Place::Line { line, .. }) = earlier.map(|earlier| &earlier.place) {
+            return Err(format!("`{path}` is already declared on line {line}"));
+        }
+        self.out.annotations.push(annotation);
+        Ok(())
+    }
+
+    fn check_names(&self, formula: &mut Formula, names: &[Name]) -> Read {
+        let units = self.out.units.iter().map(|unit| unit.name);
+        let known = || {
+            names
+                .iter()
+                .copied()
+                .chain(units.clone())
+                .chain(BUILT_IN.map(Name::from))
+                .chain(["this", "index"].map(Name::from))
+        };
+        let mut result = Ok(());
+        formula.walk(&mut |part| match *part {
+            Formula::Name(name) if !known().any(|known| known == name) => {
+                result = Err(format!(
+                    "`{name}` is not a variable here, nor in `tokens` or `units`{}",
+                    hint(name, known())
+                ));
+            }
+            Formula::Member(_, name, _) if !self.index.mentions(name) && !is_standard_getter(name) => {
+                let members = self.index.scopes.iter().flat_map(|scope| scope.members());
+                result = Err(format!("nothing in the sources is called `{name}`{}", hint(name, members)));
+            }
+            _ => {}
+        });
+        result
+    }
+
+    /// `IOracle = ["price(token) -> D18{USD/token}"]`
+    pub(super) fn signature(&mut self, entry: &Entry) -> Read {
+        let (owner, text) = (Name::from(&entry.key), entry.text()?);
+        let mut signature = parse_signature(text).map_err(|error| malformed(text, error))?;
+        let names: Vec<_> =
+            signature.parameters.iter().chain(&signature.results).map(|own| own.name).collect();
+        for slot in signature.parameters.iter_mut().chain(&mut signature.results) {
+            // `fee` and `D18` are types, unless a parameter has that name.
+            if let Type::Formula(Formula::Name(word)) = slot.ty
+                && !names.contains(&Some(word))
+                && let Ok(quantity) = parse_quantity(&word)
+            {
+                slot.ty = Type::Quantity(quantity);
+            }
+        }
+        if signature.parameters.iter().any(|parameter| matches!(parameter.ty, Type::Formula(_))) {
+            return Err(format!("in `{text}`, a parameter's type needs braces, as in `amount: {{token}}`"));
+        }
+        let count = signature
+            .parameters
+            .iter()
+            .chain(&signature.results)
+            .filter(|own| own.ty != Type::Unknown)
+            .count();
+        let is_formula = signature.results.iter().any(|result| matches!(result.ty, Type::Formula(_)));
+        let functions = self.functions(owner, &signature)?;
+        if functions.is_empty() || is_formula {
+            self.add_model(owner, signature, &names, entry)?;
+        } else {
+            functions.into_iter().try_for_each(|(scope, function)| {
+                self.annotate_function(scope, function, &signature, entry)
+            })?;
+        }
+        self.out.count += count;
+        Ok(())
+    }
+
+    /// The functions in the sources that a signature is for. There are none if their source was not read.
+    fn functions(&self, owner: Name, signature: &Signature) -> Read<Vec<(&'a Scope<'a>, &'a ast::Function)>> {
+        let (name, lineage) = (signature.name, self.index.lineage(owner));
+        let count = signature.parameters.len();
+        let fits = |arity| arity == count || signature.open_ended && arity > count;
+        let all = lineage
+            .scopes
+            .iter()
+            .flat_map(|&scope| scope.items.functions.iter().map(move |own| (scope, own)));
+        let named: Vec<_> = all.filter(|own| own.1.name == name).collect();
+        let mut found: Vec<_> = named.iter().copied().filter(|own| fits(own.1.parameters.len())).collect();
+        if let Some(nearest) = found.first().map(|own| own.0.name) {
+            found.retain(|own| own.0.name == nearest);
+            return Ok(found);
+        }
+        if let Some((_, function)) = named.first() {
+            return Err(format!("`{name}` takes {} parameters, not {count}", function.parameters.len()));
+        }
+        if lineage.scopes.is_empty() && !self.index.mentions(owner) {
+            return self.contract(owner).map(|_| Vec::new());
+        }
+        let members = || lineage.scopes.iter().flat_map(|scope| scope.members());
+        if members().any(|member| member == name) {
+            return Err(format!("`{owner}.{name}` is a state variable; declare it in `[types]`"));
+        }
+        match !lineage.complete && self.index.mentions(name) {
+            true => Ok(Vec::new()),
+            false => Err(format!("`{owner}` has no function `{name}`{}", hint(name, members()))),
+        }
+    }
+
+    fn annotate_function(
+        &mut self,
+        scope: &'a Scope<'a>,
+        function: &'a ast::Function,
+        signature: &Signature,
+        entry: &Entry,
+    ) -> Read {
+        if signature.results.len() > function.results.len() {
+            return Err(format!(
+                "`{}` has {} results, not {}",
+                function.name,
+                function.results.len(),
+                signature.results.len()
+            ));
+        }
+        let parameters = signature.parameters.iter().zip(&function.parameters).zip(0..);
+        let slots = parameters
+            .chain(signature.results.iter().zip(&function.results).zip(function.parameters.len()..));
+        for ((slot, variable), _) in slots.clone() {
+            let Type::Quantity(quantity) = &slot.ty else { continue };
+            let mut target = Target::variable(scope, Owner::Function(function), variable);
+            for ((slot, _), position) in slots.clone() {
+                target.names[position] = slot.name.or(target.names[position]);
+            }
+            self.annotate(target, slot.name.unwrap_or(function.name).as_str(), quantity.clone(), entry)?;
+        }
+        Ok(())
+    }
+
+    fn add_model(
+        &mut self,
+        owner: Name,
+        mut signature: Signature,
+        names: &[Option<Name>],
+        entry: &Entry,
+    ) -> Read {
+        let names = Vec::from_iter(names.iter().flatten().copied());
+        for slot in signature.parameters.iter_mut().chain(&mut signature.results) {
+            match &mut slot.ty {
+                Type::Quantity(quantity) => {
+                    quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?
+                }
+                Type::Formula(formula) => self.check_names(formula, &names)?,
+                Type::Unknown | Type::Token { .. } => {}
+            }
+        }
+        let contracts = self.index.lineage(owner).scopes;
+        let kinds: &[_] =
+            match contracts.first().and_then(|scope| scope.contract).map(|contract| contract.kind) {
+                Some(ContractKind::Library) => &[ModelKind::Library],
+                Some(_) => &[ModelKind::Interface],
+                None => &[ModelKind::Interface, ModelKind::Library],
+            };
+        let place = self.place(entry.offset);
+        self.out.models.extend(kinds.iter().map(|&kind| Model {
+            title: owner.to_string(),
+            kind,
+            names: vec![owner.to_string()],
+            signatures: vec![signature.clone()],
+            is_trusted: true,
+            place: Some(place.clone()),
+            ..Model::default()
+        }));
+        Ok(())
+    }
+}
+
+/// Getters that a base whose source is absent may bring.
+fn is_standard_getter(name: Name) -> bool {
+    matches!(name.as_str(), "asset" | "decimals" | "token0" | "token1" | "underlying")
+}
+
+/// Splits `Pool.balances[token][user]` into its path and the names of its keys.
+fn split_keys(key: &str) -> Read<(&str, Vec<Name>)> {
+    let (path, mut rest) = key.split_at(key.find('[').unwrap_or(key.len()));
+    let mut keys = Vec::new();
+    while !rest.is_empty() {
+        let inside = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']'));
+        let (name, after) =
+            inside.ok_or_else(|| format!("`{key}` is not a name such as `Pool.balances[token][user]`"))?;
+        keys.push(name.trim().into());
+        rest = after;
+    }
+    Ok((path, keys))
+}
+
+fn malformed(text: &str, error: NotationError) -> String {
+    format!("in `{text}`, {error}")
+}

@@ -1,0 +1,110 @@
+//! A place in the source that can be given a type, and the names that such a type may use.
+
+use sctype_findings::Place;
+use sctype_syntax::ast::{self, Name};
+
+use crate::{
+    Annotation, Subject, Type,
+    index::{Index, Scope, locals},
+};
+
+#[derive(Clone)]
+pub(crate) struct Target<'a> {
+    pub scope: &'a Scope<'a>,
+    pub owner: Owner<'a>,
+    pub subject: Subject,
+    pub field: Option<Name>,
+    /// Absent for a value that is assigned or returned.
+    pub ty: Option<&'a ast::Type>,
+    /// As in [`Annotation::names`].
+    pub names: Vec<Option<Name>>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Owner<'a> {
+    Contract,
+    Struct(&'a ast::Struct),
+    Function(&'a ast::Function),
+}
+
+impl<'a> Target<'a> {
+    pub fn variable(scope: &'a Scope<'a>, owner: Owner<'a>, variable: &'a ast::Variable) -> Self {
+        let names = match owner {
+            Owner::Function(function) => signature_names(function),
+            _ => key_names(&variable.ty),
+        };
+        Self {
+            scope,
+            owner,
+            subject: Subject::Variable(variable.span),
+            field: None,
+            ty: Some(&variable.ty),
+            names,
+        }
+    }
+
+    pub fn local(scope: &'a Scope<'a>, function: &'a ast::Function, local: &'a ast::Variable) -> Self {
+        let subject = Subject::Local(function.span, local.name.unwrap_or_default());
+        Self { subject, ..Self::variable(scope, Owner::Function(function), local) }
+    }
+
+    pub fn value(scope: &'a Scope<'a>, function: &'a ast::Function, start: u32) -> Self {
+        let (owner, names) = (Owner::Function(function), signature_names(function));
+        Self { scope, owner, subject: Subject::Value(start), field: None, ty: None, names }
+    }
+
+    /// A field of the struct that this holds.
+    pub fn with_field(self, field: &'a ast::Variable) -> Self {
+        Self { field: field.name, ty: Some(&field.ty), ..self }
+    }
+
+    /// The variables that its type can name, the nearest first.
+    pub fn neighbours(&self, index: &'a Index<'a>) -> Vec<&'a ast::Variable> {
+        let mut variables = match self.owner {
+            Owner::Contract => Vec::new(),
+            Owner::Struct(owner) => owner.fields.iter().collect(),
+            Owner::Function(function) => function.parameters.iter().chain(&function.results).collect(),
+        };
+        if let (Owner::Function(function), Subject::Local(..) | Subject::Value(_)) =
+            (self.owner, self.subject)
+        {
+            variables.extend(locals(function));
+        }
+        // A struct is read by other contracts than the one that declares it.
+        let scopes = match self.owner {
+            Owner::Struct(_) => index.scopes.iter().collect(),
+            _ => index.lineage(self.scope.name).scopes,
+        };
+        variables.extend(scopes.into_iter().flat_map(|scope| &scope.items.variables));
+        variables
+    }
+
+    pub fn annotation(self, ty: Type, place: Place) -> Annotation {
+        let Self { subject, field, names, .. } = self;
+        let is_comment = matches!(place, Place::Source(..));
+        Annotation { file: self.scope.file_id, subject, field, ty, names, is_comment, place }
+    }
+}
+
+/// A result without a name is `return0`, `return1` and so on.
+pub fn result_name(function: &ast::Function, position: usize) -> Name {
+    function.results[position].name.unwrap_or_else(|| format!("return{position}").into())
+}
+
+fn signature_names(function: &ast::Function) -> Vec<Option<Name>> {
+    let results = (0..function.results.len()).map(|position| Some(result_name(function, position)));
+    function.parameters.iter().map(|parameter| parameter.name).chain(results).collect()
+}
+
+fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {
+    let mut names = Vec::new();
+    loop {
+        let (name, element) = match ty {
+            ast::Type::Mapping { key_name, value, .. } => (*key_name, value),
+            ast::Type::Array(element) => (Some("index".into()), element),
+            _ => return names,
+        };
+        names.push(name);
+        ty = element;
+    }
+}
