@@ -132,8 +132,8 @@ impl<'a> Index<'a> {
 
     /// The fields of the struct that a variable holds, through mappings and arrays.
     /// `None` if the type may be a struct whose source was not read.
-    pub fn fields(&self, variable: &ast::Variable) -> Option<Vec<&'a ast::Variable>> {
-        let Some(name) = type_name(&variable.ty) else { return Some(Vec::new()) };
+    pub fn fields(&self, ty: &ast::Type) -> Option<Vec<&'a ast::Variable>> {
+        let Some(name) = type_name(ty) else { return Some(Vec::new()) };
         let structs = self.scopes.iter().flat_map(|scope| &scope.items.structs);
         let fields: Vec<_> = structs.filter(|own| own.name == name).flat_map(|own| &own.fields).collect();
         (!fields.is_empty() || self.has_contract(&name)).then_some(fields)

@@ -86,10 +86,11 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
     options.on_workers(|| {
         let accepted =
             options.baseline.as_ref().map(|path| baseline::read(&options.working_dir, path)).transpose()?;
-        let sources = options.load()?;
+        let mut sources = options.load()?;
         options.announce(Stage::Checking { files: sources.files.len() });
         let declare = |sources: &Sources| Declarations::load(&options.working_dir, &options.types, sources);
         let declarations = declare(&sources).map_err(Error::Types)?;
+        filter::keep_declared(&declarations.paths, &options.working_dir, &mut sources)?;
         let redeclare = |edited: &Sources| declare(edited).ok();
         let mut outcome = sctype_check::check_in_detail(
             &Program::build(&sources),
@@ -103,7 +104,7 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
         if let Some(accepted) = accepted {
             baseline::apply(accepted, &options.working_dir, &mut analysis);
         }
-        analysis.set_levels(options.levels.iter().copied().collect());
+        analysis.set_levels(declarations.levels.iter().chain(&options.levels).copied().collect());
         Ok(analysis)
     })
 }

@@ -34,6 +34,12 @@ pub enum Meaning {
     Price,
     Debt,
     Dividend,
+    /// An amount with a fee still inside it: `gross - fee = net`.
+    Gross,
+    /// What was lent or put in, without interest or fees.
+    Principal,
+    /// What one party owns. Fees and debts only ever lower it.
+    Holding,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +54,29 @@ pub enum Operation {
 /// The meaning of `left operation right`, or `None` if the operation is illegal.
 /// A legal comparison gives `left`.
 pub fn combine(left: Meaning, operation: Operation, right: Meaning) -> Option<Meaning> {
+    use Operation::{Add, Compare, Subtract};
+    let is_narrow = |meaning: &Meaning| meaning.widened() != *meaning;
+    match (left, operation, right) {
+        (_, Add | Subtract, _) if left == right => Some(left),
+        (_, Compare, _) => combine_wide(left, operation, right),
+        (_, Add, _) if is_narrow(&right) && (!is_narrow(&left) || right > left) => combine(right, Add, left),
+        (Holding, Add, charge) if charge.is_fee() || charge == Debt => None,
+        (Holding, Add | Subtract, amount) if amount.is_amount() => Some(Holding),
+        (Gross, Add, Net) | (Principal, Add | Subtract, Gross) => None,
+        (Gross, Subtract, Principal) => Some(Fee),
+        // A payment settles a fee.
+        (fee, Subtract, Gross) if fee.is_fee() => Some(Fee),
+        (Principal, Add, fee) if fee.is_fee() => Some(Gross),
+        (Principal, Add | Subtract, Net) => Some(Principal),
+        _ => match combine_wide(left.widened(), operation, right.widened())? {
+            Raw => [left, right].into_iter().filter(is_narrow).min().or(Some(Raw)),
+            result => Some(result),
+        },
+    }
+}
+
+/// The table of the original ScType's financial types.
+fn combine_wide(left: Meaning, operation: Operation, right: Meaning) -> Option<Meaning> {
     match operation {
         Operation::Add => sum(left, right).or_else(|| sum(right, left)),
         Operation::Subtract => difference(left, right),
@@ -70,7 +99,7 @@ pub fn proportion(left: Meaning, right: Meaning, divisor: Meaning) -> Option<Mea
 }
 
 impl Meaning {
-    pub const ALL: [Self; 17] = [
+    pub const ALL: [Self; 20] = [
         Raw,
         Net,
         Accrued,
@@ -88,6 +117,9 @@ impl Meaning {
         Price,
         Debt,
         Dividend,
+        Gross,
+        Principal,
+        Holding,
     ];
 
     /// Plain words for messages.
@@ -110,6 +142,9 @@ impl Meaning {
             Price => "price",
             Debt => "debt",
             Dividend => "dividend",
+            Gross => "gross amount",
+            Principal => "principal",
+            Holding => "holding",
         }
     }
 
@@ -133,11 +168,29 @@ impl Meaning {
             Price => "price",
             Debt => "debt",
             Dividend => "dividend",
+            Gross => "gross",
+            Principal => "principal",
+            Holding => "holding",
         }
     }
 
+    /// Whether such a value may be passed, stored or returned where `declared` is wanted.
+    pub fn fits(self, declared: Self) -> bool {
+        match (self, declared) {
+            (Gross, Net | Final | Principal) | (Net | Final, Gross) | (Accrued | Final, Principal) => false,
+            (FeeRate, FeeFactor) | (FeeFactor, FeeRate) => false,
+            (charge, Net | Principal) => !charge.is_fee() && !charge.is_interest(),
+            _ => true,
+        }
+    }
+
+    /// A gross amount, a principal and a holding are raw balances about which more is known.
+    fn widened(self) -> Self {
+        if matches!(self, Gross | Principal | Holding) { Raw } else { self }
+    }
+
     pub fn is_balance(self) -> bool {
-        matches!(self, Raw | Net | Accrued | Final)
+        matches!(self.widened(), Raw | Net | Accrued | Final)
     }
 
     pub fn is_fee(self) -> bool {

@@ -1,7 +1,7 @@
 //! Calls: by a known signature, by evaluating the body, or as something unknown.
 
 use sctype_ir::{Call, Callee, Member, Type};
-use sctype_syntax::ast::{ContractKind, Name};
+use sctype_syntax::ast::{ContractKind, ImportedNames, Name};
 
 use super::{formula::Receiver, model::Owner, *};
 
@@ -36,16 +36,16 @@ impl Evaluator<'_, '_> {
         let dispatch =
             |id, after| context.contract.map_or(id, |contract| program.dispatch(contract, id, after));
         let values = match &call.callee {
-            Callee::Static(id) => {
-                self.call_library(*id, invocation).or_else(|| self.enter(*id, context, invocation))
-            }
+            Callee::Static(id) => self.as_promised(*id, Receiver::own(context), invocation, |this, call| {
+                this.call_library(*id, call).or_else(|| this.enter(*id, context, call))
+            }),
             Callee::Virtual(id) => self.call_own(dispatch(*id, None), invocation),
             Callee::Super(id) => {
                 let here = self.frame.function.and_then(|function| program[function].home.contract);
                 self.call_own(dispatch(*id, here), invocation)
             }
             Callee::Library(libraries, _) => self.call_absent_library(libraries, invocation),
-            Callee::Absent(_) => self.call_absent(invocation),
+            Callee::Absent(_) => self.call_imported(invocation).or_else(|| self.call_absent(invocation)),
             Callee::Method { ty, member, libraries, .. } => {
                 self.call_method(ty, *member, libraries, invocation)
             }
@@ -107,12 +107,31 @@ impl Evaluator<'_, '_> {
         Some(self.apply(known, None, call))
     }
 
+    /// A free function that is imported by name from a file which is absent, perhaps under an alias.
+    fn call_imported(&mut self, call: Invocation) -> Option<Vec<Value>> {
+        let imports = &self.program.sources.file(self.frame.file).ast.imports;
+        let (path, name) = imports.iter().find_map(|import| match &import.names {
+            ImportedNames::Listed(names) => {
+                Some((&import.path, names.iter().find(|pair| pair.1 == call.name)?.0))
+            }
+            _ => None,
+        })?;
+        let library = std::path::Path::new(path).file_stem()?.to_str()?.into();
+        self.call_absent_library(&[library], Invocation { name, ..call })
+    }
+
     fn call_own(&mut self, id: FunctionId, call: Invocation) -> Option<Vec<Value>> {
-        if self.program[id].body.is_some() {
-            self.enter(id, self.frame.context, call)
-        } else {
-            self.call_absent(call)
+        let context = self.frame.context;
+        if let Some(known) = context.contract.and_then(|contract| self.declared_formula(contract, call)) {
+            return Some(self.apply(known, Some(Receiver::own(context)), call));
         }
+        self.as_promised(id, Receiver::own(context), call, |this, call| {
+            if this.program[id].body.is_some() {
+                this.enter(id, context, call)
+            } else {
+                this.call_absent(call)
+            }
+        })
     }
 
     /// A function of this contract that has no body here.
@@ -132,6 +151,10 @@ impl Evaluator<'_, '_> {
         libraries: &[Name],
         call: Invocation,
     ) -> Option<Vec<Value>> {
+        // The result of such a function has no known type to look `unwrap` up on.
+        if let (Type::Unknown, "unwrap", [wrapped]) = (ty, call.name.as_str(), call.arguments) {
+            return Some(vec![wrapped.value.clone()]);
+        }
         if member.is_none() && !matches!(ty, Type::Contract(_)) || !libraries.is_empty() {
             let mut libraries = libraries.to_vec();
             libraries.extend(self.program.type_name(ty).filter(|_| self.program.is_numeric(ty)));
@@ -140,6 +163,13 @@ impl Evaluator<'_, '_> {
             }
         }
         let (receiver, arguments) = call.arguments.split_first()?;
-        self.call_external(receiver.value.term, ty, member, Invocation { arguments, ..call })
+        let (address, call) = (receiver.value.term, Invocation { arguments, ..call });
+        let run = |this: &mut Self, call: Invocation| this.call_external(address, ty, member, call);
+        let Some(Member::Function(id)) = member else { return run(self, call) };
+        let contract = match *ty {
+            Type::Contract(id) if self.program[id].ast.kind != ContractKind::Interface => Some(id),
+            _ => None,
+        };
+        self.as_promised(id, Receiver { address, contract, interface: Some(ty.clone()) }, call, run)
     }
 }

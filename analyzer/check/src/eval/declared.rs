@@ -248,6 +248,6 @@ impl<'a> Evaluator<'a, '_> {
             .iter()
             .zip(&self.frame.values)
             .map(|(p, value)| (p.name, Use { value: value.clone(), span: p.span }));
-        Scope { receiver: Receiver::own(self.frame.context), names: names.collect(), span }
+        Scope::new(Receiver::own(self.frame.context), names.collect(), span)
     }
 }

@@ -77,6 +77,10 @@ impl Evaluator<'_, '_> {
             *self.spent.entry(call_site).or_default() += steps;
         }
         self.frame = outer;
+        if !self.annotations.is_empty() {
+            self.frame.kept_by_callee =
+                Some(self.annotations.of_function(self.program, context.contract, id));
+        }
         Some(results.into_iter().map(|result| self.computed_slot(id, call.arguments, result.value)).collect())
     }
 

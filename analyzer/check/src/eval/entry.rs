@@ -50,6 +50,7 @@ fn run(
         program,
         out: Evidence { visits: keeps_visits.then(Visits::default), ..Evidence::default() },
         declared: declared::Index::new(program, declarations),
+        annotations: annotations::Annotations::new(declarations),
         models: model::Models::new(declarations),
         links: link::Links::new(program, declarations),
         kernels: FxHashMap::default(),
@@ -70,6 +71,7 @@ fn run(
         frame: Frame::new(&empty, FileId(0), None, Context::default()),
     };
     evaluator.declare_named_tokens();
+    evaluator.declare_units();
     let in_project = |file| program.sources.file(file).role != Role::Support;
     // By name, so that moving code around never changes which of two places is blamed.
     let mut contracts: Vec<_> = program.contract_ids().filter(|&id| in_project(program[id].file)).collect();
@@ -129,6 +131,8 @@ impl<'a> Evaluator<'a, '_> {
                 self.agenda.visit(id);
                 if let Some(body) = &function.body {
                     self.guarded(contract, body, function.home.file, Some(id));
+                } else {
+                    self.compare_promises(id);
                 }
             }
         }
@@ -190,9 +194,11 @@ impl<'a> Evaluator<'a, '_> {
             self.note_digits(term, ty);
         }
         self.declare_parameters(id);
+        self.assume_promises(id);
         self.pair_parameters(id);
         let results = self.run_body();
         self.keep_promises(id, &results);
+        self.settle_meanings();
         if contract.is_some() && self.is_reading(id) {
             for (reading, result) in
                 self.readings(id, context).iter().zip(&results).filter(|pair| pair.1.value.is_typed)

@@ -49,7 +49,11 @@ impl Evaluator<'_, '_> {
         call: Invocation,
     ) -> Option<Vec<Value>> {
         let id = match member {
-            Member::Function(id) => return self.enter(id, context, call),
+            Member::Function(id) => {
+                return self.as_promised(id, Receiver::own(context), call, |this, call| {
+                    this.enter(id, context, call)
+                });
+            }
             Member::Getter(id) => id,
         };
         let (mut value, mut ty) = (self.state(context, id), &self.program[id].ty);

@@ -57,7 +57,10 @@ impl Evaluator<'_, '_> {
                 }
                 Instruction::Call(call) => self.call(call),
                 Instruction::Store { target, ty, value, span } => {
-                    self.store(*target, ty, self.operand(*value), *span)
+                    let source = self.operand(*value);
+                    let source =
+                        Use { span: source.span, value: self.hold_value(None, source, ty, span.start) };
+                    self.store(*target, ty, source, *span)
                 }
                 Instruction::Assume(condition) => self.assume(self.get(*condition).term, true, false),
                 Instruction::If(branch) => match self.branch(branch) {
@@ -66,10 +69,11 @@ impl Evaluator<'_, '_> {
                 },
                 Instruction::Loop(repeat) => self.repeat(repeat),
                 Instruction::Continue(values) | Instruction::Break(values) | Instruction::Return(values) => {
-                    let exit = Exit {
-                        guard: self.entry.guard,
-                        values: values.iter().map(|&v| self.operand(v)).collect(),
+                    let values = match instruction {
+                        Instruction::Return(_) => self.hold_results(values),
+                        _ => values.iter().map(|&v| self.operand(v)).collect(),
                     };
+                    let exit = Exit { guard: self.entry.guard, values };
                     match (instruction, self.frame.jumps.last_mut()) {
                         (Instruction::Continue(_), Some([repeats, _])) => repeats.push(exit),
                         (Instruction::Break(_), Some([_, breaks])) => breaks.push(exit),
@@ -122,6 +126,8 @@ impl Evaluator<'_, '_> {
                         Value::plain(value.term)
                     };
                 }
+                let value =
+                    self.hold_value(Some(*name), Use { value, span: operand.span }, ty, result.span.start);
                 self.declare_local(*name, value, result.span)
             }
             Op::Copy(value) => self.copy(self.get(*value).clone()),
@@ -129,7 +135,7 @@ impl Evaluator<'_, '_> {
                 constant if self.out.terms.as_constant(constant.term).is_some() => constant,
                 other => self.unknown_number(other.term),
             },
-            Op::Allocate => self.allocate(),
+            Op::Allocate => self.allocate(ty),
             Op::Hash(parts) => {
                 let mut list = Terms::ZERO;
                 for part in parts {

@@ -28,6 +28,16 @@ pub struct Scope {
     /// The parameters in order, then any other names.
     pub names: Vec<(Option<Name>, Use)>,
     pub span: Span,
+    /// The struct whose fields can be named.
+    pub siblings: Option<(sctype_ir::StructId, Value)>,
+    /// Whether a name that stands for nothing is unknown, and not a unit of its own.
+    pub is_closed: bool,
+}
+
+impl Scope {
+    pub fn new(receiver: Receiver, names: Vec<(Option<Name>, Use)>, span: Span) -> Self {
+        Self { receiver, names, span, siblings: None, is_closed: false }
+    }
 }
 
 impl Evaluator<'_, '_> {
@@ -110,7 +120,7 @@ impl Evaluator<'_, '_> {
         self.scale_of(&token)
     }
 
-    fn unit(&mut self, factor: &Formula, scope: &Scope) -> Form {
+    pub(super) fn unit(&mut self, factor: &Formula, scope: &Scope) -> Form {
         match factor {
             Formula::Name(name) if *name == "seconds" => Form::of(Symbols::SECONDS),
             Formula::Name(name) if *name == "blocks" => Form::of(Symbols::BLOCKS),
@@ -118,6 +128,10 @@ impl Evaluator<'_, '_> {
                 let feed =
                     feed.first().map_or(scope.receiver.address, |feed| self.formula(feed, scope).value.term);
                 self.quote(feed)
+            }
+            Formula::Builtin(Builtin::Whole, operands) if !operands.is_empty() => {
+                let token = self.unit(&operands[0], scope);
+                &token - &self.scale_of(&token)
             }
             Formula::Builtin(Builtin::Shares, operands) => {
                 let mut ledger = Terms::ZERO;
@@ -147,6 +161,9 @@ impl Evaluator<'_, '_> {
         let token = self.atom(Atom::Token(address));
         let Term::Instance(contract) = self.out.terms[address] else { return token };
         self.out.tokens.certain.insert(address);
+        if self.out.tokens.declared.contains_key(&address) {
+            return token;
+        }
         let family = self.out.symbols.family(Family::Storage(contract));
         let scale = Form::of(self.out.symbols.cell(family, address, Facets::Scale).0);
         &(&token - &self.atom(Atom::Decimals(address))) + &scale
@@ -175,7 +192,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn formula(&mut self, formula: &Formula, scope: &Scope) -> Use {
         let value = match formula {
             Formula::Number(value) => self.literal(&Constant { value: value.clone().into(), seconds: 0 }),
-            Formula::Label(_) => self.unknown_value(),
+            Formula::Label(name) => Value::plain(self.term(Term::Label(*name))),
             Formula::Argument(index) => match scope.names.get(*index) {
                 Some(argument) => return argument.1.clone(),
                 None => self.unknown_value(),
@@ -215,16 +232,28 @@ impl Evaluator<'_, '_> {
     }
 
     fn named(&mut self, name: Name, scope: &Scope) -> Value {
-        let contract = scope.receiver.contract.or(self.frame.context.contract);
-        match (name.as_str(), contract.and_then(|id| self.program.variable_named(id, name))) {
+        if let Some((id, owner)) = &scope.siblings
+            && let Some(ty) = self.program.field_type(*id, name)
+        {
+            return self.field(owner, name, ty);
+        }
+        let context = self.context_of(scope);
+        let is_unit =
+            name == "USD" || self.annotations.declarations.units.iter().any(|unit| unit.name == name);
+        match (name.as_str(), context.contract.and_then(|id| self.program.variable_named(id, name))) {
             ("this", _) => Value::plain(scope.receiver.address),
             ("native", _) => Value::plain(Terms::NATIVE),
-            (_, Some(id)) => self.state(self.frame.context, id),
-            _ => {
-                let term = self.term(Term::Named(name));
-                self.out.tokens.declared.insert(term, name);
-                Value::plain(term)
-            }
+            (_, Some(id)) => self.state(context, id),
+            _ if scope.is_closed && !is_unit => self.unknown_value(),
+            _ => Value::plain(self.named_unit(name)),
+        }
+    }
+
+    /// The contract whose members a declaration names.
+    fn context_of(&self, scope: &Scope) -> Context {
+        match scope.receiver.contract {
+            None => self.frame.context,
+            contract => Context { contract, this: scope.receiver.address, ..self.frame.context },
         }
     }
 
@@ -238,7 +267,7 @@ impl Evaluator<'_, '_> {
             .and_then(|r| r.contract)
             .and_then(|id| implemented(self.program, id, name, arguments.len()));
         let results = match own {
-            Some(member) => self.call_member(member, self.frame.context, call),
+            Some(member) => self.call_member(member, self.context_of(scope), call),
             None => {
                 let ty = receiver.and_then(|receiver| receiver.interface.clone()).unwrap_or(Type::Address);
                 self.call_external(owner.term, &ty, None, call)

@@ -1,10 +1,33 @@
-//! Carries financial types forward through the operators.
+//! Carries financial types forward through the operators, and holds values to declared ones.
 
 use sctype_findings::Rule;
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::{Operation, combine};
 
 use super::*;
+
+/// What one entry function has shown about its values.
+#[derive(Default)]
+pub struct Meanings {
+    /// Values that were passed for a parameter with a financial type.
+    passed: FxHashMap<TermId, (Meaning, SiteId)>,
+    /// In `x - fee`, `x` is gross and the result is net.
+    implied: FxHashMap<TermId, (Meaning, SiteId)>,
+    /// Products of an amount and an undeclared factor, which a division may make a share of that amount.
+    products: FxHashMap<TermId, Meaning>,
+    /// Values of no financial type yet, which must turn out to fit one.
+    expected: Vec<Expectation>,
+    /// The fees that were taken off something.
+    pub deducted: FxHashSet<TermId>,
+}
+
+struct Expectation {
+    term: TermId,
+    meaning: Meaning,
+    site: SiteId,
+    /// The start of the message.
+    demand: String,
+}
 
 impl Evaluator<'_, '_> {
     /// The meaning of a result. An illegal operation is reported and has none.
@@ -24,16 +47,18 @@ impl Evaluator<'_, '_> {
             Lt | Le | Gt | Ge | Eq | Ne => (Operation::Compare, "compared with"),
             _ => return None,
         };
-        let (a, b) = match (left.value.meaning, right.value.meaning) {
-            (Some(a), Some(b)) => (a, b),
-            // An undeclared factor could turn a balance into anything, but a literal only rescales it,
-            // and a balance that has met a ratio is waiting for that ratio's base.
-            (Some(a), None) => {
-                let keeps =
-                    !right.value.is_typed || (op == Div && matches!(a, Meaning::Accrued | Meaning::Net));
-                return keeps.then_some(a);
-            }
-            (None, b) => return b.filter(|_| !left.value.is_typed && op != Div),
+        let [a, b] = [left, right].map(|operand| self.meaning_of(&operand.value));
+        if a.or(b).is_none() && self.entry.meanings.products.is_empty() {
+            return None;
+        }
+        let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
+        if operation == Operation::Compare {
+            self.expect_like_bound([left, right], site);
+        } else if op == Sub && b.is_some_and(Meaning::is_fee) {
+            self.note_deduction([left.value.term, right.value.term], a, site);
+        }
+        let (Some(a), Some(b)) = (a, b) else {
+            return self.with_undeclared(op, [&left.value, &right.value], [a, b]);
         };
         // Products and quotients of two amounts are steps towards a pro-rata share, and say nothing.
         if matches!(op, Mul | Div) && a.is_amount() && b.is_amount() {
@@ -41,17 +66,162 @@ impl Evaluator<'_, '_> {
         }
         let result = combine(a, operation, b);
         if result.is_none() {
-            let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
-            self.out.faults.push(Fault {
-                rule: Rule::MeaningMismatch,
-                site: self.visible_site(site),
-                message: format!("{} cannot be {verb} {}", a.name(), b.name()),
-                labels: [a, b].map(|meaning| meaning.name().to_owned()),
-                related: None,
-                note: None,
-                amount: None,
-            });
+            let message = format!("{} cannot be {verb} {}", a.name(), b.name());
+            self.report_meaning(site, message, [a, b].map(|meaning| meaning.name().to_owned()), None);
         }
         result
+    }
+
+    fn meaning_of(&self, value: &Value) -> Option<Meaning> {
+        value.meaning.or_else(|| self.entry.meanings.passed.get(&value.term).map(|passed| passed.0))
+    }
+
+    /// The result where an operand has no financial type. An undeclared factor could turn a balance
+    /// into anything, but a literal only rescales it.
+    fn with_undeclared(
+        &mut self,
+        op: BinaryOp,
+        operands: [&Value; 2],
+        meanings: [Option<Meaning>; 2],
+    ) -> Option<Meaning> {
+        use {BinaryOp::*, Meaning::*};
+        let Some(side) = meanings.iter().position(Option::is_some) else {
+            let share = self.entry.meanings.products.get(&operands[0].term).copied();
+            return share.filter(|_| op == Div && operands[1].is_typed);
+        };
+        let (known, other, is_left) = (meanings[side]?, operands[1 - side], side == 0);
+        let constant = self.out.terms.as_constant(other.term);
+        match (op, known, other.is_typed) {
+            (Add | Sub, Holding, _) if is_left || op == Add => Some(Holding),
+            // The complement of a rate, as in `10000 - feeRate`.
+            (Sub, FeeRate, false) if !is_left => Some(FeeFactor),
+            (Sub, FeeFactor, false) if !is_left => Some(FeeRate),
+            // `amount * 997 / 1000` takes a fee that nothing declares.
+            (Mul | Div, Gross | Net | Principal, false)
+                if constant.is_some_and(|it| literal::power_of_ten(it).is_none()) =>
+            {
+                None
+            }
+            (_, _, false) => (is_left || op != Div).then_some(known),
+            // A balance that has met a ratio is waiting for that ratio's base.
+            (Div, Accrued | Net, true) if is_left => Some(known),
+            (Mul, FeeRate, true) => Some(MultipliedFee),
+            (Div, FeeRate, true) if !is_left => Some(DividedFee),
+            (Mul, Gross, true) => {
+                let product = self.term(Term::Binary(Mul, operands[0].term, operands[1].term));
+                self.entry.meanings.products.insert(product, known);
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn note_deduction(&mut self, [amount, fee]: [TermId; 2], meaning: Option<Meaning>, site: SiteId) {
+        let rest = self.term(Term::Binary(BinaryOp::Sub, amount, fee));
+        let meanings = &mut self.entry.meanings;
+        meanings.deducted.insert(fee);
+        if meaning.is_none() {
+            meanings.implied.entry(amount).or_insert((Meaning::Gross, site));
+            meanings.implied.entry(rest).or_insert((Meaning::Net, site));
+        }
+    }
+
+    /// A caller's bound on a net amount does not protect them if it is tested before the fee is taken.
+    fn expect_like_bound(&mut self, operands: [&Use; 2], site: SiteId) {
+        for (bound, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
+            let Term::Input { name, .. } = self.out.terms[bound.value.term] else { continue };
+            let is_bound = ["min", "max", "limit"].iter().any(|word| name.to_lowercase().contains(word));
+            if is_bound && bound.value.meaning == Some(Meaning::Net) {
+                let demand = format!("`{name}` bounds a net balance, but `{}`", self.text(other.span));
+                self.expect(
+                    Expectation { term: other.value.term, meaning: Meaning::Net, site, demand },
+                    &other.value,
+                );
+            }
+        }
+    }
+
+    /// Holds a value that is passed, stored, named or returned to the financial type of its destination.
+    pub(super) fn expect_meaning(&mut self, id: AnnotationId, held: &Use, via: SiteKind) {
+        let Some(meaning) = self.annotations.quantity(id).and_then(|quantity| quantity.meaning) else {
+            return;
+        };
+        // Interest that is written back has become principal.
+        let compounds =
+            via == SiteKind::Store && matches!(held.value.meaning, Some(Meaning::Accrued | Meaning::Final));
+        if !held.value.is_typed || compounds && meaning == Meaning::Principal {
+            return;
+        }
+        let destination = match via {
+            SiteKind::Argument { function, .. } => format!("`{function}` takes"),
+            SiteKind::Definition(Some(name)) => format!("`{name}` is declared as"),
+            SiteKind::Store => "the slot is declared as".to_owned(),
+            _ => "the result is declared as".to_owned(),
+        };
+        let (term, site) = (held.value.term, self.site(via, held.span, [None, Some(held.span)]));
+        let demand = format!("{destination} {}, but `{}`", meaning.name(), self.text(held.span));
+        self.expect(Expectation { term, meaning, site, demand }, &held.value);
+        if matches!(via, SiteKind::Argument { .. }) && meaning.is_amount() {
+            self.entry.meanings.passed.entry(term).or_insert((meaning, site));
+        }
+    }
+
+    fn expect(&mut self, mut expectation: Expectation, value: &Value) {
+        expectation.site = self.visible_site(expectation.site);
+        match value.meaning {
+            Some(actual) => self.judge_expectation(&expectation, actual, None),
+            None => self.entry.meanings.expected.push(expectation),
+        }
+    }
+
+    /// Judges the values whose financial type showed only after they were used.
+    pub(super) fn settle_meanings(&mut self) {
+        for expectation in std::mem::take(&mut self.entry.meanings.expected) {
+            if let Some((actual, reason)) = self.shown_meaning(expectation.term, expectation.site) {
+                self.judge_expectation(&expectation, actual, Some(reason));
+            }
+        }
+    }
+
+    /// A gross amount stays gross when it is levered or converted.
+    fn shown_meaning(&self, term: TermId, except: SiteId) -> Option<(Meaning, SiteId)> {
+        let (meanings, terms) = (&self.entry.meanings, &self.out.terms);
+        let shown =
+            meanings.passed.get(&term).filter(|passed| passed.1 != except).or(meanings.implied.get(&term));
+        let of_factor = |factor| self.shown_meaning(factor, except).filter(|shown| shown.0 == Meaning::Gross);
+        // A difference or a constant may be the factor that takes the fee off.
+        let is_plain = |factor| !matches!(terms[factor], Term::Binary(BinaryOp::Sub, ..) | Term::Constant(_));
+        let is_scale = |divisor| terms.as_constant(divisor).and_then(literal::power_of_ten).is_some();
+        shown.copied().or_else(|| match terms[term] {
+            _ if !terms.is_small(term) => None,
+            Term::Binary(BinaryOp::Mul, a, b) if is_plain(a) && is_plain(b) => {
+                of_factor(a).or_else(|| of_factor(b))
+            }
+            Term::Binary(BinaryOp::Div, a, b) if is_scale(b) => of_factor(a),
+            _ => None,
+        })
+    }
+
+    fn judge_expectation(&mut self, expectation: &Expectation, actual: Meaning, reason: Option<SiteId>) {
+        if !actual.fits(expectation.meaning) {
+            let message = format!("{} is {}", expectation.demand, actual.name());
+            let related = reason.map(|site| (site, format!("used as {} here", actual.name())));
+            self.report_meaning(expectation.site, message, Default::default(), related);
+        }
+    }
+
+    fn report_meaning(
+        &mut self,
+        site: SiteId,
+        message: String,
+        labels: [String; 2],
+        related: Option<(SiteId, String)>,
+    ) {
+        let (rule, site) = (Rule::MeaningMismatch, self.visible_site(site));
+        self.out.faults.push(Fault { rule, site, message, labels, related, note: None, amount: None });
+    }
+
+    pub(super) fn text(&self, span: Span) -> String {
+        crate::explain::excerpt(&self.program.sources.file(self.frame.file).text, span)
     }
 }

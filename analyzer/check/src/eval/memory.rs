@@ -44,9 +44,9 @@ impl Evaluator<'_, '_> {
         Reference { family, copy: Some(term), is_zeroed, is_stored: false, owner: None }
     }
 
-    pub(super) fn allocate(&mut self) -> Value {
+    pub(super) fn allocate(&mut self, ty: &Type) -> Value {
         let term = self.out.terms.fresh();
-        Value { reference: Some(self.object(term, true)), ..Value::plain(term) }
+        refer(term, self.object(term, true), ty)
     }
 
     /// A struct in storage whose slot is computed or passed in.
@@ -108,19 +108,18 @@ impl Evaluator<'_, '_> {
     pub(super) fn state(&mut self, context: Context, id: VariableId) -> Value {
         let variable = &self.program[id];
         let is_number = self.program.is_numeric(&variable.ty) || matches!(variable.ty, Type::Enum(_));
+        let has_unit = self.declared.has_unit(id) || is_number && self.is_annotated_amount(context, id);
+        let annotations = self.annotations.of_state(self.program, context.contract, id);
         match &variable.constant {
-            Some(constant)
-                if (is_number && !self.declared.has_unit(id))
-                    || (!is_number && is_native_marker(constant)) =>
-            {
+            Some(constant) if (is_number && !has_unit) || (!is_number && is_native_marker(constant)) => {
                 let value = if is_number { self.literal(constant) } else { Value::plain(Terms::NATIVE) };
                 Value {
-                    meaning: self.declared.meaning_of_state(id),
+                    meaning: self.annotations.meaning(&annotations).or(self.declared.meaning_of_state(id)),
                     role: literal::role_of(variable.name),
                     ..value
                 }
             }
-            _ if variable.ast.is_constant && !self.declared.has_unit(id) => {
+            _ if variable.ast.is_constant && !has_unit && (is_number || annotations.is_empty()) => {
                 let term = self.term(Term::Named(variable.name));
                 self.declare_state(context, id, term);
                 Value { is_typed: false, ..self.unknown_of(&variable.ty, term) }
@@ -192,6 +191,12 @@ impl Evaluator<'_, '_> {
         let own = self.own(context);
         let place = self.field_place(&own, self.program[id].name);
         self.declared.adopt_state(id, place.reference.family);
+        let annotations = self.annotations.of_state(self.program, context.contract, id);
+        self.annotations.adopt(
+            place.reference.family,
+            annotations,
+            annotations::Holder::Contract(context.contract),
+        );
         self.declare_state(context, id, place.term);
         place
     }
@@ -200,6 +205,12 @@ impl Evaluator<'_, '_> {
         let outer = owner.reference.unwrap_or_else(|| self.object(owner.term, false));
         let family = self.out.symbols.family(Family::Field(outer.family, name));
         self.declared.adopt_field(outer.owner, name, family);
+        if !self.annotations.is_empty()
+            && outer.owner.is_some_and(|owner| self.program[owner].fields.iter().any(is_tag))
+        {
+            self.out.tagged_fields.insert(family);
+        }
+        self.annotations.adopt_field(self.program, outer.owner, name, [outer.family, family]);
         Place {
             term: self.term(Term::Field(owner.term, name)),
             reference: Reference { family, ..outer },
@@ -219,6 +230,7 @@ impl Evaluator<'_, '_> {
             .symbols
             .family(label.map_or(Family::Element(outer.family), |label| Family::Entry(outer.family, label)));
         self.declared.inherit(outer.family, family);
+        self.annotations.inherit(outer.family, family);
         let term = self.term(Term::Element(array.term, key));
         Place { term, reference: Reference { family, ..outer }, is_indexed: label.is_none() }
     }
@@ -266,7 +278,8 @@ impl Evaluator<'_, '_> {
         }
         let now = written.map_or(term, |value| value.term);
         if !self.program.is_numeric(ty) {
-            return Value::plain(self.declare_address(reference.family, now));
+            let value = Value::plain(self.declare_address(reference.family, now));
+            return self.hold_place(place, ty, Use { value, span: Span::default() }, None);
         }
         if reference.is_zeroed && !place.is_indexed {
             return Value { is_typed: false, ..self.unknown_number(term) };
@@ -275,7 +288,10 @@ impl Evaluator<'_, '_> {
             self.origins.insert(term, (reference.family, term));
         }
         self.note_digits(now, ty);
-        let meaning = self.declared.meaning_of(reference.family);
+        let slot = self.annotations.slot(reference.family);
+        let meaning = slot
+            .and_then(|slot| self.annotations.meaning(&slot.ids))
+            .or(self.declared.meaning_of(reference.family));
         let form = self.recent_write(term).map(|write| self.out.equations[write].right.clone());
         Value { meaning, ..Value::typed(now, form.unwrap_or_else(|| self.cell(place))) }
     }
@@ -285,14 +301,25 @@ impl Evaluator<'_, '_> {
         if is_new {
             self.declare_cell(place.reference.family, place.term, &Form::of(variable));
             self.separate_field(place.term, &Form::of(variable));
+            self.hold_cell(place, &Form::of(variable));
         }
         Form::of(variable)
     }
 }
 
+/// The struct that a place lies in.
+pub fn parent(place: Place, term: TermId, family: FamilyId, id: StructId) -> Value {
+    refer(term, Reference { family, ..place.reference }, &Type::Struct(id))
+}
+
 pub fn refer(term: TermId, reference: Reference, ty: &Type) -> Value {
     let owner = if let Type::Struct(id) = ty { Some(*id) } else { None };
     Value { reference: Some(Reference { owner, ..reference }), ..Value::plain(term) }
+}
+
+/// An enum that says what kind of record this is, as opposed to what state it is in.
+fn is_tag(field: &(Name, Type)) -> bool {
+    matches!(field.1, Type::Enum(name) if ["Type", "Kind"].iter().any(|word| name.contains(word)))
 }
 
 /// The zero address, or the `0xEeee…` that protocols use for ether.

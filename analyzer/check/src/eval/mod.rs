@@ -3,6 +3,7 @@
 //! A call is evaluated afresh with its own arguments, within a budget. That makes one helper serve
 //! every unit, and carries addresses, flags and literals into the callee.
 
+mod annotations;
 mod arithmetic;
 mod call;
 mod condition;
@@ -15,6 +16,7 @@ mod flow;
 mod formula;
 mod fractions;
 mod heap;
+mod hold;
 mod join;
 mod kernel;
 mod link;
@@ -23,6 +25,8 @@ mod meaning;
 mod memory;
 mod model;
 mod pairs;
+mod payments;
+mod promises;
 mod record;
 mod repeats;
 mod reserves;
@@ -83,6 +87,7 @@ struct Evaluator<'a, 's> {
     program: &'a Program<'s>,
     out: Evidence,
     declared: declared::Index<'a>,
+    annotations: annotations::Annotations<'a>,
     models: model::Models<'a>,
     links: link::Links,
     kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
@@ -120,6 +125,8 @@ struct Entry<'a> {
     /// The tests of `guard` on values that cannot change.
     facts: FxHashMap<TermId, bool>,
     heap: heap::Heap,
+    meanings: meaning::Meanings,
+    payments: Vec<payments::Payment>,
     stack: Vec<FunctionId>,
     /// The iterations of the enclosing loops.
     loops: Vec<TermId>,
@@ -155,6 +162,12 @@ struct Frame<'a> {
     returns: Vec<flow::Exit>,
     /// For each open loop, its `continue` and its `break` exits.
     jumps: Vec<[Vec<flow::Exit>; 2]>,
+    /// The values that locals have been given, for annotations to name.
+    locals: Vec<(sctype_syntax::ast::Name, Use)>,
+    /// The annotations that the call under way is already held to.
+    being_kept: Vec<(usize, AnnotationId)>,
+    /// Those that the body of the last callee was held to.
+    kept_by_callee: Option<std::rc::Rc<annotations::Promises>>,
 }
 
 /// The contract on whose behalf code runs.
@@ -169,8 +182,21 @@ struct Context {
 impl<'a> Frame<'a> {
     fn new(body: &'a Body, file: FileId, function: Option<FunctionId>, context: Context) -> Self {
         let values = vec![Value::default(); body.types.len()];
-        let (caller, project_caller, returns, jumps) = Default::default();
-        Self { body, file, function, context, caller, project_caller, values, returns, jumps }
+        let (caller, project_caller, returns, jumps, locals, being_kept, kept_by_callee) = Default::default();
+        Self {
+            body,
+            file,
+            function,
+            context,
+            caller,
+            project_caller,
+            values,
+            returns,
+            jumps,
+            locals,
+            being_kept,
+            kept_by_callee,
+        }
     }
 }
 

@@ -31,6 +31,7 @@ pub struct Models<'a> {
     chosen: FxHashMap<(Owner, Name, usize, Option<ContractId>), Option<Known<'a>>>,
     /// Whether the choice can depend on the calling contract.
     has_callers: bool,
+    has_trusted: bool,
 }
 
 impl<'a> Models<'a> {
@@ -39,6 +40,7 @@ impl<'a> Models<'a> {
             exact: FxHashMap::default(),
             patterns: Vec::new(),
             chosen: FxHashMap::default(),
+            has_trusted: declarations.models.iter().any(|model| model.is_trusted),
             has_callers: declarations.models.iter().any(|model| model.caller.is_some()),
         };
         for (rank, model) in declarations.models.iter().enumerate() {
@@ -89,6 +91,19 @@ impl<'a> Models<'a> {
 }
 
 impl<'a> Evaluator<'a, '_> {
+    /// What sctype.toml says a contract's own function computes, in place of its body.
+    pub(super) fn declared_formula(
+        &mut self,
+        contract: ContractId,
+        call: call::Invocation,
+    ) -> Option<Known<'a>> {
+        if !self.models.has_trusted {
+            return None;
+        }
+        let known = self.known(Owner::Interface(Type::Contract(contract)), call.name, call.arguments.len());
+        known.filter(|known| known.model.is_trusted)
+    }
+
     pub(super) fn known(&mut self, owner: Owner, name: Name, arity: usize) -> Option<Known<'a>> {
         self.models.find(self.program, self.entry.contract, owner, name, arity)
     }

@@ -67,7 +67,12 @@ impl Evaluator<'_, '_> {
     }
 
     /// How many times, on each path, `whole` counts `part`; and a sum in which it does.
-    fn occurrences(&self, part: TermId, whole: TermId, depth: u32) -> (SmallVec<[i32; 4]>, Option<TermId>) {
+    pub(super) fn occurrences(
+        &self,
+        part: TermId,
+        whole: TermId,
+        depth: u32,
+    ) -> (SmallVec<[i32; 4]>, Option<TermId>) {
         const MAX_DEPTH: u32 = 5;
         let within = |term| self.occurrences(part, term, depth + 1);
         let (mut counts, sum): (SmallVec<_>, _) = match self.out.terms[whole] {

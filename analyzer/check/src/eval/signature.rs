@@ -32,6 +32,7 @@ impl<'a> Evaluator<'a, '_> {
         let receiver = receiver.unwrap_or_else(|| Receiver::own(self.frame.context));
         let scope = scope_of(&signature.parameters, call.arguments, receiver, call.span);
         let trust = if model.place.is_some() { Trust::Declared } else { Trust::Standard };
+        self.note_payment(&scope, call);
         let (mut factor, mut stated) = (Form::default(), Vec::new());
         for (parameter, argument) in signature.parameters.iter().zip(call.arguments) {
             let Declared::Quantity(quantity) = &parameter.ty else { continue };
@@ -43,6 +44,7 @@ impl<'a> Evaluator<'a, '_> {
                     argument.span,
                     [None, Some(argument.span)],
                 );
+                let form = if model.is_trusted { self.as_declared(form, facets, call.span) } else { form };
                 self.equate(&form, &argument.value.form, site).facets = facets;
                 if call.name.to_lowercase().ends_with("transfer") {
                     self.check_payment(argument, site);
@@ -104,7 +106,9 @@ impl<'a> Evaluator<'a, '_> {
                             call.span,
                             [Some(call.span), None],
                         );
-                        if trust == Trust::Declared {
+                        if model.is_trusted {
+                            site = self.site(SiteKind::Signature, call.span, [Some(call.span), None]);
+                        } else if trust == Trust::Declared {
                             site = *self.summaries.entry((result, self.frame.file)).or_insert(site);
                         }
                         let Some(Declared::Quantity(stated)) = summary.map(|summary| &summary.ty) else {
@@ -119,6 +123,14 @@ impl<'a> Evaluator<'a, '_> {
                 }
             });
         results.collect()
+    }
+
+    /// The same type, by an equation that shows it to come from sctype.toml.
+    fn as_declared(&mut self, form: Form, facets: Facets, span: Span) -> Form {
+        let (declared, site) = (self.variable(Facets::Both), self.site(SiteKind::Signature, span, [None; 2]));
+        let equation = self.equate(&declared, &form, site);
+        (equation.facets, equation.trust) = (facets, Trust::Declared);
+        declared
     }
 
     /// A standard that converts one token into another says that they differ.
@@ -256,7 +268,7 @@ fn scope_of(parameters: &[Parameter], arguments: &[Use], receiver: Receiver, spa
     let name = |index: usize| parameters.get(index).and_then(|parameter| parameter.name);
     let names =
         arguments.iter().enumerate().map(|(index, argument)| (name(index), argument.clone())).collect();
-    Scope { receiver, names, span }
+    Scope::new(receiver, names, span)
 }
 
 fn mentions_index(quantity: &Quantity) -> bool {

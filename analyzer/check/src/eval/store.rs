@@ -57,6 +57,7 @@ impl Evaluator<'_, '_> {
             }
             return;
         }
+        source = self.hold_write(place, ty, source);
         if self.program.is_numeric(ty) && (is_storage || place.is_indexed) {
             self.constrain(place, &source, span);
         }

@@ -55,6 +55,8 @@ pub enum Trust {
     Denominator,
     /// A literal that a slot starts from, whose value must be plausible if the slot is a pure number.
     Plausible,
+    /// A unit comment. It follows all code, so that it never hides a conflict within the code.
+    Commented,
     /// Applies only where nothing else does, and is never reported.
     Default,
     /// That two units differ. It comes last, to see whether the rest made them equal.
@@ -112,7 +114,21 @@ pub enum SiteKind {
     Promise,
     /// The right side is a result of a standard function.
     Fulfilment,
+    /// The left side is what sctype.toml or a comment says. A remark is on a statement or a constant.
+    Annotation {
+        id: AnnotationId,
+        is_remark: bool,
+    },
+    /// The left side is a parameter or a result of an external function that sctype.toml declares.
+    Signature,
     Call,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AnnotationId {
+    /// Into `Declarations::annotations`.
+    pub index: u32,
+    pub is_comment: bool,
 }
 
 #[derive(Default)]

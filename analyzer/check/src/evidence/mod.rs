@@ -2,12 +2,14 @@
 
 mod equation;
 mod guard;
+mod labels;
 mod symbol;
 mod term;
 mod visit;
 
 pub use equation::*;
 pub use guard::*;
+pub use labels::Labels;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_findings::{Label, Rule};
 use sctype_syntax::{
@@ -27,6 +29,11 @@ pub struct Evidence {
     pub sites: Sites,
     pub equations: Vec<Equation>,
     pub tokens: TokenFacts,
+    pub labels: Labels,
+    /// Where each annotation is written.
+    pub annotation_places: Vec<sctype_findings::Place>,
+    /// Fields of a struct that also stores what kind of record it is.
+    pub tagged_fields: FxHashSet<FamilyId>,
     /// Sums carried around a loop.
     pub accumulators: Vec<Accumulator>,
     /// The operands of divisions, which show the tokens that the project converts between.
@@ -62,6 +69,12 @@ pub struct TokenFacts {
     pub decimals: Vec<(TermId, i32)>,
     /// Tokens that a declaration names. Two with different names are different tokens.
     pub declared: FxHashMap<TermId, Name>,
+    /// The tokens of sctype.toml, each with the addresses that are declared to hold it.
+    pub holders: FxHashMap<TermId, Vec<TermId>>,
+    /// Declared units that are no token.
+    pub currencies: FxHashSet<TermId>,
+    /// Declared units that count one for one.
+    pub pegs: Vec<[TermId; 2]>,
 }
 
 pub struct Accumulator {

@@ -20,6 +20,8 @@ pub enum Term {
     Instance(ContractId),
     /// A constant that is not a number, or a name from a declaration.
     Named(Name),
+    /// A unit that only comments name.
+    Label(Name),
     /// What the caller of an entry function chooses.
     Input {
         entry: u32,

@@ -76,6 +76,12 @@ impl Case<'_, '_> {
             SiteKind::Result { function } => {
                 format!("`{function}` gives {right}, but its result is used as {left}")
             }
+            SiteKind::Annotation { .. } => {
+                format!("the comment `{b}` describes {left}, but the value is {right}")
+            }
+            SiteKind::Fulfilment if self.declaration().is_some() => {
+                format!("`{}` is declared to return {left}, but `{b}` is {right}", self.function())
+            }
             SiteKind::Fulfilment => {
                 format!("by its interface, `{}` must return {left}, but `{b}` is {right}", self.function())
             }
@@ -103,11 +109,19 @@ impl Case<'_, '_> {
             SiteKind::Join => "how it is used after this branch".to_owned(),
             SiteKind::Argument { function, parameter } => format!("how `{function}` uses `{parameter}`"),
             SiteKind::Modelled { function } => format!("what `{function}` takes"),
+            SiteKind::Fulfilment if self.declaration().is_some() => {
+                format!("what `{}` is declared to return", self.function())
+            }
+            SiteKind::Annotation { .. } => "what this comment says".to_owned(),
             SiteKind::Fulfilment => format!("what the interface of `{}` promises", self.function()),
             _ => "what it must be".to_owned(),
         };
         let difference = self.difference();
-        let message = format!("`{}` {difference}, compared with {counterpart}", self.text(1));
+        let subject = match self.site.kind {
+            SiteKind::Annotation { .. } => "the value".to_owned(),
+            _ => format!("`{}`", self.text(1)),
+        };
+        let message = format!("{subject} {difference}, compared with {counterpart}");
         match self.site.operands {
             [Some(_), Some(_)] => (message, ["compared with this".to_owned(), difference]),
             _ => (message, [0, 1].map(|_| difference.clone())),

@@ -47,7 +47,13 @@ pub fn outcome(
         .collect();
     let mut places = FxHashSet::default();
     findings.retain(|finding| is_shown(&finding.place) && places.insert(finding.place.clone()));
-    findings.extend(declarations.problems.iter().cloned());
+    findings.extend(
+        declarations
+            .problems
+            .iter()
+            .filter(|problem| is_shown(&problem.place) && !places.contains(&problem.place))
+            .cloned(),
+    );
     findings.sort_by(|a, b| a.place.cmp(&b.place));
 
     let assumed = solution

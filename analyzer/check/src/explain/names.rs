@@ -21,7 +21,9 @@ impl Explainer<'_, '_> {
                 if value.bits() > 64 { format!("{value:#042x}") } else { value.to_string() }
             }
             Term::Instance(contract) => self.program[contract].ast.name.to_string(),
-            Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name) if !name.is_empty() => {
+            Term::Label(name) | Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name)
+                if !name.is_empty() =>
+            {
                 name.to_string()
             }
             Term::Field(owner, name)

@@ -67,11 +67,30 @@ impl Case<'_, '_> {
                 labels.push(self.explainer.label(site, message));
             }
         }
-        labels
+        self.declarations().take(MAX_WITNESSES - 1).chain(labels).take(MAX_WITNESSES + 1).collect()
+    }
+
+    pub fn declaration(&self) -> Option<Label> {
+        self.declarations().next()
+    }
+
+    /// The lines of sctype.toml and the comments that take part.
+    fn declarations(&self) -> impl Iterator<Item = Label> {
+        let mut seen = vec![self.conflict.site];
+        self.conflict.witnesses.iter().filter_map(move |(index, _)| {
+            let site = self.evidence.equation(*index).site;
+            let SiteKind::Annotation { id, .. } = self.evidence.sites[site].kind else { return None };
+            let is_new = !seen.contains(&site);
+            seen.push(site);
+            let place = self.evidence.annotation_places[id.index as usize].clone();
+            is_new.then(|| Label { place, message: "declared here".to_owned() })
+        })
     }
 
     fn is_visible(&self, site: &Site) -> bool {
-        site.span.end != 0 && self.explainer.program.sources.file(site.file).role != Role::Support
+        !matches!(site.kind, SiteKind::Annotation { .. })
+            && site.span.end != 0
+            && self.explainer.program.sources.file(site.file).role != Role::Support
     }
 
     /// What one equation shows, if anything.

@@ -40,7 +40,11 @@ pub(super) fn accuse(
         let is_named_alike = system.view == View::Token && names_shares_twice(judge, site);
         let excuses =
             usize::from(record.is_shared) + 2 * usize::from(record.is_careful) + usize::from(is_named_alike);
-        record.against.len() as i64 - (record.support.len() + excuses) as i64
+        // A comment that many places contradict says too much, however many others it suits.
+        let is_too_narrow = record.against.len() >= 3
+            && matches!(judge.evidence.sites[site].kind, SiteKind::Annotation { .. });
+        let support = if is_too_narrow { record.support.len().min(1) } else { record.support.len() };
+        record.against.len() as i64 - (support + excuses) as i64
     };
     let best = |fault: &Fault| Lineup::new(judge, system.view, &fault.cycle).pick(score)?.group;
     let mut accused: Vec<_> = conflicts.iter().filter_map(|fault| Some((best(fault)?, fault))).collect();
@@ -140,7 +144,8 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
         let ranked = self.cycle.steps().iter().filter_map(|&step| {
             let (equation, score) = (evidence.equation(step.equation), score(step.group?));
             let naturalness = self.naturalness(step.equation);
-            let is_client = self.clients.contains(&equation.entry)
+            let is_client = !self.cycle.is_commented(evidence)
+                && self.clients.contains(&equation.entry)
                 && equation.is_outermost
                 && score > 0
                 && naturalness > 1;
@@ -158,7 +163,8 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
         let site = &self.judge.evidence.sites[equation.site];
         let is_first_mint =
             equation.is_first_deposit && self.view == View::Dimension && site.kind == SiteKind::Join;
-        !matches!(site.kind, SiteKind::Promise | SiteKind::Fraction | SiteKind::Named)
+        !matches!(site.kind, SiteKind::Promise | SiteKind::Fraction | SiteKind::Named | SiteKind::Signature)
+            && !matches!(site.kind, SiteKind::Annotation { id, .. } if !id.is_comment)
             && !matches!(trust_in(self.view, equation), Trust::Suggested | Trust::Default)
             && !is_first_mint
             && self.judge.program.sources.file(site.file).role != Role::Support
@@ -185,6 +191,18 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             [&equation.left, &equation.right].map(|side| self.parameters.contains(&side));
         match evidence.sites[equation.site].kind {
             _ if matches!(equation.trust, Trust::Defining | Trust::Plausible) => 0,
+            Annotation { .. } if self.cycle.joins_comments(evidence) => 5,
+            Annotation { .. } => 8,
+            // A declared parameter says exactly which argument is wrong.
+            Argument { .. }
+                if self.cycle.stated(evidence).any(|other| {
+                    other.trust == Trust::Declared
+                        && other.right == equation.left
+                        && matches!(evidence.sites[other.site].kind, Annotation { .. })
+                }) =>
+            {
+                7
+            }
             // A helper that only relates its parameters is as right as what it is given.
             Operator(_) if left_is_given && right_is_given => 1,
             Join | Store | Modelled { .. } if right_is_given => 1,
@@ -197,7 +215,7 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             Definition(_) | Denominator => 3,
             Argument { .. } => 2,
             Carry(false) | Key => 1,
-            Result { .. } | Promise | Fraction | Named | Call => 0,
+            Result { .. } | Promise | Fraction | Named | Signature | Call => 0,
         }
     }
 }

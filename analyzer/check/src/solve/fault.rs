@@ -38,7 +38,11 @@ impl Fault {
         const MAX_FILES: usize = 4;
         const MAX_REACH: usize = 8;
         let (steps, files) = self.reach(evidence);
-        files > MAX_FILES || steps + files > MAX_REACH
+        // Blaming a comment costs a warning at most. sctype.toml vouches for one end of a chain of units;
+        // a chain of scales picks up other tokens' decimals on its way.
+        let is_vouched = self.view.is_unit() && self.cycle.is_declared(evidence);
+        let slack = if is_vouched || self.equation(evidence).trust == Trust::Commented { 2 } else { 1 };
+        files > slack * MAX_FILES || steps + files > slack * MAX_REACH
     }
 
     /// Whether it is plain enough to stand however often it is repeated.
@@ -54,7 +58,9 @@ impl Fault {
             self.cycle.stated(evidence).map(|equation| &evidence.sites[equation.site]).collect();
         let steps =
             sites.iter().filter(|site| matches!(site.kind, SiteKind::Operator(_) | SiteKind::Store)).count();
-        let working = sites.iter().filter(|site| !matches!(site.kind, SiteKind::Argument { .. }));
+        let working = sites
+            .iter()
+            .filter(|site| !matches!(site.kind, SiteKind::Argument { .. } | SiteKind::Annotation { .. }));
         (steps, working.map(|site| site.file).collect::<FxHashSet<_>>().len())
     }
 
@@ -64,6 +70,9 @@ impl Fault {
         let (here, there) = (self.site(evidence), earlier.site(evidence));
         let overlaps =
             here.file == there.file && here.span.start < there.span.end && there.span.start < here.span.end;
+        if [self, earlier].iter().any(|fault| fault.equation(evidence).trust == Trust::Commented) {
+            return overlaps;
+        }
         overlaps
             || if here.function == there.function {
                 self.view != earlier.view
@@ -86,20 +95,26 @@ pub fn one_for_each_cause(faults: Vec<Fault>, evidence: &Evidence, solution: &mu
     for (index, fault) in faults.iter().enumerate() {
         let size = fault.leftover.times(-Exponent::ONE).min(fault.leftover.clone());
         let size = Some(size).filter(|size| !evidence.symbols.has_rate(size));
+        let is_declared = fault.cycle.is_declared(evidence);
         for site in fault.cycle.groups() {
-            causes.union(index, *first.entry((site, size.clone())).or_insert(index));
+            causes.union(index, *first.entry((site, size.clone(), is_declared)).or_insert(index));
         }
     }
     let mut functions = FxHashMap::<_, FxHashSet<_>>::default();
     let mut distinct = Vec::new();
     for (index, fault) in faults.into_iter().enumerate() {
-        if functions.entry(causes.find(index)).or_default().insert(fault.site(evidence).function) {
+        let is_comment = fault.equation(evidence).trust == Trust::Commented;
+        if is_comment
+            || functions.entry(causes.find(index)).or_default().insert(fault.site(evidence).function)
+        {
             distinct.push((causes.find(index), fault));
         }
     }
-    let (odd, common): (Vec<_>, Vec<_>) = distinct
-        .into_iter()
-        .partition(|entry| functions[&entry.0].len() <= MAX_FUNCTIONS || entry.1.is_direct(evidence));
+    let (odd, common): (Vec<_>, Vec<_>) = distinct.into_iter().partition(|entry| {
+        functions.get(&entry.0).is_none_or(|all| all.len() <= MAX_FUNCTIONS)
+            || entry.1.cycle.is_declared(evidence)
+            || entry.1.is_direct(evidence)
+    });
     common.iter().for_each(|entry| solution.leave_unsettled(evidence, &entry.1));
     odd.into_iter().map(|entry| entry.1).collect()
 }

@@ -17,6 +17,9 @@ pub struct Identity {
     read: FxHashMap<TermId, Vec<FileId>>,
     decimals: FxHashMap<TermId, i32>,
     declared: FxHashMap<TermId, Name>,
+    holders: FxHashMap<TermId, Vec<TermId>>,
+    /// For each pegged unit, the one that stands for it.
+    pegs: FxHashMap<TermId, TermId>,
 }
 
 impl Identity {
@@ -50,6 +53,13 @@ impl Identity {
             let term = identity.canonical(terms, term);
             let kept = identity.declared.entry(term).or_insert(name);
             *kept = name.min(*kept);
+        }
+        identity.holders.clone_from(&tokens.holders);
+        for pair in &tokens.pegs {
+            let [to, from] =
+                pair.map(|term| identity.canonical(terms, term)).map(|term| identity.pegged(term));
+            identity.pegs.values_mut().filter(|known| **known == from).for_each(|known| *known = to);
+            identity.pegs.insert(from, to);
         }
         identity
     }
@@ -94,6 +104,10 @@ impl Identity {
         terms.shape(canonical)
     }
 
+    pub fn pegged(&self, canonical: TermId) -> TermId {
+        self.pegs.get(&canonical).copied().unwrap_or(canonical)
+    }
+
     pub fn known_decimals(&mut self, terms: &mut Terms, term: TermId) -> Option<i32> {
         let shape = self.shape(terms, term);
         self.decimals.get(&shape).copied()
@@ -129,14 +143,21 @@ impl Identity {
     /// Whether the way that two addresses are reached shows them to be different tokens. Three
     /// contracts may each store one `usdc`, but one contract does not store it twice.
     pub fn are_distinct(&mut self, program: &Program, terms: &mut Terms, a: TermId, b: TermId) -> bool {
-        // A token that a declaration names is not some other variable of the project.
+        // A token that a type file names is not some other variable of the project. One in sctype.toml
+        // may well be held in more places than it lists.
         let is_other = |named, other| {
+            if let Some(holders) = self.holders.get(&named) {
+                return holders.iter().any(|&holder| are_siblings(program, terms, holder, other));
+            }
             self.declared.get(&named).is_some_and(|name| matches!(terms[named], Term::Named(_)) && matches!(terms[other], Term::Field(_, field) if field.trim_matches('_') != name.as_str()))
         };
         self.are_declared_apart(a, b)
             || is_other(a, b)
             || is_other(b, a)
-            || (self.is_token(terms, a) && self.is_token(terms, b) && are_siblings(program, terms, a, b))
+            || (![a, b].iter().any(|token| self.holders.contains_key(token))
+                && self.is_token(terms, a)
+                && self.is_token(terms, b)
+                && are_siblings(program, terms, a, b))
     }
 }
 

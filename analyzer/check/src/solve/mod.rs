@@ -2,6 +2,7 @@
 //!
 //! A site that one view blames is left out of the later ones, so a root cause gives one finding.
 
+mod annotated;
 mod blame;
 mod cycle;
 mod escapes;
@@ -188,7 +189,9 @@ impl Conflict {
             .collect();
         let templates = fault.cycle.steps().iter().filter(|step| step.group.is_none());
         let precedents = templates.map(|step| step.equation).collect();
-        let (escapes_loop, is_declared) = (fault.escapes_loop, equation.trust == Trust::Declared);
+        let escapes_loop = fault.escapes_loop;
+        let is_declared = matches!(equation.trust, Trust::Declared | Trust::Commented)
+            || fault.cycle.has_lone_comment(evidence) && !fault.cycle.is_declared(evidence);
         Self {
             view,
             equation: closer,

@@ -16,6 +16,8 @@ pub struct Paths {
     pub tests: Vec<(TermId, bool)>,
     /// Tests that would have to come out both ways.
     pub contested: Vec<TermId>,
+    /// Whether sctype.toml takes part.
+    pub is_declared: bool,
     equal: FxHashMap<TermId, TermId>,
     /// Whether they lie in more than one entry function.
     pub spans_entries: bool,
@@ -30,6 +32,7 @@ impl Judge<'_, '_> {
         let books = cycle
             .kinds(self.evidence)
             .any(|kind| matches!(kind, SiteKind::Store | SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub)));
+        let is_declared = cycle.is_declared(self.evidence);
         let Evidence { terms, guards, equations, .. } = &mut *self.evidence;
         let mut paths = Paths { books, ..Paths::default() };
         let entry_of = |equation: u32| equations[equation as usize].entry;
@@ -50,6 +53,7 @@ impl Judge<'_, '_> {
                 paths.learn(terms, test.condition, test.holds);
             }
         }
+        paths.is_declared = is_declared;
         for index in 0..paths.tests.len() {
             paths.resolve_clause(terms, paths.tests[index]);
         }
@@ -123,6 +127,16 @@ impl Paths {
         for (known, other) in [(a, b), (b, a)] {
             match (terms[test], self.outcome(terms, known)) {
                 (Term::Same(..), Some(outcome)) => self.learn(terms, other, outcome == holds),
+                // Zero fits any type, so `a == b || amount == 0` is of interest only if `a == b`.
+                (Term::Binary(BinaryOp::Or, ..), None)
+                    if holds
+                        && matches!(
+                            (terms[known], terms[other]),
+                            (Term::Binary(BinaryOp::Eq, Terms::ZERO, _), Term::Same(..))
+                        ) =>
+                {
+                    self.learn(terms, other, holds)
+                }
                 (_, Some(outcome)) if outcome != holds => self.learn(terms, other, holds),
                 _ => {}
             }

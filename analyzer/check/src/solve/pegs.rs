@@ -63,6 +63,9 @@ impl Judge<'_, '_> {
     }
 
     fn pair(&mut self, system: &mut System, fault: &Fault) -> Option<Pair> {
+        if fault.cycle.is_declared(self.evidence) || fault.cycle.is_commented(self.evidence) {
+            return None;
+        }
         let (leftover, _) = self.on_paths(&fault.leftover, &fault.cycle)?;
         let (a, b) = self.two_tokens(&leftover).filter(|&(a, b)| !self.identity.are_declared_apart(a, b))?;
         let mut names = [a, b].map(|token| self.name(token));

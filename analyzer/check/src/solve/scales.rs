@@ -64,6 +64,9 @@ impl Judge<'_, '_> {
         let Some(needed) = gap.solution(&choices, 0.0).filter(|_| !gap.is_varying && !gap.is_binary) else {
             return Verdict::Fault;
         };
+        if needed.iter().any(|need| matches!(self.evidence.terms[need.0], Term::Label(_))) {
+            return Verdict::Harmless;
+        }
         // A price in ether has 18 decimals, but a product of two such prices is no price.
         let needs_two_odd_feeds = choices == [FEED_DECIMALS; 2]
             && needed.iter().all(|need| need.1 == 18)
@@ -74,7 +77,8 @@ impl Judge<'_, '_> {
             }
             _ => false,
         };
-        match needs_two_odd_feeds || contradicts || self.should_know_decimals(&gap, cycle) {
+        let is_undeclared = !needed.is_empty() && cycle.is_declared(self.evidence);
+        match needs_two_odd_feeds || contradicts || is_undeclared || self.should_know_decimals(&gap, cycle) {
             true => Verdict::Fault,
             false if needed.is_empty() => Verdict::Harmless,
             false => Verdict::Assumed(Assumption::Decimals(needed)),
@@ -87,9 +91,10 @@ impl Judge<'_, '_> {
             return Verdict::Harmless;
         };
         let gap = self.gap(&leftover, Some(&paths));
+        let leftover = self.without_aliases(&leftover, cycle);
         let is_only_decimals = gap.decimals.len() == leftover.terms().len();
         let is_fault = is_only_decimals
-            && self.rescales_on(cycle)
+            && (self.rescales_on(cycle) || cycle.is_declared(self.evidence))
             && !self.is_rescaled_by_case(&gap, &paths, system, cycle)
             && self.separates(&leftover, &paths);
         if is_fault { Verdict::Fault } else { Verdict::Harmless }

@@ -121,6 +121,14 @@ impl System {
                 Trust::Standard | Trust::Code | Trust::Complement => {
                     (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None)
                 }
+                Trust::Commented => (
+                    trust,
+                    influence,
+                    matches!(
+                        evidence.sites[equation.site].kind,
+                        SiteKind::Annotation { is_remark: true, .. }
+                    ),
+                ),
                 _ => (trust, Influence::None, false),
             };
             rows.push((rank, Row { equation: index as u32, form, group: Some(*group) }));
@@ -184,7 +192,10 @@ fn project_atom(view: View, judge: &mut Judge, index: usize) -> Option<Symbol> {
         (Atom::Token(_) | Atom::Currency(_) | Atom::Shares(_), View::Dimension) => Atom::Amount,
         (Atom::Seconds | Atom::Blocks | Atom::Digits, View::Dimension) => atom,
         (Atom::Literal(bounds), View::Dimension) if bounds.may_be_time || bounds.may_be_amount => atom,
-        (Atom::Token(term), View::Token) => Atom::Token(canonical(term)),
+        (Atom::Token(term), View::Token) => {
+            let term = canonical(term);
+            Atom::Token(judge.identity.pegged(term))
+        }
         (Atom::Shares(term), View::Token) => Atom::Shares(canonical(term)),
         (Atom::Currency(_) | Atom::Rate(_), View::Token) => atom,
         (Atom::Literal(bounds), View::Token) if bounds.may_be_amount => atom,

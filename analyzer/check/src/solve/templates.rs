@@ -29,7 +29,7 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
     for (row, index) in system.rows.iter().zip(0..) {
         let equation = &judge.evidence.equations[row.equation as usize];
         let is_general = judge.evidence.guards[equation.guard].influence <= Influence::Exclusion;
-        if is_general && trust_in(system.view, equation) < Trust::Default {
+        if is_general && trust_in(system.view, equation) < Trust::Commented {
             solver.assert(index, &row.form);
         }
     }

@@ -56,12 +56,19 @@ impl Judge<'_, '_> {
 
     pub(super) fn judge_tokens(&mut self, leftover: &Form, cycle: &Cycle) -> Verdict {
         let Some((leftover, paths)) = self.on_paths(leftover, cycle) else { return Verdict::Harmless };
-        let is_global = |token| !self.evidence.terms.is_local(token);
+        let leftover = self.without_aliases(&leftover, cycle);
+        let is_annotated = cycle.is_declared(self.evidence) || cycle.is_commented(self.evidence);
+        let is_global = |token| {
+            !self.evidence.terms.is_local(token) && !matches!(self.evidence.terms[token], Term::Label(_))
+        };
         let alias = self
             .two_tokens(&leftover)
             .filter(|&(a, b)| is_global(a) && is_global(b) && is_one_for_one(&leftover));
         match (leftover.terms().len(), self.evidence.symbols.has_rate(&leftover)) {
             (1, true) => Verdict::Fault,
+            (2, false) if cycle.crosses_kinds(self.evidence) => Verdict::Harmless,
+            (2, false) if is_annotated && self.cancels_two_tokens(&leftover, cycle) => Verdict::Harmless,
+            (_, false) if is_annotated && self.separates(&leftover, &paths) => Verdict::Fault,
             (2, false) if self.separates(&leftover, &paths) && !self.is_tangled(cycle) => Verdict::Fault,
             _ => alias.map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::Alias(a, b))),
         }
@@ -106,7 +113,11 @@ impl Judge<'_, '_> {
 
     fn differ(&mut self, a: Atom, b: Atom, paths: &Paths) -> bool {
         match (a, b) {
+            _ if paths.is_declared && self.differ_as_declared(a, b) => true,
             (Atom::Token(a), Atom::Token(b)) | (Atom::Decimals(a), Atom::Decimals(b)) => {
+                if let Some(differ) = self.differ_by_name(a, b) {
+                    return differ;
+                }
                 // Ether and its wrapper are told apart by address, but not by value.
                 let is_native = a == Terms::NATIVE || b == Terms::NATIVE;
                 self.identity.are_distinct(self.program, &mut self.evidence.terms, a, b)
@@ -114,6 +125,7 @@ impl Judge<'_, '_> {
                     || (is_native && self.is_dollar(a.max(b)))
                     || self.meet_in_a_slot([a, b], paths)
             }
+
             (Atom::Shares(ledger), Atom::Token(token)) | (Atom::Token(token), Atom::Shares(ledger)) => {
                 let terms = &self.evidence.terms;
                 let holds_token = |part| matches!(terms[token], Term::Field(owner, _) if owner == part);

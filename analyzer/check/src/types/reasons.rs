@@ -69,6 +69,12 @@ impl Typer<'_, '_> {
             let ty = self.localize(&ty, sighting);
             format!(": {}", self.notation(&ty, None))
         });
+        if let SiteKind::Annotation { id, .. } = site.kind
+            && !is_template
+        {
+            let place = self.evidence.annotation_places[id.index as usize].clone();
+            return Some(Label { place, message: format!("declared here{}", ty.unwrap_or_default()) });
+        }
         let [a, b] = site.operands.map(|span| self.explainer().text(site.file, span.unwrap_or(site.span)));
         let claim = match site.kind {
             _ if is_template => {

@@ -140,7 +140,7 @@ impl<'a> Attacher<'a, '_> {
     }
 
     fn field(&mut self, target: Target<'a>, variable: &ast::Variable, name: &str, tag: Option<Tag<'a>>) {
-        let Some(fields) = tag.and_then(|_| self.index.fields(variable)) else { return };
+        let Some(fields) = tag.and_then(|_| self.index.fields(&variable.ty)) else { return };
         if let Some(field) =
             fields.into_iter().find(|field| field.name.is_some_and(|own| own == name.trim_end_matches(':')))
         {

@@ -74,11 +74,7 @@ impl Dialect {
     ];
 
     pub(super) fn read(self, tag: &str, ty: Option<&ast::Type>) -> Result<Quantity, NotationError> {
-        let lone_scale = tag
-            .strip_prefix('{')
-            .and_then(|inside| inside.strip_suffix('}'))
-            .filter(|inside| scale_called(inside).is_some());
-        let mut quantity = parse_quantity(&join_words(lone_scale.unwrap_or(tag)))?;
+        let mut quantity = parse_quantity(&respell(tag))?;
         let Some(unit) = &mut quantity.unit else { return Ok(quantity) };
         let (mut is_exact, mut has_whole) = (true, false);
         for (factor, _) in unit.iter_mut() {
@@ -133,8 +129,13 @@ fn is_uint192(ty: &ast::Type) -> bool {
     }
 }
 
-/// `{LP token}` is one name.
-fn join_words(tag: &str) -> String {
+/// The tag in the strict notation: `{D18}` and `{ray}` are scales, and `{LP token}` is one name.
+fn respell(tag: &str) -> String {
+    match tag.strip_prefix('{').and_then(|inside| inside.strip_suffix('}')) {
+        Some(inside) if scale_called(inside).is_some() => return inside.to_owned(),
+        Some(inside @ ("wad" | "ray" | "rad")) => return format!("[{inside}]"),
+        _ => {}
+    }
     let mut joined = String::new();
     for word in tag.split_whitespace() {
         if joined.ends_with(is_name_character) && word.starts_with(is_name_character) {
@@ -142,5 +143,6 @@ fn join_words(tag: &str) -> String {
         }
         joined += word;
     }
-    joined
+    // In `{q*Tok}` the star is a wildcard.
+    joined.replace("{q*", "{q")
 }

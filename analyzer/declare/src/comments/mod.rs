@@ -5,6 +5,7 @@
 
 mod attach;
 mod dialect;
+mod equation;
 mod lines;
 mod tag;
 
@@ -13,8 +14,11 @@ use std::collections::BTreeSet;
 use attach::Tagged;
 pub(crate) use dialect::{Dialect, Dialects};
 use lines::Lines;
-use sctype_findings::{Finding, Level, Place};
-use sctype_syntax::{Role, ast::Name};
+use sctype_findings::{Finding, Level, Place, Rule};
+use sctype_syntax::{
+    Role,
+    ast::{self, Name},
+};
 
 use crate::{
     Alias, Declarations, Formula, Quantity, Type,
@@ -36,12 +40,29 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
         equations.extend(lines.all().iter().map(|line| line.text).filter(|text| text.contains("} =")));
     }
     let usual = dialect::detect(tagged.iter().map(|tagged| tagged.tag.text), &equations);
+    let dialect_of =
+        |file| Some(dialects.of(file)).filter(|&chosen| chosen != Dialect::Auto).unwrap_or(usual);
+    for (file, lines) in files.iter().filter(|(file, _)| file.file.role != Role::Support) {
+        // Where units are declared equal, an equation may use either.
+        if out.aliases.iter().any(|alias| alias.file.is_none_or(|own| own == file.file_id)) {
+            continue;
+        }
+        for (left, term) in
+            lines.all().iter().filter_map(|line| equation::unbalanced_term(line, dialect_of(file.file)))
+        {
+            let message = format!("the comment does not balance: `{term}` is not `{}`", left.text);
+            out.problems.push(Finding::without_statement(
+                Rule::DeclarationMismatch,
+                Place::Source(file.file_id, left.span),
+                message,
+            ));
+        }
+    }
     let mut counted = BTreeSet::new();
     for Tagged { target, tag } in tagged {
         let (file, place) = (target.scope.file, Place::Source(target.scope.file_id, tag.span));
-        let dialect = Some(dialects.of(file)).filter(|&chosen| chosen != Dialect::Auto).unwrap_or(usual);
         let is_reported = file.role != Role::Support;
-        match dialect.read(tag.text, target.ty) {
+        match dialect_of(file).read(tag.text, target.ty) {
             Ok(quantity) => {
                 let Some(quantity) = bind(quantity, &target, index, out) else { continue };
                 out.count += usize::from(is_reported && counted.insert(place.clone()));
@@ -72,6 +93,7 @@ fn bind<'a>(
     let is_price = factors.iter().any(|factor| factor.1.is_negative()) && factors.len() > 1;
     match target.ty.map(|ty| index.content(ty)) {
         Some(Content::Other) => return None,
+        Some(Content::Struct) if !target.ty.is_some_and(|ty| is_uniform(ty, index)) => return None,
         Some(Content::Address | Content::Unread) if !is_price => return None,
         _ => {}
     }
@@ -105,12 +127,26 @@ fn bind<'a>(
     Some(quantity)
 }
 
+/// One tag covers a struct such as `(low, high)`, but not one that pairs an amount with a time.
+fn is_uniform(ty: &ast::Type, index: &Index) -> bool {
+    let width =
+        |field: &&ast::Variable| if let ast::Type::Int { bits, .. } = field.ty { Some(bits) } else { None };
+    let widths: BTreeSet<_> = index.fields(ty).iter().flatten().map(width).collect();
+    widths.len() == 1
+}
+
 /// A ticker such as `{USDC}` is a unit even where a contract has that name, and so is a getter's name.
 fn is_doc_link<'a>(name: Name, target: &Target<'a>, index: &'a Index<'a>) -> bool {
     let is_ticker = name.chars().all(|c| c.is_ascii_uppercase());
     let mut functions =
         index.lineage(target.scope.name).scopes.into_iter().flat_map(|scope| &scope.items.functions);
-    name.contains("ERC")
+    // JSDoc puts a parameter's type in braces.
+    let is_type = matches!(
+        name.trim_end_matches(|c: char| c.is_ascii_digit()),
+        "uint" | "int" | "number" | "bytes" | "bool" | "string"
+    );
+    is_type
+        || name.contains("ERC")
         || index.has_contract(&name) && !is_ticker
         || functions.any(|own| own.name == name && (own.results.is_empty() || !own.parameters.is_empty()))
 }

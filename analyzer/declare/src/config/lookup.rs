@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
         if fields.is_empty() {
             return Ok(target);
         }
-        let (field, all) = (dotted(fields), self.index.fields(variable).unwrap_or_default());
+        let (field, all) = (dotted(fields), self.index.fields(&variable.ty).unwrap_or_default());
         match all.iter().find(|own| own.name == Some(field)) {
             Some(field) => Ok(target.with_field(field)),
             None => Err(format!(

@@ -138,7 +138,7 @@ impl<'a> Lookup<'a> {
                 let Some(name) = variable.name else { continue };
                 let key = |field| Key { contract: scope.name, function, name, field };
                 keys.extend(is_collection(variable).then(|| key(None)));
-                let fields = self.index.fields(variable).into_iter().flatten();
+                let fields = self.index.fields(&variable.ty).into_iter().flatten();
                 keys.extend(fields.filter(|field| is_collection(field)).map(|field| key(field.name)));
             }
         }
@@ -149,7 +149,9 @@ impl<'a> Lookup<'a> {
         let Some(field) = path.field else { return Ok(found) };
         let mut names = Vec::new();
         found.retain(|(_, variable)| {
-            let Some(fields) = variable.and_then(|variable| self.index.fields(variable)) else { return true };
+            let Some(fields) = variable.and_then(|variable| self.index.fields(&variable.ty)) else {
+                return true;
+            };
             names.extend(fields.iter().filter_map(|field| field.name));
             fields.iter().any(|own| own.name == Some(field))
         });

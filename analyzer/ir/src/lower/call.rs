@@ -294,7 +294,10 @@ impl<'s> Lowering<'_, 's> {
 }
 
 /// Whether an undeclared name reads as a contract or library (`IERC20`, `iPOOLS`, `SafeMath`) and
-/// not as a function or variable (`_mint`, `asset`).
+/// not as a function or variable (`_mint`, `asset`, `UD_ln`).
 fn is_type_name(name: Name) -> bool {
+    let is_aliased_function =
+        name.split_once('_').is_some_and(|parts| parts.1.starts_with(|c: char| c.is_ascii_lowercase()));
     name.strip_prefix('i').unwrap_or(&name).starts_with(|c: char| c.is_ascii_uppercase())
+        && !is_aliased_function
 }

@@ -1,0 +1,192 @@
+//! Finds the annotations, from sctype.toml and from comments, that bear on a variable or a function.
+
+use std::rc::Rc;
+
+use sctype_declare::{Annotation, Declarations, Quantity, Subject, Type as Declared};
+use sctype_ir::{StructId, VariableId};
+use sctype_syntax::ast::{self, FunctionKind, Name};
+use smallvec::SmallVec;
+
+use super::*;
+
+pub type Ids = SmallVec<[AnnotationId; 2]>;
+
+pub struct Annotations<'a> {
+    pub declarations: &'a Declarations,
+    subjects: FxHashMap<(FileId, Subject), Ids>,
+    states: FxHashMap<(Option<ContractId>, VariableId), Ids>,
+    promises: FxHashMap<(Option<ContractId>, FunctionId), Rc<Promises>>,
+    families: FxHashMap<FamilyId, Slot>,
+    constants: Option<FxHashSet<(FileId, Subject)>>,
+    /// The addresses that have been given their token or their feed's unit.
+    pub addresses: FxHashSet<(AnnotationId, TermId)>,
+}
+
+/// What is declared of a function, or of any that it overrides or implements. Each annotation comes
+/// with a position among the parameters and then the results.
+#[derive(Default)]
+pub struct Promises(pub Vec<(usize, AnnotationId)>);
+
+/// The annotations of a family of locations.
+#[derive(Clone)]
+pub struct Slot {
+    pub ids: Ids,
+    /// How many keys and fields lie between the annotated variable and these locations.
+    pub depth: u8,
+    pub holder: Holder,
+}
+
+/// What the annotated variable is a part of.
+#[derive(Clone, Copy)]
+pub enum Holder {
+    Contract(Option<ContractId>),
+    Struct(StructId, FamilyId),
+}
+
+impl<'a> Annotations<'a> {
+    pub fn new(declarations: &'a Declarations) -> Self {
+        let mut subjects = FxHashMap::<_, Ids>::default();
+        for (annotation, index) in declarations.annotations.iter().zip(0..) {
+            let id = AnnotationId { index, is_comment: annotation.is_comment };
+            subjects.entry((annotation.file, annotation.subject)).or_default().push(id);
+        }
+        let (states, promises, families, constants, addresses) = Default::default();
+        Self { declarations, subjects, states, promises, families, constants, addresses }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.subjects.is_empty()
+    }
+
+    pub fn get(&self, id: AnnotationId) -> &'a Annotation {
+        &self.declarations.annotations[id.index as usize]
+    }
+
+    pub fn quantity(&self, id: AnnotationId) -> Option<&'a Quantity> {
+        if let Declared::Quantity(quantity) = &self.get(id).ty { Some(quantity) } else { None }
+    }
+
+    pub fn meaning(&self, ids: &Ids) -> Option<Meaning> {
+        ids.iter().find_map(|&id| self.quantity(id)?.meaning)
+    }
+
+    /// sctype.toml overrules the comments on a variable, unless it only adds a financial type.
+    pub fn on(&self, subjects: impl IntoIterator<Item = (FileId, Subject)>) -> Ids {
+        let mut ids: Ids =
+            subjects.into_iter().filter_map(|key| self.subjects.get(&key)).flatten().copied().collect();
+        let says_more = |quantity: &Quantity| quantity.unit.is_some() || quantity.scale != Default::default();
+        let overruling = ids.iter().filter(|id| !id.is_comment && self.quantity(**id).is_some_and(says_more));
+        let fields: Vec<_> = overruling.map(|&id| self.get(id).field).collect();
+        ids.retain(|id| !id.is_comment || !fields.contains(&self.get(*id).field));
+        ids
+    }
+
+    /// A public variable also has the type of the getter that it implements.
+    pub fn of_state(&mut self, program: &Program, contract: Option<ContractId>, id: VariableId) -> Ids {
+        if self.is_empty() {
+            return Ids::new();
+        }
+        if let Some(known) = self.states.get(&(contract, id)) {
+            return known.clone();
+        }
+        let variable = &program[id];
+        let getters = namesakes(program, contract, variable.home.contract, variable.name)
+            .filter(|getter| variable.ast.is_public && getter.results.len() == 1);
+        let results = getters.map(|getter| subject(getter.home.file, &getter.ast.results[0]));
+        let ids = self.on([subject(variable.home.file, variable.ast)].into_iter().chain(results));
+        self.states.entry((contract, id)).or_insert(ids).clone()
+    }
+
+    pub fn of_function(
+        &mut self,
+        program: &Program,
+        contract: Option<ContractId>,
+        id: FunctionId,
+    ) -> Rc<Promises> {
+        if let Some(known) = self.promises.get(&(contract, id)) {
+            return known.clone();
+        }
+        let function = &program[id];
+        let mut family = vec![function];
+        family.extend(namesakes(program, contract, function.home.contract, function.ast.name).filter(
+            |other| {
+                let is_alike =
+                    other.parameters == function.parameters && other.results.len() == function.results.len();
+                is_alike && !std::ptr::eq(*other, function) && function.ast.kind == FunctionKind::Function
+            },
+        ));
+        let mut promises = Promises::default();
+        for position in 0..function.parameters.len() + function.results.len() {
+            let variables = family.iter().filter_map(|other| {
+                Some(subject(
+                    other.home.file,
+                    other.ast.parameters.iter().chain(&other.ast.results).nth(position)?,
+                ))
+            });
+            promises.0.extend(self.on(variables).into_iter().map(|id| (position, id)));
+        }
+        self.promises.entry((contract, id)).or_insert(promises.into()).clone()
+    }
+
+    pub fn is_on_constant(&mut self, program: &Program, id: AnnotationId) -> bool {
+        let annotation = self.get(id);
+        let constants = self.constants.get_or_insert_with(|| {
+            let constants = program.variables.iter().filter(|variable| variable.ast.is_constant);
+            constants.map(|variable| subject(variable.home.file, variable.ast)).collect()
+        });
+        constants.contains(&(annotation.file, annotation.subject))
+    }
+
+    pub fn slot(&self, family: FamilyId) -> Option<&Slot> {
+        self.families.get(&family)
+    }
+
+    pub fn adopt(&mut self, family: FamilyId, ids: Ids, holder: Holder) {
+        if !ids.is_empty() {
+            self.families.insert(family, Slot { ids, depth: 0, holder });
+        }
+    }
+
+    pub fn adopt_field(
+        &mut self,
+        program: &Program,
+        owner: Option<StructId>,
+        name: Name,
+        [outer, family]: [FamilyId; 2],
+    ) {
+        if self.is_empty() {
+            return;
+        }
+        self.inherit(outer, family);
+        let Some(owner) = owner else { return };
+        let fields = program[owner].ast.fields.iter().filter(|field| field.name == Some(name));
+        let ids = self.on(fields.map(|field| subject(program[owner].home.file, field)));
+        self.adopt(family, ids, Holder::Struct(owner, outer));
+    }
+
+    /// The type of a mapping, an array or a struct is that of the numbers in it.
+    pub fn inherit(&mut self, container: FamilyId, part: FamilyId) {
+        if let Some(slot) = self.families.get(&container) {
+            self.families.insert(part, Slot { depth: slot.depth.saturating_add(1), ..slot.clone() });
+        }
+    }
+}
+
+fn subject(file: FileId, variable: &ast::Variable) -> (FileId, Subject) {
+    (file, Subject::Variable(variable.span))
+}
+
+/// The functions of this name in the deployed contract and its bases, or else in `home` and its bases.
+fn namesakes<'p, 's>(
+    program: &'p Program<'s>,
+    deployed: Option<ContractId>,
+    home: Option<ContractId>,
+    name: Name,
+) -> impl Iterator<Item = &'p sctype_ir::Function<'s>> {
+    let heir = deployed.filter(|&id| home.is_some_and(|home| program[id].linearisation.contains(&home)));
+    let bases = heir.or(home).into_iter().flat_map(|id| &program[id].linearisation);
+    bases
+        .flat_map(|&base| &program[base].functions)
+        .map(|&id| &program[id])
+        .filter(move |own| own.ast.name == name)
+}

@@ -1,0 +1,61 @@
+//! Finds a party who pays one fee twice: it is taken off what they receive, and collected from them too.
+
+use sctype_findings::Rule;
+
+use super::{call::Invocation, formula::Scope, *};
+
+/// One transfer of tokens.
+#[derive(Clone, Copy)]
+pub struct Payment {
+    from: TermId,
+    to: TermId,
+    amount: TermId,
+    guard: GuardId,
+    site: SiteId,
+}
+
+impl Evaluator<'_, '_> {
+    /// Records a call that has a known signature, if it is a transfer.
+    pub(super) fn note_payment(&mut self, scope: &Scope, call: Invocation) {
+        let (from, to, amount) =
+            match (call.name.trim_start_matches("safe").to_lowercase().as_str(), call.arguments) {
+                ("transferfrom", [.., from, to, amount]) => (from.value.term, to, amount),
+                ("transfer", [.., to, amount]) => (self.frame.context.this, to, amount),
+                _ => return,
+            };
+        let site =
+            self.site(SiteKind::Modelled { function: call.name }, scope.span, [None, Some(amount.span)]);
+        let (site, guard) = (self.visible_site(site), self.entry.guard);
+        let payment = Payment { from, to: to.value.term, amount: amount.value.term, guard, site };
+        let is_repeat = |earlier: &&Payment| {
+            (self.charges_twice(earlier, &payment) || self.charges_twice(&payment, earlier))
+                && self
+                    .out
+                    .guards
+                    .tests(earlier.guard)
+                    .all(|test| self.out.guards.tests(guard).any(|own| std::ptr::eq(own, test)))
+        };
+        if let Some(earlier) = self.entry.payments.iter().find(is_repeat) {
+            self.out.faults.push(Fault {
+                rule: Rule::CountedTwice,
+                site,
+                message: "one party is charged the same fee twice: it is taken off what they receive, and collected from them".to_owned(),
+                labels: Default::default(),
+                related: Some((earlier.site, "first charged here".to_owned())),
+                note: None,
+                amount: None,
+            });
+        }
+        self.entry.payments.push(payment);
+    }
+
+    /// A contract that passes on a fee which it withheld pays it only once.
+    fn charges_twice(&self, received: &Payment, paid: &Payment) -> bool {
+        received.to == paid.from
+            && paid.from != self.frame.context.this
+            && self.entry.meanings.deducted.iter().any(|&fee| {
+                self.occurrences(fee, received.amount, 0).0[..] == [-1]
+                    && self.occurrences(fee, paid.amount, 0).0[..] == [1]
+            })
+    }
+}
