@@ -5,7 +5,7 @@
 //! - `//~ ASSUMES text`, on an assumption's first line.
 //! - `//~ FIXME text` asserts nothing; it marks today's wrong answer.
 //!
-//! Missing and unexpected reports both fail. The type files in a fixture's folder apply to it, and
+//! Missing and unexpected reports both fail. The type files or sctype.toml in its folder apply to it, and
 //! carry their expectations in comments: `# //~ ERROR bad-declaration`. `name_ok.sol` is the correct
 //! twin of `name.sol`. `FIXTURE=text cargo test --test fixtures` runs the paths that contain the text.
 
@@ -29,7 +29,7 @@ fn fixtures() {
     let mut failures = Vec::new();
     for fixture in &fixtures {
         let folder = Path::new(&fixture.name).parent().expect("a fixture is in a folder");
-        let type_files = files(folder, 1, &["_types.txt", "_ftypes.txt"]);
+        let type_files = files(folder, 1, &["_types.txt", "_ftypes.txt", "sctype.toml"]);
         let result = panic::catch_unwind(|| differences(fixture, &type_files));
         failures.extend(result.unwrap_or_else(|_| vec![format!("{}: panicked", fixture.name)]));
     }

@@ -4,7 +4,9 @@
 mod built_in;
 mod comments;
 mod config;
+mod draft;
 mod file;
+
 mod index;
 mod load;
 mod model;
@@ -16,6 +18,6 @@ mod type_files;
 
 pub use built_in::built_in_models;
 pub use config::Paths;
+pub use draft::Draft;
 pub use model::*;
 pub use notation::{NotationError, parse_quantity, parse_signature, parse_type};
-pub use target::result_name;

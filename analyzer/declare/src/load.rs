@@ -20,10 +20,53 @@ impl Declarations {
     /// or above `working_dir`; the unit comments of the sources; and the type files beside the sources,
     /// in `working_dir` and in `types`, of which the later wins. The built-in models follow.
     pub fn load(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Self> {
+        Self::load_with(working_dir, types, sources, None)
+    }
+
+    /// Like [`Declarations::load`], as if sctype.toml held this text.
+    pub fn load_with(
+        working_dir: &Path,
+        types: &[PathBuf],
+        sources: &Sources,
+        text: Option<&str>,
+    ) -> io::Result<Self> {
         let working_dir = at(working_dir, Path::new(".").join(working_dir).canonicalize())?;
         let index = Index::new(sources);
         let type_files = type_files::candidates(&working_dir, types, sources, &index)?;
-        Ok(Self::from_files(config::find(&working_dir, types, sources)?, type_files, &index))
+        let path = config::find(&working_dir, types, sources)?;
+        let file = match (text, &path) {
+            (Some(text), _) => {
+                Some(Candidate { name: config::FILE_NAME.into(), text: text.into(), named: true })
+            }
+            (None, path) => {
+                path.as_ref().map(|path| Candidate::read(path, &working_dir, true)).transpose()?
+            }
+        };
+        // Its paths start from its folder, unless that is outside the project.
+        let holds_sources = |folder: &&Path| sources.files.iter().any(|file| file.path.starts_with(folder));
+        let root = path.as_deref().and_then(Path::parent).filter(holds_sources).unwrap_or(&working_dir);
+        Ok(Self::from_files(
+            file.map(|file| Config { file, root: Some(root.to_owned()) }),
+            type_files,
+            &index,
+        ))
+    }
+
+    /// The sctype.toml that [`Declarations::load`] reads, with its text, or else where it would be.
+    pub fn config_file(
+        working_dir: &Path,
+        types: &[PathBuf],
+        sources: &Sources,
+    ) -> io::Result<(PathBuf, Option<String>)> {
+        let working_dir = at(working_dir, Path::new(".").join(working_dir).canonicalize())?;
+        Ok(match config::find(&working_dir, types, sources)? {
+            Some(path) => (path.clone(), Some(at(&path, std::fs::read_to_string(&path))?)),
+            None => {
+                let elsewhere =
+                    config::common_folder(sources).filter(|folder| !folder.starts_with(&working_dir));
+                (elsewhere.unwrap_or(working_dir).join(config::FILE_NAME), None)
+            }
+        })
     }
 
     /// Like [`Declarations::load`], for `(file name, text)` pairs.

@@ -87,7 +87,7 @@ impl<'a> Target<'a> {
 }
 
 /// A result without a name is `return0`, `return1` and so on.
-pub fn result_name(function: &ast::Function, position: usize) -> Name {
+pub(crate) fn result_name(function: &ast::Function, position: usize) -> Name {
     function.results[position].name.unwrap_or_else(|| format!("return{position}").into())
 }
 
@@ -96,7 +96,7 @@ fn signature_names(function: &ast::Function) -> Vec<Option<Name>> {
     function.parameters.iter().map(|parameter| parameter.name).chain(results).collect()
 }
 
-fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {
+pub(crate) fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {
     let mut names = Vec::new();
     loop {
         let (name, element) = match ty {

@@ -33,6 +33,8 @@ pub struct Mention {
     /// In the declaration notation. None if nothing is known of it, and several, the commonest first, if
     /// it depends on the caller.
     pub types: Vec<String>,
+    /// The unchecked operations that depend on what is unknown of it, as indices into [`Typing::unchecked`].
+    pub blocks: Vec<usize>,
     /// The steps from this number back to the evidence for its first type, if they were asked for.
     pub reasons: Vec<Label>,
 }

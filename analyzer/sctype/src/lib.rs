@@ -3,12 +3,14 @@
 //! [`analyze`] runs every stage in order. The `sctype` command is a thin layer over that call.
 
 mod baseline;
+mod draft;
 mod error;
 mod filter;
 mod suppression;
 
 use std::{collections::HashMap, num::NonZeroUsize, path::PathBuf, sync::mpsc::Sender};
 
+pub use draft::{Drafted, infer};
 pub use error::Error;
 pub use sctype_check::Detail;
 use sctype_declare::Declarations;

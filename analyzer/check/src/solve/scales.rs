@@ -92,7 +92,11 @@ impl Judge<'_, '_> {
         };
         let gap = self.gap(&leftover, Some(&paths));
         let leftover = self.without_aliases(&leftover, cycle);
-        let is_only_decimals = gap.decimals.len() == leftover.terms().len();
+        // A declared type may set decimals that are known against some that are not.
+        let is_decimals = |symbol| matches!(self.evidence.symbols.as_atom(symbol), Some(Atom::Decimals(_)));
+        let is_partly_known =
+            paths.is_declared && !gap.decimals.is_empty() && leftover.symbols().all(is_decimals);
+        let is_only_decimals = gap.decimals.len() == leftover.terms().len() || is_partly_known;
         let is_fault = is_only_decimals
             && (self.rescales_on(cycle) || cycle.is_declared(self.evidence))
             && !self.is_rescaled_by_case(&gap, &paths, system, cycle)

@@ -8,6 +8,7 @@ mod places;
 mod rates;
 mod reasons;
 mod solved;
+mod unknowns;
 
 use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
 
@@ -103,8 +104,12 @@ pub fn typing(
     }
 
     let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
+    let waiting = typer.waiting(&unchecked);
     for (name, sightings) in names.into_values() {
         let (mut mention, best) = typer.mention(name, &sightings);
+        if name.is_definition {
+            mention.blocks = typer.blocked_by(&sightings, &waiting);
+        }
         if let Some(best) = best {
             if matches!(detail, Detail::Reasons(_, wanted) if name.name == *wanted) {
                 mention.reasons = typer.reasons(best);
@@ -140,7 +145,8 @@ impl Typer<'_, '_> {
             }
         }
         let Name { file, span, name, is_definition } = name;
-        let mention = Mention { file, span, name, is_definition, types, reasons: Vec::new() };
+        let mention =
+            Mention { file, span, name, is_definition, types, blocks: Vec::new(), reasons: Vec::new() };
         (mention, votes.first().map(|vote| vote.1))
     }
 }

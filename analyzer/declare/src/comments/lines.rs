@@ -6,7 +6,7 @@ use crate::notation::MAKER_SCALES;
 
 /// One line of a comment, without its slashes and stars.
 #[derive(Clone, Copy)]
-pub(super) struct Line<'a> {
+pub(crate) struct Line<'a> {
     pub text: &'a str,
     pub start: u32,
     /// The end of the last code before the comment.
@@ -19,14 +19,13 @@ pub(super) struct Line<'a> {
     is_detached: bool,
 }
 
-pub(super) struct Lines<'a> {
+pub(crate) struct Lines<'a> {
     text: &'a str,
     lines: Vec<Line<'a>>,
 }
 
 impl<'a> Lines<'a> {
-    /// `None` for a file in which no comment can hold a tag.
-    pub fn with_tags(text: &'a str) -> Option<Self> {
+    pub fn new(text: &'a str) -> Self {
         let (mut lines, mut open) = (Vec::<Line>::new(), 0);
         let (mut code_end, mut last_end) = (0, 0);
         for lexeme in lexemes(text) {
@@ -61,12 +60,16 @@ impl<'a> Lines<'a> {
             }
             last_end = lexeme.span.end;
         }
+        Self { text, lines }
+    }
+
+    pub fn may_hold_tags(&self) -> bool {
         let may_hold_tag = |line: &Line| {
             line.text.contains('{')
                 || MAKER_SCALES.iter().any(|scale| line.text.contains(scale.0))
                 || super::tag::lone_scale(line).is_some()
         };
-        lines.iter().any(may_hold_tag).then_some(Self { text, lines })
+        self.lines.iter().any(may_hold_tag)
     }
 
     pub fn all(&self) -> &[Line<'a>] {

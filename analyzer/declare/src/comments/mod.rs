@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use attach::Tagged;
 pub(crate) use dialect::{Dialect, Dialects};
-use lines::Lines;
+pub(crate) use lines::Lines;
 use sctype_findings::{Finding, Level, Place, Rule};
 use sctype_syntax::{
     Role,
@@ -30,7 +30,8 @@ use crate::{
 pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
     let files = index.scopes.iter().filter(|scope| scope.contract.is_none());
     let files = files.filter(|file| dialects.of(file.file) != Dialect::Off);
-    let files: Vec<_> = files.filter_map(|file| Some((file, Lines::with_tags(&file.file.text)?))).collect();
+    let files: Vec<_> =
+        files.map(|file| (file, Lines::new(&file.file.text))).filter(|file| file.1.may_hold_tags()).collect();
     let (mut tagged, mut equations) = (Vec::new(), Vec::new());
     for (file, lines) in &files {
         let scopes = index.scopes.iter().filter(|scope| scope.file_id == file.file_id);

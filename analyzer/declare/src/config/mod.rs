@@ -28,7 +28,7 @@ use crate::{
     index::Index,
 };
 
-const FILE_NAME: &str = "sctype.toml";
+pub(crate) const FILE_NAME: &str = "sctype.toml";
 const VERSION: u8 = 1;
 
 /// In the order of reading, since later tables use the names that earlier ones give.
@@ -56,7 +56,7 @@ pub(crate) fn is_config(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-pub(crate) fn find(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Option<Config>> {
+pub(crate) fn find(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Option<PathBuf>> {
     let mut given = Vec::new();
     for path in types {
         let path = at(path, working_dir.join(path).canonicalize())?;
@@ -75,16 +75,11 @@ pub(crate) fn find(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> 
         |start: &Path| start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
     // `sctype ../vault` is about that project, so its file counts where this folder has none.
     let beside_sources = || above(&common_folder(sources)?);
-    let Some(path) = given.pop().or_else(|| above(working_dir)).or_else(beside_sources) else {
-        return Ok(None);
-    };
-    let holds_sources = |folder: &&Path| sources.files.iter().any(|file| file.path.starts_with(folder));
-    let root = path.parent().filter(holds_sources).unwrap_or(working_dir).to_owned();
-    Ok(Some(Config { file: Candidate::read(&path, working_dir, true)?, root: Some(root) }))
+    Ok(given.pop().or_else(|| above(working_dir)).or_else(beside_sources))
 }
 
 /// The deepest folder that holds every file which the user asked for.
-fn common_folder(sources: &Sources) -> Option<PathBuf> {
+pub(crate) fn common_folder(sources: &Sources) -> Option<PathBuf> {
     let targets = || sources.files.iter().filter(|file| file.role == sctype_syntax::Role::Target);
     let mut folders = targets().next()?.path.ancestors().skip(1).filter(|folder| folder.is_absolute());
     folders.find(|folder| targets().all(|file| file.path.starts_with(folder))).map(Path::to_owned)

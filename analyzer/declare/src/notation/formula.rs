@@ -10,7 +10,7 @@ use crate::{Builtin, Formula};
 const POWER: u8 = 4;
 
 /// Each with its precedence. A token comes before any that is a prefix of it.
-const OPERATORS: [(&str, BinaryOp, u8); 12] = [
+pub(super) const OPERATORS: [(&str, BinaryOp, u8); 12] = [
     ("**", BinaryOp::Pow, POWER),
     ("*", BinaryOp::Mul, 3),
     ("/", BinaryOp::Div, 3),
@@ -23,6 +23,17 @@ const OPERATORS: [(&str, BinaryOp, u8); 12] = [
     (">", BinaryOp::Gt, 1),
     ("==", BinaryOp::Eq, 1),
     ("!=", BinaryOp::Ne, 1),
+];
+
+pub(super) const BUILTINS: [(&str, Builtin); 8] = [
+    ("decimals", Builtin::Decimals),
+    ("sqrt", Builtin::Sqrt),
+    ("same", Builtin::Same),
+    ("first", Builtin::First),
+    ("last", Builtin::Last),
+    ("quote", Builtin::Quote),
+    ("whole", Builtin::Whole),
+    ("shares", Builtin::Shares),
 ];
 
 impl Formula {
@@ -132,15 +143,5 @@ fn number(cursor: &mut Cursor) -> Parsed<Formula> {
 }
 
 fn builtin(name: &str) -> Option<Builtin> {
-    Some(match name {
-        "decimals" => Builtin::Decimals,
-        "sqrt" => Builtin::Sqrt,
-        "same" => Builtin::Same,
-        "first" => Builtin::First,
-        "last" => Builtin::Last,
-        "quote" => Builtin::Quote,
-        "whole" => Builtin::Whole,
-        "shares" => Builtin::Shares,
-        _ => return None,
-    })
+    BUILTINS.iter().find(|known| known.0 == name).map(|known| known.1)
 }

@@ -2,7 +2,10 @@
 
 mod cursor;
 mod formula;
+mod print;
 mod quantity;
+
+pub(crate) use print::digits;
 
 pub use cursor::NotationError;
 pub(crate) use cursor::is_name_character;

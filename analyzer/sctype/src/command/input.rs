@@ -13,7 +13,7 @@ pub struct Input {
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
 
-    /// A type file, or a folder of them; may be repeated
+    /// An sctype.toml, a type file, or a folder of them; may be repeated
     #[arg(long, value_name = "PATH")]
     types: Vec<PathBuf>,
 

@@ -6,6 +6,7 @@ mod completions;
 mod destination;
 mod explain;
 mod gate;
+mod infer;
 mod input;
 mod ir;
 mod lsp;
@@ -44,6 +45,8 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draft an sctype.toml: what was inferred, and what is most worth declaring
+    Infer(infer::Arguments),
     /// Print a file with its inferred types, or say why a variable has its type
     Show(show::Arguments),
     /// List what the code is correct only under, such as a token having 18 decimals
@@ -65,6 +68,7 @@ impl Arguments {
             Some(Command::Assumptions(arguments)) => arguments.run(),
             Some(Command::Explain(arguments)) => arguments.run(),
             Some(Command::Completions(arguments)) => arguments.run(),
+            Some(Command::Infer(arguments)) => arguments.run(),
             Some(Command::Ir(arguments)) => arguments.run(),
             Some(Command::Show(arguments)) => arguments.run(),
             Some(Command::Lsp(arguments)) => arguments.run(),

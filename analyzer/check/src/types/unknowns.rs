@@ -1,0 +1,47 @@
+//! Which unchecked operations wait on which unknown numbers.
+
+use rustc_hash::FxHashMap;
+use sctype_syntax::{FileId, ast::Span};
+use sctype_units::{Form, Symbol};
+
+use super::{Sighting, Typer};
+use crate::{evidence::SiteKind, solve::View};
+
+/// For each variable that a view leaves free, the operations whose operands depend on it.
+pub struct Waiting(FxHashMap<(bool, Symbol), Vec<usize>>);
+
+impl Typer<'_, '_> {
+    pub(super) fn waiting(&mut self, unchecked: &[(FileId, Span)]) -> Waiting {
+        let mut waiting = FxHashMap::<_, Vec<_>>::default();
+        for index in 0..self.evidence.equations.len() {
+            let equation = &self.evidence.equations[index];
+            let site = &self.evidence.sites[equation.site];
+            if let (SiteKind::Operator(_), Ok(operation)) =
+                (site.kind, unchecked.binary_search(&(site.file, site.span)))
+            {
+                let unknowns = self.unknowns(&equation.left.clone());
+                unknowns.into_iter().for_each(|unknown| waiting.entry(unknown).or_default().push(operation));
+            }
+        }
+        Waiting(waiting)
+    }
+
+    pub(super) fn blocked_by(&mut self, sightings: &[Sighting], waiting: &Waiting) -> Vec<usize> {
+        let forms = sightings
+            .iter()
+            .filter_map(|sighting| sighting.visit.values[sighting.source.value].form.as_ref());
+        let unknowns: Vec<_> = forms.flat_map(|form| self.unknowns(form)).collect();
+        let operations = unknowns.iter().filter_map(|unknown| waiting.0.get(unknown)).flatten().copied();
+        Vec::from_iter(std::collections::BTreeSet::from_iter(operations))
+    }
+
+    fn unknowns(&mut self, form: &Form) -> Vec<(bool, Symbol)> {
+        let free = |view: View| {
+            let solved = self.solution.system(view).resolve(form);
+            Vec::from_iter(
+                solved.symbols().filter(|symbol| symbol.is_variable()).map(|symbol| (view.is_unit(), symbol)),
+            )
+        };
+        [View::Dimension, View::Scale].map(free).concat()
+    }
+}
