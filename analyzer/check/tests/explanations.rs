@@ -178,6 +178,16 @@ fn an_operand_gives_way_to_its_twin_only_where_that_is_in_scope() {
 }
 
 #[test]
+fn a_factor_too_many_is_removed() {
+    for formula in ["1e18 * (1e18 - rate)", "(1e18 - rate) * 1e18"] {
+        analyze(&format!(
+            "function f(uint256 rate) external pure returns (uint256) {{ return rate + {formula}; }}"
+        ))
+        .assert_repaired_to("return rate + (1e18 - rate);");
+    }
+}
+
+#[test]
 fn a_count_of_digits_becomes_a_power() {
     let value = |formula: &str| {
         analyze(&format!(

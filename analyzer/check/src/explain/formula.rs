@@ -40,7 +40,9 @@ pub fn factors(flow: &Flow, whole: Operand) -> Vec<Factor> {
         Definition::Op(&Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Div), left, right)) => {
             let sign = if op == BinaryOp::Mul { 1.0 } else { -1.0 };
             let removal = after(left, right.span.end).filter(|&span| !flow.source(span).contains('='));
-            vec![factor(left, 1.0, None), factor(right, sign, removal)]
+            let leading =
+                removal.filter(|_| op == BinaryOp::Mul).map(|_| Span { end: right.span.start, ..left.span });
+            vec![factor(left, 1.0, leading), factor(right, sign, removal)]
         }
         Definition::Result(call, _) if !matches!(call.callee, Callee::Method { member: Some(_), .. }) => {
             let Some(last) = call.arguments.last() else { return Vec::new() };

@@ -15,6 +15,8 @@ const MAX_WITNESSES: usize = 3;
 /// Why a place is worth showing, the best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Worth {
+    /// The faulty operand gets its value here.
+    Formula,
     /// Other code fills the same slot, and the two disagree.
     Sibling,
     /// A standard fixes a type here, or a factor changes it.
@@ -126,7 +128,28 @@ impl Case<'_, '_> {
                 _ => None,
             };
         };
+        let is_local = site.function == self.site.function;
+        // That some token's balance is an amount goes without saying.
+        let is_obvious =
+            self.conflict.view == View::Dimension && ty.dimension == Form::of(Symbols::AMOUNT) && !is_local;
         Some(match site.kind {
+            SiteKind::Definition(Some(name))
+                if is_local && name == self.text(1).as_str() && factor.is_none() =>
+            {
+                let message = match self.site.kind {
+                    SiteKind::Carry(_) => {
+                        format!("each turn changes the type of `{name}` here, unless it is {phrase}")
+                    }
+                    _ => format!("`{name}` is computed here as {phrase}"),
+                };
+                (Worth::Formula, message)
+            }
+            SiteKind::ShiftCount => {
+                (Worth::Origin, "used as a count of bits here, so a pure number".to_owned())
+            }
+            SiteKind::Result { .. } | SiteKind::Modelled { .. } if is_obvious => {
+                (Worth::Passage, format!("{phrase} here"))
+            }
             SiteKind::Store | SiteKind::Operator(_) if self.fills_same_slot(equation) => {
                 let name = function.map(|function| format!("`{}`", function.name));
                 let verb = if site.kind == SiteKind::Store { "stores" } else { "uses it as" };
@@ -157,7 +180,7 @@ impl Case<'_, '_> {
             }
             SiteKind::Operator(_) => (Worth::Meeting, format!("each side is {phrase} here")),
             SiteKind::Store => (Worth::Meeting, format!("{phrase} is stored here")),
-            SiteKind::Definition(Some(name)) => (Worth::Meeting, format!("`{name}` is {phrase}")),
+            SiteKind::Definition(Some(name)) => (Worth::Passage, format!("`{name}` is {phrase}")),
             _ => (Worth::Passage, format!("{phrase} here")),
         })
     }
