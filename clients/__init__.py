@@ -1,0 +1,1 @@
+"""The language server and the HTML report, tried in a real editor and a real browser."""
