@@ -95,7 +95,7 @@ struct Evaluator<'a, 's> {
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
     twins: FxHashMap<Name, Option<twins::Twin>>,
     /// The twins that have been seen in each contract or struct.
-    twin_fields: FxHashMap<(TermId, Name), [Option<(Name, Form)>; 2]>,
+    twin_fields: FxHashMap<(TermId, Name), twins::Seen>,
     /// Values that are named as decimals and too narrow to be a power of ten.
     digit_terms: FxHashSet<TermId>,
     literals: FxHashMap<TermId, Form>,

@@ -10,6 +10,9 @@ const QUANTITIES: &[&str] = &["amount", "reserve", "balance", "fee", "fees", "pr
 /// What two twins have in common, and which of the two a name is.
 pub type Twin = (Name, usize);
 
+/// The name and the type of each of two twins, once it has been seen.
+pub type Seen = [Option<(Name, Form)>; 2];
+
 impl Evaluator<'_, '_> {
     /// Notes a new field or state variable, and separates it from its twin if that has been seen.
     pub(super) fn separate_field(&mut self, location: TermId, form: &Form) {
