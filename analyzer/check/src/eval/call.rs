@@ -56,6 +56,7 @@ impl Evaluator<'_, '_> {
                 let term = self.out.terms.fresh();
                 self.unknown_of(ty, term)
             });
+            *self.entry.returned.entry(value.term).or_default() += 1;
             self.set(result, value);
         }
     }
@@ -137,8 +138,15 @@ impl Evaluator<'_, '_> {
     /// A function of this contract that has no body here.
     pub(super) fn call_absent(&mut self, call: Invocation) -> Option<Vec<Value>> {
         let receiver = Receiver::own(self.frame.context);
-        let owner = Owner::Implementation(self.frame.context.contract?);
-        if let Some(known) = self.known(owner, call.name, call.arguments.len()) {
+        let (program, contract) = (self.program, self.frame.context.contract?);
+        let mut known = |owner| self.known(owner, call.name, call.arguments.len());
+        // A standard is recognised by what the contract has. Any other model needs a base of its name.
+        let known = known(Owner::Implementation(contract)).or_else(|| {
+            let bases =
+                program[contract].missing_bases.iter().map(|&base| Owner::Interface(Type::Missing(base)));
+            bases.filter_map(known).find(|it| !it.model.is_standard && it.model.caller.is_none())
+        });
+        if let Some(known) = known {
             return Some(self.apply(known, Some(receiver), call));
         }
         self.call_foreign(receiver.address, None, call)

@@ -143,6 +143,8 @@ struct Entry<'a> {
     /// The equation of the last write to each slot.
     writes: FxHashMap<TermId, usize>,
     sums: FxHashMap<TermId, arithmetic::Sum>,
+    /// How many calls have returned each term.
+    returned: FxHashMap<TermId, u32>,
     /// The equation of each comparison of two terms.
     comparisons: FxHashMap<(TermId, TermId), usize>,
     /// Arrays whose elements take their types from a signature.

@@ -8,8 +8,8 @@ use super::*;
 use crate::explain::excerpt;
 
 impl Evaluator<'_, '_> {
-    /// Reports `(amount - fee) - fee` and `debt + (debt + loss)`, when the two halves stand in
-    /// different statements. Written together, they are a deliberate doubling.
+    /// Reports `(amount - fee) - fee` and `debt + (debt + loss)`. The halves of an addition must stand
+    /// in different statements: written together, they are a deliberate doubling.
     pub(super) fn find_repeated_addend(&mut self, op: BinaryOp, left: &Use, right: &Use, site: SiteId) {
         let sign = if op == BinaryOp::Add { 1 } else { -1 };
         let candidates = [(right, left), (left, right)];
@@ -21,11 +21,14 @@ impl Evaluator<'_, '_> {
             let (counts, Some(earlier)) = self.occurrences(part_term, whole_term, 0) else { continue };
             let Some(earlier) = self.entry.sums.get(&earlier).map(|sum| sum.site) else { continue };
             let (here, there) = (self.out.sites[site], self.out.sites[earlier]);
-            let is_nested = here.file == there.file
+            // One statement that runs in two calls makes two payments.
+            let is_nested = (sign == 1 || here.span == there.span)
+                && here.file == there.file
                 && here.span.start <= there.span.start
                 && there.span.end <= here.span.end;
-            // A helper cannot know what its caller's arguments contain, unless it reads the total itself.
-            let is_evident = here.function == there.function
+            // A helper that adds cannot know what its arguments contain, unless it reads the total itself.
+            let is_evident = sign == -1
+                || here.function == there.function
                 || (self.origins.contains_key(&part_term) && self.reads_here(part_term));
             if !counts.contains(&sign)
                 || counts.iter().any(|&count| count != sign && count != 0)
@@ -56,7 +59,9 @@ impl Evaluator<'_, '_> {
     /// A getter may give another number each time it is called, though its term is the same.
     fn is_one_reading(&self, term: TermId) -> bool {
         match self.out.terms[term] {
-            Term::Field(..) | Term::Element(..) => self.origins.contains_key(&term),
+            Term::Field(..) | Term::Element(..) => {
+                self.origins.contains_key(&term) || self.entry.returned.get(&term) == Some(&1)
+            }
             _ => true,
         }
     }

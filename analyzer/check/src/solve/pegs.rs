@@ -102,7 +102,7 @@ impl Judge<'_, '_> {
         let is_guess = |equation: &Equation| {
             evidence.sites[equation.site].kind == SiteKind::Named || equation.trust == Trust::Complement
         };
-        let is_at_hand = (is_in_one_file || (pair.converts && self.issues(pair)))
+        let is_at_hand = (is_in_one_file || (pair.converts && (self.issues(pair) || self.holds(pair))))
             && !fault.cycle.stated(evidence).any(is_guess);
         let is_vague = |token| {
             matches!(terms[token], Term::Fresh(_))
@@ -113,6 +113,15 @@ impl Judge<'_, '_> {
         !approves
             && !pair.tokens.into_iter().any(is_vague)
             && (is_at_hand || !pair.is_one_for_one || are_sides(pair.names))
+    }
+
+    /// Whether one contract stores both, though its bases may be in several files.
+    fn holds(&self, pair: &Pair) -> bool {
+        let terms = &self.evidence.terms;
+        let [Term::Field(a, _), Term::Field(b, _)] = pair.tokens.map(|token| terms[token]) else {
+            return false;
+        };
+        a == b && matches!(terms[a], Term::Instance(_))
     }
 
     fn issues(&self, pair: &Pair) -> bool {
