@@ -19,6 +19,7 @@ impl<'s> Program<'s> {
             variables: Vec::new(),
             structs: Vec::new(),
             value_types: Vec::new(),
+            failed: Vec::new(),
             scopes: Scopes::new(sources),
         };
         for (index, source) in sources.files.iter().enumerate() {

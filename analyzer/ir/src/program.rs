@@ -1,5 +1,7 @@
 //! The resolved declarations of a project.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use rayon::prelude::*;
 use sctype_syntax::{
     FileId, Sources,
@@ -38,6 +40,8 @@ pub struct Program<'s> {
     pub variables: Vec<Variable<'s>>,
     pub structs: Vec<Struct<'s>>,
     pub value_types: Vec<ValueType<'s>>,
+    /// Functions that have no body because lowering it met an internal error.
+    pub failed: Vec<FunctionId>,
     pub(crate) scopes: Scopes<'s>,
 }
 
@@ -96,8 +100,14 @@ pub struct ValueType<'s> {
 impl<'s> Program<'s> {
     pub fn build(sources: &'s Sources) -> Self {
         let mut program = Self::declare(sources);
-        let bodies: Vec<_> = program.functions.par_iter().map(|f| lower::function(&program, f)).collect();
-        program.functions.iter_mut().zip(bodies).for_each(|(function, body)| function.body = body);
+        let lower = |function| catch_unwind(AssertUnwindSafe(|| lower::function(&program, function)));
+        let bodies: Vec<_> = program.functions.par_iter().map(lower).collect();
+        for (id, body) in program.function_ids().zip(bodies) {
+            match body {
+                Ok(body) => program.functions[id.0 as usize].body = body,
+                Err(_) => program.failed.push(id),
+            }
+        }
         let initializers: Vec<_> =
             program.contract_ids().map(|id| lower::initializer(&program, id)).collect();
         for (contract, initializer) in program.contracts.iter_mut().zip(initializers) {

@@ -17,6 +17,8 @@ pub enum Error {
     /// The path filters leave nothing to check.
     AllFiltered,
     Threads(rayon::ThreadPoolBuildError),
+    /// A bug in sctype, outside any one function. The panic's own message is on standard error.
+    Internal,
 }
 
 impl fmt::Display for Error {
@@ -30,6 +32,7 @@ impl fmt::Display for Error {
             }
             Self::Filter(pattern, reason) => write!(formatter, "bad path filter `{pattern}`: {reason}"),
             Self::AllFiltered => write!(formatter, "the path filters leave no Solidity to check"),
+            Self::Internal => write!(formatter, "internal error; this is a bug in sctype"),
             Self::Threads(error) => {
                 write!(formatter, "cannot start the threads (try `--threads 1`): {error}")
             }

@@ -8,7 +8,13 @@ mod error;
 mod filter;
 mod suppression;
 
-use std::{collections::HashMap, num::NonZeroUsize, path::PathBuf, sync::mpsc::Sender};
+use std::{
+    collections::HashMap,
+    num::NonZeroUsize,
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::PathBuf,
+    sync::mpsc::Sender,
+};
 
 pub use draft::{Drafted, infer};
 pub use error::Error;
@@ -155,7 +161,8 @@ impl Options {
     fn on_workers<T: Send>(&self, work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
         let threads = self.threads.map_or(0, NonZeroUsize::get);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
-        pool.map_err(Error::Threads)?.install(work)
+        let pool = pool.map_err(Error::Threads)?;
+        catch_unwind(AssertUnwindSafe(|| pool.install(work))).unwrap_or(Err(Error::Internal))
     }
 
     fn load(&self) -> Result<Sources, Error> {

@@ -70,6 +70,7 @@ fn run(
         entry: Entry::default(),
         frame: Frame::new(&empty, FileId(0), None, Context::default()),
     };
+    program.failed.iter().for_each(|&id| evaluator.skip(program[id].home.file, Some(id)));
     evaluator.declare_named_tokens();
     evaluator.declare_units();
     let in_project = |file| program.sources.file(file).role != Role::Support;
@@ -152,11 +153,15 @@ impl<'a> Evaluator<'a, '_> {
         let first = self.out.equations.len();
         if catch_unwind(AssertUnwindSafe(|| self.run_entry(contract, body, file, function))).is_err() {
             self.forget_since(first);
-            let span = function.map_or_else(Span::default, |id| self.program[id].ast.span);
-            self.out
-                .skipped
-                .push(Label { place: Place::Source(file, span), message: "internal error".to_owned() });
+            self.skip(file, function);
         }
+    }
+
+    fn skip(&mut self, file: FileId, function: Option<FunctionId>) {
+        let span = function.map_or_else(Span::default, |id| self.program[id].ast.span);
+        self.out
+            .skipped
+            .push(Label { place: Place::Source(file, span), message: "internal error".to_owned() });
     }
 
     fn run_entry(
@@ -197,6 +202,7 @@ impl<'a> Evaluator<'a, '_> {
         self.assume_promises(id);
         self.pair_parameters(id);
         let results = self.run_body();
+        debug_assert!(function.ast.name != "sctype_fails_to_check", "a test asked for this failure");
         self.keep_promises(id, &results);
         self.settle_meanings();
         if contract.is_some() && self.is_reading(id) {

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod gate;
+mod hostile;
 mod rules;
 mod run;
 mod show;

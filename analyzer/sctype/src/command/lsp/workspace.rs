@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, BTreeSet},
     fs,
-    panic::{AssertUnwindSafe, catch_unwind},
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -151,11 +150,7 @@ impl Workspace {
 
 impl Project {
     fn new(options: Options) -> Self {
-        // Text that is half typed is the likeliest to meet a bug, and the next key may mend it.
-        let analysis = match catch_unwind(AssertUnwindSafe(|| sctype::analyze(&options))) {
-            Ok(analysis) => analysis.map_err(|error| error.to_string()),
-            Err(_) => Err(format!("internal error in the check of {}", options.working_dir.display())),
-        };
+        let analysis = sctype::analyze(&options).map_err(|error| error.to_string());
         Self { options, analysis }
     }
 }
