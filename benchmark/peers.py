@@ -40,7 +40,11 @@ def slither(folder: Path, request: Path) -> list[str | Path]:
     if not program.exists():
         output(sys.executable, "-m", "venv", environment)
         output(environment / "bin" / "pip", "install", "--disable-pip-version-check", SLITHER_PACKAGE)
-    request.write_text(json.dumps({"language": "Solidity", "sources": solc_sources(folder), "settings": {}}))
+    # Without the optimizer, Aave is too deep for the stack.
+    settings = {"optimizer": {"enabled": True}}
+    request.write_text(
+        json.dumps({"language": "Solidity", "sources": solc_sources(folder), "settings": settings})
+    )
     return [program, request, "--compile-force-framework", "solc-json", "--solc", SOLC, "--fail-none"]
 
 

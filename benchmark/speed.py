@@ -2,10 +2,11 @@
 
 import argparse
 import difflib
+import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmark import cli, command, generated, manifest, peers, progress, tables, timing
@@ -20,7 +21,20 @@ examples:
 """
 PEER_PACKAGES = ("openzeppelin", "aave-v3")
 SMALL_AND_LARGE = (("contests", "taurus"), ("contests", "olympus-price-v2"))
-FORMATS = ("text", "short", "json", "sarif", "github")
+FORMATS = ("text", "short", "json", "sarif", "github", "html")
+OTHER_COMMANDS = (
+    "--json -",
+    "--threads 1",
+    "--write-baseline BASELINE",
+    "--baseline BASELINE",
+    "FILE",
+    "show FILE",
+    "ir FILE",
+    "infer",
+    "assumptions",
+    "explain scale-mismatch",
+    "completions bash",
+)
 SMALLER_LINES = {"mixed": 100_000} | dict.fromkeys(generated.AWKWARD_SHAPES, 10_000)
 GROWTH = 10
 SEED = 1
@@ -52,10 +66,9 @@ class Bench:
         return projects
 
     def copy(self, package: str, part: str) -> Path:
-        """A Foundry project with the package as its sources, since the other tools write beside them."""
+        """A project with the package in `src`, since the other tools write beside them."""
         folder = self.scratch / f"{part}-{package}"
         shutil.copytree(_root(self.projects("clean", package)[0]), folder / "src")
-        (folder / "foundry.toml").write_text('[profile.default]\nsrc = "src"\noffline = true\n')
         return folder
 
 
@@ -90,6 +103,7 @@ def _forge(bench: Bench) -> Table:
     yield ["forge", "parse ms", "sctype ms", "forge lint ms", "share", f"at most {MAX_SHARE_OF_FORGE}"]
     for package in progress.over("forge", PEER_PACKAGES, str):
         folder = bench.copy(package, "forge")
+        (folder / "foundry.toml").write_text('[profile.default]\nsrc = "src"\noffline = true\n')
         processes = (
             Process([bench.testgen, "parse", "."], folder),
             bench.check(folder),
@@ -144,30 +158,37 @@ def _scaling(bench: Bench) -> Table:
 def _commands(bench: Bench) -> Table:
     projects = [bench.projects(*words)[0] for words in SMALL_AND_LARGE]
     yield ["commands", *(f"{project.id} ms" for project in projects)]
-    columns = [_command_lines(_root(project), bench.scratch / f"{project.id}.json") for project in projects]
+    columns = [_every_command(bench, project) for project in projects]
     for name in progress.over("commands", list(columns[0]), str):
-        processes = (
-            bench.check(_root(it), *lines[name]) for it, lines in zip(projects, columns, strict=True)
-        )
-        yield [name, *(_ms(cost.seconds) for cost in bench.time(*processes, runs=5))]
+        yield [name, *(_ms(cost.seconds) for cost in bench.time(*(it[name] for it in columns), runs=5))]
 
 
-def _command_lines(root: Path, baseline: Path) -> dict[str, Sequence[str | Path]]:
-    largest = max(sorted(root.rglob("*.sol")), key=lambda file: file.stat().st_size)
-    as_typed = (
-        *(f"--format {name}" for name in FORMATS),
-        "--json -",
-        "--threads 1",
-        "assumptions",
-        "explain scale-mismatch",
-        "completions bash",
-    )
-    return {line: line.split() for line in as_typed} | {
-        "--write-baseline FILE": ["--write-baseline", baseline],
-        "--baseline FILE": ["--baseline", baseline],
-        "FILE": [largest],
-        "ir FILE": ["ir", largest],
-    }
+def _every_command(bench: Bench, project: Project) -> dict[str, Process]:
+    root = _root(project)
+    # The sources proper, where a project keeps tests and dependencies beside them.
+    sources = next((root / name for name in ("src", "contracts") if (root / name).is_dir()), root)
+    largest = max(sorted(sources.rglob("*.sol")), key=lambda file: file.stat().st_size)
+    paths = {"FILE": largest, "BASELINE": bench.scratch / f"{project.id}.json"}
+    lines = (*(f"--format {name}" for name in FORMATS), *OTHER_COMMANDS)
+    processes = {line: bench.check(root, *(paths.get(word, word) for word in line.split())) for line in lines}
+    return processes | {"lsp: open, hover": replace(bench.check(root, "lsp"), stdin=_session(root, largest))}
+
+
+def _session(root: Path, file: Path) -> bytes:
+    """What an editor sends to open a file, ask about it and quit."""
+    document = {"uri": file.as_uri()}
+    opened = document | {"languageId": "solidity", "version": 1, "text": file.read_text(encoding="utf-8")}
+    hovered = {"textDocument": document, "position": {"line": 0, "character": 0}}
+    messages: list[dict[str, object]] = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}, "rootUri": root.as_uri()}},
+        {"method": "initialized", "params": {}},
+        {"method": "textDocument/didOpen", "params": {"textDocument": opened}},
+        {"id": 2, "method": "textDocument/hover", "params": hovered},
+        {"id": 3, "method": "shutdown"},
+        {"method": "exit"},
+    ]
+    bodies = (json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages)
+    return b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
 
 
 def _root(project: Project) -> Path:

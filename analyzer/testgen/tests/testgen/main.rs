@@ -1,2 +1,5 @@
 mod command;
+mod fuzz;
 mod mutants;
+mod properties;
+mod run;

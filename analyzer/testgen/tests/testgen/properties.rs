@@ -1,0 +1,176 @@
+//! Laws that hold on every generated project. `SEEDS=100..2000` tries others than the usual few.
+
+use std::{env, ops::Range};
+
+use clap::ValueEnum;
+use sctype::findings::Place;
+use sctype_testgen::{Fault, Generator, Project, Rewrite, Shape, shrink};
+
+use crate::run::analyze;
+
+#[test]
+fn a_well_typed_project_gives_no_finding() {
+    for_all(|seed| generator(seed).generate(), |project, _| exactly(project, None));
+}
+
+#[test]
+fn every_shape_is_well_typed() {
+    let shapes = Shape::value_variants().iter().filter(|&&shape| shape != Shape::Findings);
+    let shape = |seed| *shapes.clone().cycle().nth(seed as usize).unwrap();
+    for_all(
+        |seed| generator(seed).shape(shape(seed)).lines(200).generate(),
+        |project, _| exactly(project, None),
+    );
+}
+
+#[test]
+fn a_planted_fault_gives_one_finding_at_its_place() {
+    for_all(faulty, |project, seed| exactly(project, Some(fault(seed))));
+}
+
+#[test]
+fn a_conversion_in_a_base_contract_rules_out_a_peg() {
+    for seed in [32, 49] {
+        assert_eq!(exactly(&faulty(seed), Some(fault(seed))), Ok(()));
+    }
+}
+
+/// FIXME: with 40, mixing two tokens that a feed converts between is taken for a peg.
+/// With 42, an inverted rate between a vault's asset and shares that are no token is missed. With
+/// 73 and 209, one wrong use of `prices[token]` outvotes the few right ones.
+#[test]
+fn these_planted_faults_are_missed_or_misplaced() {
+    for seed in [40, 42, 73, 209] {
+        assert!(exactly(&faulty(seed), Some(fault(seed))).is_err(), "seed {seed} is right now");
+    }
+}
+
+#[test]
+fn the_order_of_files_does_not_matter() {
+    for_all(faulty, |project, seed| says_the_same(project, Rewrite::ReorderFiles, seed));
+}
+
+#[test]
+fn the_order_of_functions_does_not_matter() {
+    for_all(faulty, |project, seed| says_the_same(project, Rewrite::ReorderFunctions, seed));
+}
+
+#[test]
+fn layout_does_not_matter() {
+    for_all(faulty, |project, seed| says_the_same(project, Rewrite::Reformat, seed));
+}
+
+#[test]
+fn extracting_locals_keeps_the_finding() {
+    for_all(faulty, |project, seed| exactly(&Rewrite::ExtractLocals.apply(project, seed), Some(fault(seed))));
+}
+
+#[test]
+fn extracting_helpers_keeps_the_finding() {
+    for_all(faulty, |project, seed| {
+        exactly(&Rewrite::ExtractHelpers.apply(project, seed), Some(fault(seed)))
+    });
+}
+
+#[test]
+fn the_thread_count_does_not_matter() {
+    for_all(faulty, |project, _| {
+        let [one, many] = [1, 4].map(|threads| analyze(project, threads).report().json());
+        if one == many { Ok(()) } else { Err(format!("{one}\nbecame\n{many}")) }
+    });
+}
+
+#[test]
+fn each_rewrite_changes_the_text() {
+    use Rewrite::*;
+    let project = generator(0).generate();
+    for rewrite in [ReorderFiles, ReorderFunctions, Reformat, ExtractLocals, ExtractHelpers] {
+        let rewritten = rewrite.apply(&project, 0);
+        assert!(project.files.iter().any(|file| !rewritten.files.contains(file)), "{rewrite:?}");
+    }
+}
+
+#[test]
+fn shrinking_keeps_the_fault_and_little_else() {
+    let project = Generator::new(1).lines(600).fault(Fault::DroppedScale).generate();
+    let small = shrink(project, |project| project.parse().problems.is_empty());
+    let functions = small.files.iter().map(|file| file.text.matches("function step").count());
+    assert_eq!((small.files.len(), functions.sum(), small.faults().len()), (3, 1, 1));
+    assert_eq!(exactly(&small, Some(Fault::DroppedScale)), Ok(()));
+}
+
+fn generator(seed: u64) -> Generator {
+    Generator::new(seed).depth(1 + (seed % 3) as u32)
+}
+
+fn fault(seed: u64) -> Fault {
+    Fault::value_variants()[seed as usize % Fault::value_variants().len()]
+}
+
+fn faulty(seed: u64) -> Project {
+    generator(seed).fault(fault(seed)).generate()
+}
+
+fn seeds() -> Range<u64> {
+    let Ok(range) = env::var("SEEDS") else { return 0..16 };
+    let (first, end) = range.split_once("..").expect("SEEDS is a range, such as 0..1000");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// Shows every seed that fails, and the first of them shrunk.
+fn for_all(generate: impl Fn(u64) -> Project, law: impl Fn(&Project, u64) -> Result<(), String>) {
+    let failures: Vec<_> =
+        seeds().filter_map(|seed| Some((seed, law(&generate(seed), seed).err()?))).collect();
+    let Some(&(seed, _)) = failures.first() else { return };
+    let small = shrink(generate(seed), |project| law(project, seed).is_err());
+    let generated = small.files.iter().filter(|file| file.text.contains("function hook"));
+    let texts: String = generated.map(|file| format!("// {}\n{}", file.name, file.text)).collect();
+    let list: String = failures.iter().map(|(seed, failure)| format!("seed {seed}: {failure}\n")).collect();
+    panic!("{list}\nseed {seed}, shrunk: {}\n{texts}", law(&small, seed).unwrap_err());
+}
+
+fn exactly(project: &Project, fault: Option<Fault>) -> Result<(), String> {
+    let analysis = analyze(project, 1);
+    let found = analysis.outcome.findings.iter().map(|finding| {
+        let Place::Source(file, span) = finding.place else { panic!("{finding:?} is not in the source") };
+        let file = analysis.sources.file(file);
+        (finding.rule.name(), &file.name, file.position(span.start).0, &finding.message)
+    });
+    let (found, planted) = (Vec::from_iter(found), project.faults());
+    let is_right = match (&found[..], fault) {
+        ([], None) => true,
+        ([(rule, file, line, _)], Some(fault)) => {
+            *rule == fault.rule() && planted.iter().any(|it| it.file == **file && it.lines.contains(line))
+        }
+        _ => false,
+    };
+    match (analysis.is_complete(), is_right) {
+        (true, true) => Ok(()),
+        (true, false) => Err(format!("planted {fault:?} at {planted:?}, found {found:?}")),
+        (false, _) => Err(format!("skipped {:?} {:?}", analysis.sources.problems, analysis.outcome.skipped)),
+    }
+}
+
+/// Compares all that does not name a place: findings, assumptions and counts.
+fn says_the_same(project: &Project, rewrite: Rewrite, seed: u64) -> Result<(), String> {
+    let [before, after] = [project, &rewrite.apply(project, seed)].map(|project| {
+        let outcome = analyze(project, 1).outcome;
+        let findings = outcome
+            .findings
+            .iter()
+            .map(|it| format!("{} in {}.{}: {}", it.rule.name(), it.contract, it.function, it.message));
+        let assumptions = outcome.assumptions.iter().map(|it| format!("assumes {}", it.message));
+        // Quotations of the source follow its layout, but names do not.
+        let bare = |text: String| {
+            let is_name = |part: &str| part.chars().all(|it| it.is_alphanumeric() || it == '_');
+            let kept = text.split('`').enumerate().filter(|&(index, part)| index % 2 == 0 || is_name(part));
+            kept.map(|(_, part)| part).collect::<String>()
+        };
+        let mut said: Vec<_> = findings.chain(assumptions).map(bare).collect();
+        said.sort();
+        let counts =
+            outcome.coverage.iter().fold((0, 0), |sum, it| (sum.0 + it.checked, sum.1 + it.operations));
+        (said, counts)
+    });
+    if before == after { Ok(()) } else { Err(format!("{before:?} became {after:?}")) }
+}
