@@ -41,6 +41,11 @@ def ours(result: Result) -> Row:
         for evidence in ("code", "declared"):
             row[evidence] = _found(score, [bug for bug in bugs if bug.evidence == evidence])
         row["with types"] = _found(result.with_types or score, bugs)
+        row["declarations"] = _annotations(result.with_types) if result.with_types else Figure(0)
+        row["false with types"] = Figure((result.with_types or score).count("false", "unjudged"))
+    elif project.set_name == "commented":
+        row["comments"] = _annotations(score)
+        row["warnings"] = Figure(sum(len(run.warnings) for run in score.runs))
     else:
         row["lines"] = Figure(sum(run.lines for run in score.runs))
         row["checked"] = sum((Figure(run.checked, run.operations) for run in score.runs), Figure(0, 0))
@@ -83,13 +88,19 @@ def details(result: Result, miss_reasons: Mapping[str, str]) -> list[str]:
             typed = ", found with types" if result.with_types and result.with_types.found(bug) else ""
             reason = miss_reasons.get(bug.id, "no reason recorded")
             lines.append(f"missed {bug.id} ({bug.evidence}{typed}): {reason}")
-    if result.project.set_name == "clean":
+    if result.project.set_name == "commented":
+        lines += [f"warning {place}" for run in result.plain.runs for place in run.warnings]
+    if result.project.set_name in ("clean", "commented"):
         lines += [f"error {_describe(error)}" for error in result.plain.errors]
     if result.with_types:
         unlabelled = [error for error in result.with_types.errors if not error.bugs]
         plain = {error.finding.key for error in result.plain.errors}
         lines += [f"error with types {_describe(e)}" for e in unlabelled if e.finding.key not in plain]
     return lines
+
+
+def _annotations(score: Score) -> Figure:
+    return Figure(sum(run.annotations for run in score.runs))
 
 
 def _describe(error: Judged) -> str:

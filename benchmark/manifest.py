@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmark.layout import CORPUS, MANIFESTS
 
-SETS = ("artifact", "paper", "contests", "clean", "web3bugs")
+SETS = ("artifact", "paper", "contests", "clean", "commented", "web3bugs")
 WEB3BUGS = "ZhangZhuoSJTU/Web3Bugs"
 
 

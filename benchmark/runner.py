@@ -52,6 +52,8 @@ class Run:
     lines: int = 0
     operations: int = 0
     checked: int = 0
+    annotations: int = 0
+    warnings: tuple[str, ...] = ()
     seconds: float = 0.0
     # Why there is no report: a crash or a time-out.
     failure: str | None = None
@@ -132,5 +134,7 @@ def _read_report(report: dict[str, Any], cwd: str, seconds: float) -> Run:
         lines=summary["lines"],
         operations=summary["operations"],
         checked=summary["checked"],
+        annotations=summary["annotations"],
+        warnings=tuple(f"{file_of(f)}:{f['line']}" for f in report["findings"] if f["level"] == "warning"),
         seconds=seconds,
     )

@@ -123,7 +123,7 @@ impl<'a> Index<'a> {
             Content::Number
         } else if items().flat_map(|items| &items.enums).any(|own| own.name == name) {
             Content::Other
-        } else if self.has_contract(&name) {
+        } else if self.has_contract(&name) || name.contains("ERC") {
             Content::Address
         } else {
             Content::Unread

@@ -55,6 +55,11 @@ impl Judge<'_, '_> {
     }
 
     pub(super) fn judge_scale(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
+        if self.confuses_holder_and_held(leftover, cycle) {
+            return Verdict::Fault;
+        } else if self.is_balanced(leftover) {
+            return Verdict::Harmless;
+        }
         let paths = self.paths(cycle);
         let gap = self.gap(leftover, Some(&paths));
         if gap.is_balanced() || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
@@ -92,10 +97,11 @@ impl Judge<'_, '_> {
         };
         let gap = self.gap(&leftover, Some(&paths));
         let leftover = self.without_aliases(&leftover, cycle);
-        // A declared type may set decimals that are known against some that are not.
+        // With a declared type, decimals that are known count too.
         let is_decimals = |symbol| matches!(self.evidence.symbols.as_atom(symbol), Some(Atom::Decimals(_)));
-        let is_partly_known =
-            paths.is_declared && !gap.decimals.is_empty() && leftover.symbols().all(is_decimals);
+        let is_partly_known = paths.is_declared
+            && !(gap.decimals.is_empty() && gap.vanishes_at(0.0))
+            && leftover.symbols().all(is_decimals);
         let is_only_decimals = gap.decimals.len() == leftover.terms().len() || is_partly_known;
         let is_fault = is_only_decimals
             && (self.rescales_on(cycle) || cycle.is_declared(self.evidence))

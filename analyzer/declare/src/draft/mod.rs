@@ -59,7 +59,16 @@ impl Draft {
                     .map(|(ty, reason)| Entry::typed(Section::Guessed, subject.path.clone(), &ty, &reason)),
             });
         }
-        entries.extend(most_useful(&subjects));
+        for unknown in most_useful(&subjects) {
+            // One line for each key, so that uncommenting all of them is still valid.
+            match entries.iter_mut().find(|entry| entry.key == unknown.key) {
+                Some(guess) if guess.section == Section::Guessed => {
+                    guess.note += &format!("; {}", unknown.note)
+                }
+                Some(_) => {}
+                None => entries.push(unknown),
+            }
+        }
         Self { entries }
     }
 

@@ -1,6 +1,7 @@
 //! The built command, run as a user would run it.
 
 mod baseline;
+mod declarations;
 mod gate;
 mod hostile;
 mod rules;
