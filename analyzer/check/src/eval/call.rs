@@ -160,7 +160,9 @@ impl Evaluator<'_, '_> {
         call: Invocation,
     ) -> Option<Vec<Value>> {
         // The result of such a function has no known type to look `unwrap` up on.
-        if let (Type::Unknown, "unwrap", [wrapped]) = (ty, call.name.as_str(), call.arguments) {
+        if let (None, "unwrap", [wrapped]) = (member, call.name.as_str(), call.arguments)
+            && wrapped.value.is_typed
+        {
             return Some(vec![wrapped.value.clone()]);
         }
         if member.is_none() && !matches!(ty, Type::Contract(_)) || !libraries.is_empty() {

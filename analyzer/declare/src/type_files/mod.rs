@@ -17,7 +17,8 @@ use sctype_syntax::ast::Name;
 
 use crate::{Declarations, file::Candidate, index::Index};
 
-pub(crate) fn read(candidates: Vec<Candidate>, index: &Index) -> Declarations {
+pub(crate) fn read(mut candidates: Vec<Candidate>, index: &Index) -> Declarations {
+    candidates.iter_mut().for_each(|file| file.text = file.text.replace("\r\n", "\n").replace('\r', "\n"));
     let (files, misnamed) = find::identify(candidates, index);
     let mut declarations = resolve::resolve(&files, index);
     declarations.problems.extend(misnamed);
