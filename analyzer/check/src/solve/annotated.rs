@@ -82,23 +82,6 @@ impl Judge<'_, '_> {
         uses.nth(1).zip(self.two_tokens(leftover)).is_some_and(|(any, pair)| fits(any, pair))
     }
 
-    /// Whether a declared scale is off by the decimals of a vault against those of what it holds. That is
-    /// so whichever vault it is, and so shows even where keys are not told apart.
-    pub(super) fn confuses_holder_and_held(&mut self, leftover: &Form, cycle: &Cycle) -> bool {
-        self.sets_holder_against_held(leftover)
-            && cycle.is_declared(self.evidence)
-            && self
-                .on_paths(leftover, cycle)
-                .is_some_and(|(leftover, paths)| self.separates(&leftover, &paths))
-    }
-
-    pub(super) fn sets_holder_against_held(&self, leftover: &Form) -> bool {
-        let holds =
-            |owner, token| matches!(self.evidence.terms[token], Term::Field(holder, _) if holder == owner);
-        !self.evidence.annotation_places.is_empty()
-            && self.two_tokens(leftover).is_some_and(|(a, b)| holds(a, b) || holds(b, a))
-    }
-
     /// Where inference alone would allow that two units are one, a declaration takes them as written.
     pub(super) fn differ_as_declared(&mut self, a: Atom, b: Atom) -> bool {
         let terms = &mut self.evidence.terms;

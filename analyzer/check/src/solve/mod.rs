@@ -227,7 +227,7 @@ impl Judge<'_, '_> {
     fn is_plainly_harmless(&mut self, view: View, leftover: &Form) -> bool {
         match view {
             View::Dimension => self.literals_explain(leftover),
-            View::Scale => self.is_balanced(leftover) && !self.sets_holder_against_held(leftover),
+            View::Scale => self.is_balanced(leftover),
             View::Token => {
                 self.literals(leftover).next().is_some() || leftover.terms().len() > units::MAX_TOKENS
             }

@@ -55,11 +55,6 @@ impl Judge<'_, '_> {
     }
 
     pub(super) fn judge_scale(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        if self.confuses_holder_and_held(leftover, cycle) {
-            return Verdict::Fault;
-        } else if self.is_balanced(leftover) {
-            return Verdict::Harmless;
-        }
         let paths = self.paths(cycle);
         let gap = self.gap(leftover, Some(&paths));
         if gap.is_balanced() || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
