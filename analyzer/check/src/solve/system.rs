@@ -66,7 +66,10 @@ impl System {
         let mut system = Self { view, rows: Vec::new(), solver: Solver::default(), atoms, variables };
         let evidence = &*judge.evidence;
         // Where no code rescales, no token's decimals can be taken for another's.
-        if view == View::Decimals && !evidence.equations.iter().any(|equation| evidence.rescales(equation)) {
+        if view == View::Decimals
+            && evidence.annotation_places.is_empty()
+            && !evidence.equations.iter().any(|equation| evidence.rescales(equation))
+        {
             return system;
         }
         system.fill(judge, groups, blamed, dimensions);

@@ -28,6 +28,7 @@ impl Judge<'_, '_> {
         let has_both_clocks = has(Symbols::SECONDS) && has(Symbols::BLOCKS);
         // `require(amount >= ratePerBlock)` leaves out "times one block".
         let omits_one_tick = is_only_time
+            && !cycle.is_commented(self.evidence)
             && !has_both_clocks
             && kinds().all(|kind| kind != SiteKind::ShiftCount)
             && kinds().any(
