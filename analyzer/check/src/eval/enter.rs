@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use sctype_ir::{Instruction, Type};
+use sctype_ir::{Instruction, Op, Type};
 use sctype_syntax::ast::{BinaryOp, ContractKind, Mutability};
 use sctype_units::Exponent;
 
@@ -37,7 +37,9 @@ impl Evaluator<'_, '_> {
         if function.ast.mutability <= Mutability::View
             && matches!(function.results[..], [Type::Bytes | Type::FixedBytes])
         {
-            return Some(vec![self.digest(call)]);
+            let is_cast = matches!(function.parameters[..], [Type::FixedBytes]) && returns_its_argument(body);
+            let key = if is_cast { Value::plain(call.arguments[0].value.term) } else { self.digest(call) };
+            return Some(vec![key]);
         }
         let (start, call_site) = (self.entry.steps, (self.frame.file, call.span, id));
         let is_affordable = self.spent.get(&call_site).is_none_or(|&steps| steps < MAX_STEPS_PER_CALL)
@@ -193,4 +195,17 @@ impl Evaluator<'_, '_> {
         let term = self.term(Term::Binary(BinaryOp::Pow, value.term, Terms::ZERO));
         Value { term, form: value.form.times(Exponent::HALF), meaning: None, ..value }
     }
+}
+
+/// Whether every `return` gives back the first parameter, as a checked cast does.
+fn returns_its_argument(body: &Body) -> bool {
+    let (mut copies, mut returned) = (vec![ValueId(0)], Vec::new());
+    body.walk(&mut |instruction| match instruction {
+        Instruction::Let(result, Op::Bind(_, source)) if copies.contains(&source.value) => {
+            copies.push(result.value)
+        }
+        Instruction::Return(values) => returned.extend(values.iter().map(|operand| operand.value)),
+        _ => {}
+    });
+    !returned.is_empty() && returned.iter().all(|value| copies.contains(value))
 }
