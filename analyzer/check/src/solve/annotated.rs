@@ -82,6 +82,26 @@ impl Judge<'_, '_> {
         uses.nth(1).zip(self.two_tokens(leftover)).is_some_and(|(any, pair)| fits(any, pair))
     }
 
+    /// A loop converts an amount into each token of a route, yet the conversion is declared to take the
+    /// caller's token every time. That is right for the first hop only.
+    pub(super) fn keeps_first_hop(&self, leftover: &Form, cycle: &Cycle) -> bool {
+        let Evidence { sites, terms, .. } = &*self.evidence;
+        let is_hop = |(first, next): (TermId, TermId)| {
+            matches!((terms[first], terms[next]), (Term::Input { .. }, Term::Element(..)))
+                && terms.iteration(next).is_some()
+        };
+        let steps = cycle.stated(self.evidence).map(|equation| &sites[equation.site]);
+        let mut code = steps.filter(|site| !matches!(site.kind, SiteKind::Annotation { .. }));
+        let Some(carry) = code.clone().find(|site| site.kind == SiteKind::Carry(true)) else { return false };
+        cycle.is_declared(self.evidence)
+            && self.two_tokens(leftover).is_some_and(|(a, b)| is_hop((a, b)) || is_hop((b, a)))
+            && code.all(|site| {
+                site.file == carry.file
+                    && carry.span.start <= site.span.start
+                    && site.span.end <= carry.span.end
+            })
+    }
+
     /// Where inference alone would allow that two units are one, a declaration takes them as written.
     pub(super) fn differ_as_declared(&mut self, a: Atom, b: Atom) -> bool {
         let terms = &mut self.evidence.terms;

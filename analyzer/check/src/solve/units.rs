@@ -70,6 +70,7 @@ impl Judge<'_, '_> {
             (2, false) if cycle.crosses_kinds(self.evidence) => Verdict::Harmless,
             (2, false) if is_annotated && self.cancels_two_tokens(&leftover, cycle) => Verdict::Harmless,
             (_, false) if is_annotated && self.separates(&leftover, &paths) => Verdict::Fault,
+            (2, false) if self.keeps_first_hop(&leftover, cycle) => Verdict::Fault,
             (2, false) if self.separates(&leftover, &paths) && !self.is_tangled(cycle) => Verdict::Fault,
             _ => alias.map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::Alias(a, b))),
         }
