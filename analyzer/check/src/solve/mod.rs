@@ -168,10 +168,24 @@ fn describe(systems: &mut [System], form: &Form) -> Description {
     Description { dimension, scale, unit, decimals }
 }
 
+/// Whether a leftover takes a currency for a token, with no peg that could allow it.
+fn mixes_currency(leftover: &Form, evidence: &Evidence) -> bool {
+    let Evidence { symbols, tokens, .. } = evidence;
+    let is_unpegged_currency = |symbol| match symbols.as_atom(symbol) {
+        Some(Atom::Token(unit)) => {
+            tokens.currencies.contains(&unit) && !tokens.pegs.iter().any(|peg| peg.contains(&unit))
+        }
+        _ => false,
+    };
+    !leftover.has_variables()
+        && units::is_one_for_one(leftover)
+        && leftover.symbols().any(is_unpegged_currency)
+}
+
 impl Conflict {
     fn new(fault: Fault, evidence: &Evidence, systems: &mut [System]) -> Self {
-        let (view, equation) = (fault.view, fault.equation(evidence));
-        let leftover = &fault.sides[0] - &fault.sides[1];
+        let (mut view, equation) = (fault.view, fault.equation(evidence));
+        let mut leftover = &fault.sides[0] - &fault.sides[1];
         let mut sides = [&equation.left, &equation.right].map(|side| describe(systems, side));
         for (side, seen) in sides.iter_mut().zip(fault.sides) {
             match view {
@@ -180,6 +194,11 @@ impl Conflict {
                 View::Scale => side.scale = seen,
                 View::Decimals => side.decimals = seen,
             }
+        }
+        // No rescaling would make an amount of a token into one of a declared currency.
+        let units = &sides[0].unit - &sides[1].unit;
+        if view == View::Scale && fault.cycle.is_declared(evidence) && mixes_currency(&units, evidence) {
+            (view, leftover) = (View::Token, units);
         }
         let closer = fault.cycle.closer().equation;
         let others =
