@@ -14,6 +14,8 @@ const MAX_STEPS: usize = 20_000;
 /// How much one costly call may take over all the entries that reach it.
 const MAX_STEPS_PER_CALL: usize = 1_000;
 const CHEAP_STEPS: usize = 250;
+const LEAF_STEPS: usize = 16;
+const SHALLOW_DEPTH: usize = 3;
 const MAX_DEPTH: usize = 14;
 const MAX_EXTERNAL_DEPTH: u8 = 3;
 
@@ -75,8 +77,10 @@ impl Evaluator<'_, '_> {
         let results = self.declare_results(id, results);
         self.entry.stack.pop();
         let steps = self.entry.steps - start;
-        if steps > CHEAP_STEPS {
-            *self.spent.entry(call_site).or_default() += steps;
+        // Cheap calls add up where they call each other, as in a diamond-shaped call graph.
+        let is_deep_branch = self.entry.stack.len() >= SHALLOW_DEPTH && steps > body.types.len() + LEAF_STEPS;
+        if steps > CHEAP_STEPS || is_deep_branch {
+            *self.spent.entry(call_site).or_default() += steps.max(CHEAP_STEPS);
         }
         self.frame = outer;
         if !self.annotations.is_empty() {
