@@ -14,7 +14,7 @@ mod witness;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_declare::Declarations;
-use sctype_findings::{Coverage, Finding, Label, Level, Outcome, Place, Rule};
+use sctype_findings::{Coverage, Finding, Label, Outcome, Place, Rule};
 use sctype_ir::Program;
 use sctype_syntax::{
     FileId, Role,
@@ -146,19 +146,11 @@ impl Explainer<'_, '_> {
         let (variable, statement) =
             statement::head(&source.text, function.map(|function| function.ast), site.span);
         Finding {
-            rule,
-            level: if rule == Rule::DeclarationMismatch { Level::Warning } else { Level::Error },
-            place: Place::Source(site.file, site.span),
             contract: contract.map(|contract| contract.name.to_string()).unwrap_or_default(),
             function: function.map(|function| function.ast.name.to_string()).unwrap_or_default(),
             variable,
             statement,
-            message,
-            operands: Vec::new(),
-            related: Vec::new(),
-            notes: Vec::new(),
-            example: None,
-            repair: None,
+            ..Finding::without_statement(rule, Place::Source(site.file, site.span), message)
         }
     }
 
