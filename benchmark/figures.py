@@ -86,7 +86,8 @@ def details(result: Result, miss_reasons: Mapping[str, str]) -> list[str]:
     for bug in result.project.bugs:
         if bug.scored and not result.plain.found(bug):
             typed = ", found with types" if result.with_types and result.with_types.found(bug) else ""
-            reason = miss_reasons.get(bug.id, "no reason recorded")
+            is_explained = typed and bug.evidence == "declared"
+            reason = miss_reasons.get(bug.id, "needs a declaration" if is_explained else "no reason recorded")
             lines.append(f"missed {bug.id} ({bug.evidence}{typed}): {reason}")
     if result.project.set_name == "commented":
         lines += [f"warning {place}" for run in result.plain.runs for place in run.warnings]
