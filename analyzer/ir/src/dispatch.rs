@@ -1,6 +1,6 @@
 //! Which body a call runs: overloads, overrides, `super` and implementations of interfaces.
 
-use sctype_syntax::ast::{ContractKind, Name, Visibility};
+use sctype_syntax::ast::{Name, Visibility};
 
 use crate::{scope::Item, *};
 
@@ -63,10 +63,9 @@ impl Program<'_> {
         self.members(contract, name).next().is_some()
     }
 
-    /// Whether nothing inherits from this contract, so that it is what gets deployed.
-    pub fn is_leaf(&self, id: ContractId) -> bool {
-        matches!(self[id].ast.kind, ContractKind::Contract | ContractKind::Abstract)
-            && self[id].heirs.is_empty()
+    /// Whether `contract` is `base` or one of its heirs.
+    pub fn derives_from(&self, contract: ContractId, base: ContractId) -> bool {
+        self[contract].linearisation.contains(&base)
     }
 
     /// How well an argument suits a parameter: 0 if not at all, and more for a closer type.
@@ -76,9 +75,7 @@ impl Program<'_> {
             (Type::Unknown, parameter) => 1 + u32::from(*parameter == Type::UINT),
             (_, Type::Unknown) => 1,
             (Type::Int { signed: from, .. }, Type::Int { signed: to, .. }) => 1 + 2 * u32::from(from == to),
-            (Type::Contract(from), Type::Contract(to)) => {
-                1 + 2 * u32::from(self[*from].linearisation.contains(to))
-            }
+            (Type::Contract(from), Type::Contract(to)) => 1 + 2 * u32::from(self.derives_from(*from, *to)),
             (Type::Contract(_) | Type::Missing(_), Type::Address | Type::Missing(_) | Type::Contract(_)) => 1,
             (Type::Int { .. } | Type::Bytes, Type::FixedBytes) | (Type::Int { .. }, Type::Address) => 1,
             (Type::Array(from), Type::Array(to)) => self.fit(from, to),

@@ -183,7 +183,7 @@ fn namesakes<'p, 's>(
     home: Option<ContractId>,
     name: Name,
 ) -> impl Iterator<Item = &'p sctype_ir::Function<'s>> {
-    let heir = deployed.filter(|&id| home.is_some_and(|home| program[id].linearisation.contains(&home)));
+    let heir = deployed.filter(|&id| home.is_some_and(|home| program.derives_from(id, home)));
     let bases = heir.or(home).into_iter().flat_map(|id| &program[id].linearisation);
     bases
         .flat_map(|&base| &program[base].functions)

@@ -182,10 +182,7 @@ impl<'a, 's> Case<'a, 's> {
             Term::Field(owner, _) => {
                 self.site.function.zip(self.instance(owner)).is_some_and(|(function, contract)| {
                     let program = self.explainer.program;
-                    program[function]
-                        .home
-                        .contract
-                        .is_some_and(|home| program[contract].linearisation.contains(&home))
+                    program[function].home.contract.is_some_and(|home| program.derives_from(contract, home))
                 })
             }
             _ => false,
