@@ -1,9 +1,12 @@
 //! Exact constant folding.
 
-use std::sync::Arc;
+use std::{
+    hash::{Hash, Hasher},
+    sync::Arc,
+};
 
 use num_bigint::BigInt;
-use num_rational::BigRational;
+use num_rational::{BigRational, Ratio};
 use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 use sctype_syntax::ast::BinaryOp;
@@ -13,14 +16,31 @@ use crate::*;
 /// Far beyond a word, so that only nonsense such as `10 ** 10 ** 10` is left unfolded.
 const MAX_BITS: u64 = 1024;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub struct Constant {
     pub value: Arc<BigRational>,
     /// The power of time in it: 1 for `7 days`, -1 for `1e18 / 365 days`.
     pub seconds: i8,
 }
 
+impl PartialEq for Constant {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Hash for Constant {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
+    }
+}
+
 impl Constant {
+    /// A value is always in lowest terms. `BigRational` cannot assume so, and divides to compare and hash.
+    fn parts(&self) -> (&BigInt, &BigInt, i8) {
+        (self.value.numer(), self.value.denom(), self.seconds)
+    }
+
     pub fn integer(value: impl Into<BigInt>) -> Self {
         Self { value: Arc::new(BigRational::from_integer(value.into())), seconds: 0 }
     }
@@ -44,8 +64,12 @@ impl Constant {
             BinaryOp::Sub => (left - right, either),
             BinaryOp::Mul => (left * right, self.seconds.checked_add(other.seconds)?),
             // `2 days / 12` is a count of blocks.
-            BinaryOp::Div if !right.is_zero() && other.seconds == 0 && self.seconds > 0 => (left / right, 0),
-            BinaryOp::Div if !right.is_zero() => (left / right, self.seconds.checked_sub(other.seconds)?),
+            BinaryOp::Div if !right.is_zero() && other.seconds == 0 && self.seconds > 0 => {
+                (quotient(left, right), 0)
+            }
+            BinaryOp::Div if !right.is_zero() => {
+                (quotient(left, right), self.seconds.checked_sub(other.seconds)?)
+            }
             BinaryOp::Pow if bits(left) * u64::from(count()?) <= 4 * MAX_BITS => {
                 (left.pow(count()? as i32), self.seconds.checked_mul(count()?.min(127) as i8)?)
             }
@@ -67,6 +91,14 @@ impl Constant {
     }
 }
 
+/// Reducing a fraction of big integers is slow, and nearly all constants fit in 128 bits.
+fn quotient(left: &BigRational, right: &BigRational) -> BigRational {
+    let small = |value: &BigRational| value.numer().to_u128().filter(|_| value.is_integer());
+    let Some((above, below)) = small(left).zip(small(right)) else { return left / right };
+    let (above, below) = Ratio::new(above, below).into_raw();
+    BigRational::new_raw(above.into(), below.into())
+}
+
 fn bits(value: &BigRational) -> u64 {
     value.numer().bits().max(value.denom().bits())
 }
@@ -80,7 +112,9 @@ pub(crate) fn of_variables(program: &Program) -> Vec<Option<Constant>> {
     let mut writes = vec![Vec::new(); program.variables.len()];
     for body in bodies {
         body.walk(&mut |instruction| {
-            if let Instruction::Store { target: Location::State(variable), value, .. } = instruction {
+            if let Instruction::Store { target, value, .. } = instruction
+                && let Location::State(variable) = **target
+            {
                 writes[variable.0 as usize].push((body, value.value));
             }
         });

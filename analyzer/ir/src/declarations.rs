@@ -6,6 +6,7 @@ use sctype_syntax::{
 };
 
 use crate::{
+    lineage::Lineage,
     scope::{Item, Scopes},
     *,
 };
@@ -21,15 +22,19 @@ impl<'s> Program<'s> {
             value_types: Vec::new(),
             failed: Vec::new(),
             scopes: Scopes::new(sources),
+            members: Default::default(),
         };
         for (index, source) in sources.files.iter().enumerate() {
             let file = FileId(index as u32);
             program.declare_items(Home { file, contract: None }, &source.ast.items);
             source.ast.contracts.iter().for_each(|contract| program.declare_contract(file, contract));
         }
-        program.linearise();
+        let bases_first = program.linearise();
+        let members = program.scopes.take_members();
+        program.index_members(members);
         program.resolve_types();
-        program.resolve_usings();
+        program.skip_overridden_members();
+        program.resolve_usings(&bases_first);
         program
     }
 
@@ -41,9 +46,8 @@ impl<'s> Program<'s> {
         self.contracts.push(Contract {
             ast,
             file,
-            linearisation: vec![id],
+            lineage: Lineage::alone(id),
             missing_bases: Vec::new(),
-            heirs: Vec::new(),
             functions: (first_function..self.functions.len() as u32).map(FunctionId).collect(),
             variables: (first_variable..self.variables.len() as u32).map(VariableId).collect(),
             initializer: Body::default(),

@@ -19,17 +19,23 @@ impl Program<'_> {
         function: FunctionId,
         after: Option<ContractId>,
     ) -> FunctionId {
-        let order = &self[contract].linearisation;
         let owner = after.or(self[function].home.contract);
-        let Some(position) = order.iter().position(|&base| Some(base) == owner) else { return function };
-        if self[function].ast.visibility == Visibility::Private {
+        if !owner.is_some_and(|owner| self.derives_from(contract, owner))
+            || self[function].ast.visibility == Visibility::Private
+        {
             return function;
         }
-        let bases = if after.is_some() { &order[position + 1..] } else { order };
-        let mut overrides = self.members_of(bases, self[function].ast.name).filter_map(Item::as_function);
+        let name = self[function].ast.name;
         let runs =
             |&id: &FunctionId| self[id].body.is_some() && self[id].parameters == self[function].parameters;
-        overrides.find(runs).unwrap_or(function)
+        let found = match after {
+            Some(after) => self
+                .members_in(self.runs_after(contract, after), name)
+                .filter_map(Item::as_function)
+                .find(runs),
+            None => self.members(contract, name).filter_map(Item::as_function).find(runs),
+        };
+        found.unwrap_or(function)
     }
 
     /// The public functions and getters of that name and arity, the most derived first.
@@ -61,11 +67,6 @@ impl Program<'_> {
 
     pub fn has_member(&self, contract: ContractId, name: Name) -> bool {
         self.members(contract, name).next().is_some()
-    }
-
-    /// Whether `contract` is `base` or one of its heirs.
-    pub fn derives_from(&self, contract: ContractId, base: ContractId) -> bool {
-        self[contract].linearisation.contains(&base)
     }
 
     /// How well an argument suits a parameter: 0 if not at all, and more for a closer type.

@@ -49,7 +49,7 @@ impl Printer<'_, '_> {
                 self.line(format_args!("{results}call {callee}{value}({})", list(&call.arguments)));
             }
             Instruction::Store { target, value, .. } => {
-                self.line(format_args!("store {} = {value}", self.location(*target)));
+                self.line(format_args!("store {} = {value}", self.location(**target)));
             }
             Instruction::Assume(condition) => self.line(format_args!("assume {condition}")),
             Instruction::If(branch) => {

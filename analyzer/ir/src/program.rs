@@ -8,7 +8,9 @@ use sctype_syntax::{
     ast::{self, Name},
 };
 
-use crate::{Body, Constant, Type, constant, dispatch, lower, scope::Scopes};
+use crate::{
+    Body, Constant, Type, constant, dispatch, lineage::Lineage, lower, members::Members, scope::Scopes,
+};
 
 macro_rules! ids {
     ($($id:ident => $table:ident: $item:ident,)*) => {$(
@@ -43,6 +45,7 @@ pub struct Program<'s> {
     /// Functions that have no body because lowering it met an internal error.
     pub failed: Vec<FunctionId>,
     pub(crate) scopes: Scopes<'s>,
+    pub(crate) members: Members<'s>,
 }
 
 /// Where a declaration stands.
@@ -55,12 +58,9 @@ pub struct Home {
 pub struct Contract<'s> {
     pub ast: &'s ast::Contract,
     pub file: FileId,
-    /// The C3 order: this contract first, its most basic base last.
-    pub linearisation: Vec<ContractId>,
+    pub(crate) lineage: Lineage,
     /// Bases, direct or not, whose source is absent.
     pub missing_bases: Vec<Name>,
-    /// The contracts that inherit from this one, directly or not.
-    pub heirs: Vec<ContractId>,
     pub functions: Vec<FunctionId>,
     pub variables: Vec<VariableId>,
     /// Runs the initial values of state variables and the arguments in the list of bases.

@@ -11,7 +11,7 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::*;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Item<'s> {
     Contract(ContractId),
     Function(FunctionId),
@@ -42,6 +42,7 @@ impl Item<'_> {
 pub(crate) type Items<'s> = SmallVec<[Item<'s>; 1]>;
 
 /// One library or function of a `using for` directive.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Attachment<'s> {
     pub name: Name,
     /// Empty if the source is absent.
@@ -51,12 +52,14 @@ pub(crate) struct Attachment<'s> {
 }
 
 pub(crate) struct Scopes<'s> {
-    members: FxHashMap<(ContractId, Name), Items<'s>>,
+    /// Until they are indexed.
+    members: Vec<(ContractId, Name, Item<'s>)>,
     top_level: FxHashMap<Name, Vec<(FileId, Item<'s>)>>,
     /// Names that some import introduces with `as`.
     aliases: FxHashSet<Name>,
     imported: Vec<Mutex<FxHashMap<Name, Items<'s>>>>,
     file_attachments: Vec<Vec<Attachment<'s>>>,
+    /// Each contract's own and inherited ones, the nearest first and without repeats.
     contract_attachments: Vec<Vec<Attachment<'s>>>,
     global_attachments: Vec<Attachment<'s>>,
 }
@@ -74,7 +77,7 @@ impl<'s> Scopes<'s> {
             }
         }
         Self {
-            members: FxHashMap::default(),
+            members: Vec::new(),
             top_level: FxHashMap::default(),
             aliases,
             imported: sources.files.iter().map(|_| Mutex::default()).collect(),
@@ -86,9 +89,13 @@ impl<'s> Scopes<'s> {
 
     pub fn add(&mut self, home: Home, name: Name, item: Item<'s>) {
         match home.contract {
-            Some(contract) => self.members.entry((contract, name)).or_default().push(item),
+            Some(contract) => self.members.push((contract, name, item)),
             None => self.top_level.entry(name).or_default().push((home.file, item)),
         }
+    }
+
+    pub fn take_members(&mut self) -> Vec<(ContractId, Name, Item<'s>)> {
+        std::mem::take(&mut self.members)
     }
 }
 
@@ -116,15 +123,6 @@ impl<'s> Program<'s> {
             Item::Namespace(file) => self.lookup_in_file(file, name),
             _ => Items::new(),
         }
-    }
-
-    /// Own and inherited members, the most derived first.
-    pub(crate) fn members(&self, contract: ContractId, name: Name) -> impl Iterator<Item = Item<'s>> {
-        self.members_of(&self[contract].linearisation, name)
-    }
-
-    pub(crate) fn members_of(&self, bases: &[ContractId], name: Name) -> impl Iterator<Item = Item<'s>> {
-        bases.iter().filter_map(move |&base| self.scopes.members.get(&(base, name))).flatten().copied()
     }
 
     fn lookup_in_file(&self, file: FileId, name: Name) -> Items<'s> {
@@ -171,7 +169,7 @@ impl<'s> Program<'s> {
         found
     }
 
-    pub(crate) fn resolve_usings(&mut self) {
+    pub(crate) fn resolve_usings(&mut self, bases_first: &[ContractId]) {
         let (mut files, mut globals) = (Vec::new(), Vec::new());
         for (index, source) in self.sources.files.iter().enumerate() {
             let home = Home { file: FileId(index as u32), contract: None };
@@ -182,7 +180,24 @@ impl<'s> Program<'s> {
         let in_contract = |id: ContractId| {
             self.attach(Home { file: self[id].file, contract: Some(id) }, self[id].ast.items.usings.iter())
         };
-        self.scopes.contract_attachments = self.contract_ids().map(in_contract).collect();
+        let own: Vec<_> = self.contract_ids().map(in_contract).collect();
+        let mut in_force = vec![Vec::new(); own.len()];
+        for &id in bases_first {
+            // Before Solidity 0.7 they were inherited.
+            let lists = match self[id].lineage.sole_base {
+                Some(base) => vec![&own[id.0 as usize], &in_force[base.0 as usize]],
+                None => self.linearisation(id).map(|base| &own[base.0 as usize]).collect(),
+            };
+            let mut distinct = Vec::new();
+            for attachment in lists.into_iter().flatten() {
+                if !distinct.contains(attachment) {
+                    distinct.push(attachment.clone());
+                }
+            }
+            distinct.shrink_to_fit();
+            in_force[id.0 as usize] = distinct;
+        }
+        self.scopes.contract_attachments = in_force;
         self.scopes.file_attachments = files;
         self.scopes.global_attachments = globals;
     }
@@ -199,11 +214,10 @@ impl<'s> Program<'s> {
         .collect()
     }
 
-    /// The directives in force, nearest first. Before Solidity 0.7 they were inherited.
+    /// The directives in force, nearest first.
     pub(crate) fn attachments(&self, home: Home) -> impl Iterator<Item = &Attachment<'s>> {
-        let bases = home.contract.into_iter().flat_map(|id| &self[id].linearisation);
-        bases
-            .flat_map(|base| &self.scopes.contract_attachments[base.0 as usize])
+        (home.contract.into_iter())
+            .flat_map(|id| &self.scopes.contract_attachments[id.0 as usize])
             .chain(&self.scopes.file_attachments[home.file.0 as usize])
             .chain(&self.scopes.global_attachments)
     }

@@ -2,6 +2,7 @@
 //! conditions that hold at an instruction are those of the branches around it.
 
 use sctype_syntax::ast::{BinaryOp, Name, Span};
+use smallvec::SmallVec;
 
 use crate::{Constant, FunctionId, Member, Type, VariableId};
 
@@ -18,19 +19,25 @@ pub struct Operand {
 
 #[derive(Debug, Default)]
 pub struct Body {
-    pub types: Vec<Type>,
+    /// The type of each value.
+    pub types: Box<[TypeId]>,
+    pub(crate) type_table: Box<[Type]>,
     pub block: Block,
 }
 
-pub type Block = Vec<Instruction>;
+/// A type within one body. A body has many values and few types.
+#[derive(Clone, Copy, Debug)]
+pub struct TypeId(pub(crate) u32);
+
+pub type Block = Box<[Instruction]>;
 
 #[derive(Debug)]
 pub enum Instruction {
     Let(Operand, Op),
     Call(Box<Call>),
     Store {
-        target: Location,
-        ty: Type,
+        target: Box<Location>,
+        ty: TypeId,
         value: Operand,
         span: Span,
     },
@@ -50,7 +57,7 @@ pub enum Instruction {
 pub struct If {
     pub condition: ValueId,
     pub arms: [Block; 2],
-    pub phis: Vec<Phi>,
+    pub phis: Box<[Phi]>,
 }
 
 #[derive(Debug)]
@@ -128,10 +135,10 @@ pub enum Environment {
 pub struct Call {
     pub callee: Callee,
     /// In the order of the parameters, where those are known.
-    pub arguments: Vec<Operand>,
+    pub arguments: Box<[Operand]>,
     /// The ether sent along.
     pub value: Option<Operand>,
-    pub results: Vec<ValueId>,
+    pub results: SmallVec<[ValueId; 2]>,
     pub span: Span,
 }
 
@@ -154,7 +161,11 @@ pub enum Callee {
 
 impl Body {
     pub fn ty(&self, value: ValueId) -> &Type {
-        &self.types[value.0 as usize]
+        self.resolve(self.types[value.0 as usize])
+    }
+
+    pub fn resolve(&self, ty: TypeId) -> &Type {
+        &self.type_table[ty.0 as usize]
     }
 
     /// Visits every instruction, nested ones too, in source order.

@@ -21,8 +21,8 @@ fn contract(program: &Program, name: &str) -> ContractId {
 }
 
 fn linearisation(program: &Program, name: &str) -> Vec<&'static str> {
-    let order = &program[contract(program, name)].linearisation;
-    order.iter().map(|&id| program[id].ast.name.as_str()).collect()
+    let order = program.linearisation(contract(program, name));
+    order.map(|id| program[id].ast.name.as_str()).collect()
 }
 
 /// The constant value of the state variable `x`, given the members of its contract.
@@ -59,7 +59,7 @@ fn cyclic_inheritance_ends() {
     let sources = parse("contract A is B {} contract B is A {} contract C is C {}");
     let program = Program::build(&sources);
     assert_eq!(linearisation(&program, "A"), ["A", "B"]);
-    assert_eq!(linearisation(&program, "B"), ["B", "A"]);
+    assert_eq!(linearisation(&program, "B"), ["B"]);
     assert_eq!(linearisation(&program, "C"), ["C"]);
 }
 
@@ -78,6 +78,50 @@ fn calls_follow_the_deployed_contracts_order() {
     assert_eq!(runs("Both", 0, Some("Both")), "Right");
     assert_eq!(runs("Both", 0, Some("Right")), "Left", "`super` may reach a sibling");
     assert_eq!(runs("Swapped", 0, Some("Right")), "Root");
+}
+
+/// Contracts with up to three earlier ones as bases, some of which declare `f`.
+fn random_hierarchy(rng: &mut fastrand::Rng) -> String {
+    let declare = |number: usize| {
+        let count = [0, 1, 1, 1, 1, 2, 3][rng.usize(..7)];
+        let mut bases = rng.choose_multiple(number.saturating_sub(4)..number, count);
+        bases.sort_unstable();
+        let bases: Vec<_> = bases.iter().map(|base| format!("C{base}")).collect();
+        let is = if bases.is_empty() { "" } else { "is" };
+        let member = ["", "function f() public {}", "function f() public;", "function f(uint) public {}"];
+        format!("contract C{number} {is} {} {{ {} }}\n", bases.join(", "), member[rng.usize(..4)])
+    };
+    (0..12).map(declare).collect()
+}
+
+#[test]
+fn lookups_agree_with_a_walk_over_every_base() {
+    for seed in 0..200 {
+        let sources = parse(&random_hierarchy(&mut fastrand::Rng::with_seed(seed)));
+        let program = Program::build(&sources);
+        for contract in program.contract_ids() {
+            let order: Vec<_> = program.linearisation(contract).collect();
+            let first_body = |bases: &[ContractId], arity: usize| {
+                let mut functions = bases.iter().flat_map(|&base| &program[base].functions).copied();
+                functions.find(|&id| program[id].body.is_some() && program[id].parameters.len() == arity)
+            };
+            assert_eq!(program.function_named(contract, "f".into(), 1), first_body(&order, 1), "{seed}");
+            for base in program.contract_ids() {
+                assert_eq!(program.derives_from(contract, base), order.contains(&base), "{seed}");
+                assert_eq!(program.heirs(base).any(|heir| heir == contract), order[1..].contains(&base));
+            }
+            for (position, &base) in order.iter().enumerate() {
+                let Some(&own) = program[base].functions.first() else { continue };
+                let runs = |bases| first_body(bases, program[own].parameters.len()).unwrap_or(own);
+                assert_eq!(program.dispatch(contract, own, None), runs(&order), "{seed}");
+                assert_eq!(
+                    program.dispatch(contract, own, Some(base)),
+                    runs(&order[position + 1..]),
+                    "{seed}"
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -284,6 +284,6 @@ impl<'a, 's> Frame<'a, 's> {
 }
 
 fn is_overridden(program: &Program, id: FunctionId) -> bool {
-    let mut heirs = program[id].home.contract.into_iter().flat_map(|owner| &program[owner].heirs);
-    heirs.any(|&heir| program.dispatch(heir, id, None) != id)
+    let mut heirs = program[id].home.contract.into_iter().flat_map(|owner| program.heirs(owner));
+    heirs.any(|heir| program.dispatch(heir, id, None) != id)
 }

@@ -1,5 +1,7 @@
 //! An owned syntax tree, the same for every Solidity version. It keeps only what bears on types.
 
+use std::sync::Arc;
+
 use num_rational::BigRational;
 
 /// An interned identifier. Equality is a pointer comparison and the order is alphabetical.
@@ -131,7 +133,7 @@ pub struct Variable {
     /// Declared with the `storage` location.
     pub is_storage: bool,
     /// Of a state variable or constant. A local's value is in [`StmtKind::Declare`].
-    pub initializer: Option<Expr>,
+    pub initializer: Option<Box<Expr>>,
 }
 
 #[derive(Clone, Debug)]
@@ -141,7 +143,7 @@ pub struct Struct {
     pub fields: Vec<Variable>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Enum {
     pub name: Name,
     pub variants: Vec<Name>,
@@ -247,7 +249,7 @@ pub struct Expr {
 pub enum ExprKind {
     /// The exact value, with `ether`, `days` and the like multiplied in. Address literals too.
     Number {
-        value: Box<BigRational>,
+        value: Arc<BigRational>,
         is_time: bool,
     },
     Bool(bool),

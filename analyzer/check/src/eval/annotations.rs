@@ -184,9 +184,9 @@ fn namesakes<'p, 's>(
     name: Name,
 ) -> impl Iterator<Item = &'p sctype_ir::Function<'s>> {
     let heir = deployed.filter(|&id| home.is_some_and(|home| program.derives_from(id, home)));
-    let bases = heir.or(home).into_iter().flat_map(|id| &program[id].linearisation);
+    let bases = heir.or(home).into_iter().flat_map(|id| program.linearisation(id));
     bases
-        .flat_map(|&base| &program[base].functions)
+        .flat_map(|base| &program[base].functions)
         .map(|&id| &program[id])
         .filter(move |own| own.ast.name == name)
 }

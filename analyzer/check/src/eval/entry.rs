@@ -77,9 +77,7 @@ fn run(
     // By name, so that moving code around never changes which of two places is blamed.
     let mut contracts: Vec<_> = program.contract_ids().filter(|&id| in_project(program[id].file)).collect();
     contracts.sort_by_key(|&id| program[id].ast.name);
-    for &contract in
-        contracts.iter().filter(|&&id| program[id].heirs.iter().all(|&h| !in_project(program[h].file)))
-    {
+    for &contract in contracts.iter().filter(|&&id| program.heirs(id).all(|h| !in_project(program[h].file))) {
         evaluator.deployed(contract);
     }
     let mut rest: Vec<_> = program.function_ids().filter(|&id| in_project(program[id].home.file)).collect();
@@ -107,7 +105,7 @@ impl<'a> Evaluator<'a, '_> {
             return;
         }
         let mut entries = Vec::new();
-        for &base in program[contract].linearisation.iter().rev() {
+        for base in Vec::from_iter(program.linearisation(contract)).into_iter().rev() {
             self.guarded(Some(contract), &program[base].initializer, program[base].file, None);
             for &id in &program[base].functions {
                 let ast = program[id].ast;

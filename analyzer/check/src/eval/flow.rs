@@ -57,10 +57,10 @@ impl Evaluator<'_, '_> {
                 }
                 Instruction::Call(call) => self.call(call),
                 Instruction::Store { target, ty, value, span } => {
-                    let source = self.operand(*value);
+                    let (source, ty) = (self.operand(*value), self.frame.body.resolve(*ty));
                     let source =
                         Use { span: source.span, value: self.hold_value(None, source, ty, span.start) };
-                    self.store(*target, ty, source, *span)
+                    self.store(**target, ty, source, *span)
                 }
                 Instruction::Assume(condition) => self.assume(self.get(*condition).term, true, false),
                 Instruction::If(branch) => match self.branch(branch) {

@@ -26,7 +26,7 @@ impl Evaluator<'_, '_> {
             self.out.tokens.holders.entry(term).or_default();
             self.out.tokens.decimals.extend(unit.decimals.map(|digits| (term, digits.into())));
             let is_token = |&id: &ContractId| {
-                program[id].linearisation.iter().any(|&base| unit.contracts.contains(&program[base].ast.name))
+                program.linearisation(id).any(|base| unit.contracts.contains(&program[base].ast.name))
             };
             for contract in program.contract_ids().filter(is_token) {
                 let instance = self.term(Term::Instance(contract));

@@ -56,11 +56,11 @@ impl Links {
         if program.sources.file(program[id].file).role == Role::Support {
             return Vec::new();
         }
-        let family = program[id].heirs.iter().copied().chain([id]);
+        let family = program.heirs(id).chain([id]);
         let heirs = family.filter(|&id| is_implementation(program, id));
         let mut leaves: Vec<_> =
-            heirs.filter(|&id| program[id].heirs.iter().all(|&h| !is_implementation(program, h))).collect();
-        leaves.sort_by_key(|&id| program[id].ast.name);
+            heirs.filter(|&id| program.heirs(id).all(|h| !is_implementation(program, h))).collect();
+        leaves.sort_by_key(|&id| (program[id].ast.name, id));
         if !leaves.is_empty() {
             return leaves;
         }

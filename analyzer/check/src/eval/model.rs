@@ -68,9 +68,7 @@ impl<'a> Models<'a> {
             let patterns = self.patterns.iter().filter(|entry| matches(&entry.1.signature.name, &name));
             let named = self.exact.get(&name).into_iter().flatten().chain(patterns);
             let is_caller = |name| {
-                caller.is_some_and(|id| {
-                    program[id].linearisation.iter().any(|&base| program[base].ast.name == name)
-                })
+                caller.is_some_and(|id| program.linearisation(id).any(|base| program[base].ast.name == name))
             };
             let fitting = named.filter(|(_, Known { model, signature, .. })| {
                 let count = signature.parameters.len();
@@ -117,7 +115,7 @@ fn applies(program: &Program, model: &Model, owner: &Owner) -> bool {
     };
     let mut names = Vec::from_iter(own_name);
     if let Some(id) = contract {
-        names.extend(program[id].linearisation.iter().map(|&base| program[base].ast.name));
+        names.extend(program.linearisation(id).map(|base| program[base].ast.name));
         names.extend(&program[id].missing_bases);
     }
     let is_named = |pattern: &String| names.iter().any(|name| matches(pattern, name));

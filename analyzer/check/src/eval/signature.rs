@@ -221,8 +221,8 @@ impl<'a> Evaluator<'a, '_> {
     /// Public state variables implement a standard too, as `totalSupply` often does.
     pub(super) fn keep_getter_promises(&mut self, contract: ContractId) {
         let program = self.program;
-        let bases = program[contract].linearisation.iter();
-        for &id in bases.flat_map(|&base| &program[base].variables).filter(|&&id| program[id].ast.is_public) {
+        let bases = program.linearisation(contract);
+        for &id in bases.flat_map(|base| &program[base].variables).filter(|&&id| program[id].ast.is_public) {
             let variable = &program[id];
             let arity = std::iter::successors(variable.ty.element(), |ty| ty.element()).count();
             let Some(known) = self.known(Owner::Implementation(contract), variable.name, arity) else {

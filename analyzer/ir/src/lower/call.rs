@@ -146,8 +146,8 @@ impl<'s> Lowering<'_, 's> {
             ("abi", "decode") | ("", _) => Vec::new(),
             ("abi", _) => self.hash(Type::Bytes, site),
             ("super", _) => {
-                let bases = self.home.contract.map_or(&[][..], |id| &self.program[id].linearisation[1..]);
-                let inherited = self.program.members_of(bases, name).filter_map(Item::as_function);
+                let bases = self.home.contract.into_iter().flat_map(|id| self.program.runs_after(id, id));
+                let inherited = self.program.members_in(bases, name).filter_map(Item::as_function);
                 match self.choose(inherited, &mut site.arguments) {
                     Some(id) => self.call_function(Callee::Super(id), id, site),
                     None => self.call_undeclared(Callee::Absent(name), site),
@@ -281,7 +281,7 @@ impl<'s> Lowering<'_, 's> {
     pub(super) fn emit_call(
         &mut self,
         callee: Callee,
-        arguments: Vec<Operand>,
+        arguments: Box<[Operand]>,
         value: Option<Operand>,
         results: Vec<Type>,
         span: Span,

@@ -1,7 +1,5 @@
 //! Operators, literals and assignments.
 
-use std::sync::Arc;
-
 use sctype_syntax::ast::{BinaryOp, Expr, ExprKind, Name, Operator, Span, UnaryOp};
 
 use super::{Lowering, Typed, name::Resolved};
@@ -39,7 +37,7 @@ impl<'s> Lowering<'_, 's> {
         let span = expression.span;
         match &expression.kind {
             ExprKind::Number { value, is_time } => {
-                let constant = Constant { value: Arc::new((**value).clone()), seconds: i8::from(*is_time) };
+                let constant = Constant { value: value.clone(), seconds: i8::from(*is_time) };
                 self.emit(Op::Constant(constant), Type::UINT, span)
             }
             ExprKind::Bool(value) => self.emit(Op::Bool(*value), Type::Bool, span),
@@ -194,6 +192,7 @@ impl<'s> Lowering<'_, 's> {
     }
 
     pub(super) fn store(&mut self, target: Location, ty: Type, value: Operand, span: Span) {
-        self.block.push(Instruction::Store { target, ty, value, span });
+        let ty = self.type_id(&ty);
+        self.block.push(Instruction::Store { target: Box::new(target), ty, value, span });
     }
 }

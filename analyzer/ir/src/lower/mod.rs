@@ -51,9 +51,10 @@ pub(crate) fn file_constants(program: &Program) -> impl Iterator<Item = Body> {
 struct Lowering<'p, 's> {
     program: &'p Program<'s>,
     home: Home,
-    types: Vec<Type>,
+    types: Vec<TypeId>,
+    type_table: Vec<Type>,
     /// The block being filled.
-    block: Block,
+    block: Vec<Instruction>,
     locals: Locals,
     results: Vec<locals::LocalId>,
     loops: Vec<statement::OpenLoop<'s>>,
@@ -74,16 +75,29 @@ impl Typed {
 
 impl<'p, 's> Lowering<'p, 's> {
     fn new(program: &'p Program<'s>, home: Home) -> Self {
-        let (types, block, results, loops) = Default::default();
-        Self { program, home, types, block, locals: Locals::default(), results, loops }
+        let (types, type_table, block, results, loops) = Default::default();
+        Self { program, home, types, type_table, block, locals: Locals::default(), results, loops }
     }
 
     fn finish(self) -> Body {
-        Body { types: self.types, block: self.block }
+        Body { types: self.types.into(), type_table: self.type_table.into(), block: self.block.into() }
+    }
+
+    fn type_id(&mut self, ty: &Type) -> TypeId {
+        /// Looking further back would make a body with many types quadratic. A repeat does no harm.
+        const RECENT: usize = 16;
+        let known =
+            self.type_table.iter().zip(0..self.type_table.len()).rev().take(RECENT).find(|it| it.0 == ty);
+        let index = known.map(|it| it.1).unwrap_or_else(|| {
+            self.type_table.push(ty.clone());
+            self.type_table.len() - 1
+        });
+        TypeId(index as u32)
     }
 
     fn new_value(&mut self, ty: Type, span: Span) -> Typed {
-        self.types.push(ty.clone());
+        let id = self.type_id(&ty);
+        self.types.push(id);
         Typed { operand: Operand { value: ValueId(self.types.len() as u32 - 1), span }, ty }
     }
 
@@ -110,12 +124,7 @@ impl<'p, 's> Lowering<'p, 's> {
         let Variable { ast, ty, .. } = &self.program[id];
         if let Some(initializer) = &ast.initializer {
             let value = self.expression(initializer).operand;
-            self.block.push(Instruction::Store {
-                target: Location::State(id),
-                ty: ty.clone(),
-                value,
-                span: ast.span,
-            });
+            self.store(Location::State(id), ty.clone(), value, ast.span);
         }
     }
 
@@ -133,7 +142,8 @@ impl<'p, 's> Lowering<'p, 's> {
         };
         let arguments = self.arguments(&invocation.arguments).into_iter().map(|a| a.value.operand).collect();
         if let Some(callee) = callee {
-            let call = Call { callee, arguments, value: None, results: Vec::new(), span: invocation.span };
+            let call =
+                Call { callee, arguments, value: None, results: Default::default(), span: invocation.span };
             self.block.push(Instruction::Call(Box::new(call)));
         }
     }

@@ -129,7 +129,7 @@ impl<'s> Lowering<'_, 's> {
         let [(then, then_values, then_changes), (otherwise, else_values, else_changes)] =
             [true, false].map(|taken| {
                 let values = arm(self, taken);
-                let block = mem::take(&mut self.block);
+                let block = Block::from(mem::take(&mut self.block));
                 let changes = self.locals.rewind(mark);
                 (block, values, changes)
             });
@@ -163,7 +163,11 @@ impl<'s> Lowering<'_, 's> {
         let values = (then_values.into_iter().zip(else_values))
             .map(|(a, b)| join(self, if a.ty == Type::Unknown { b.ty } else { a.ty }, [a.operand, b.operand]))
             .collect();
-        self.block.push(Instruction::If(Box::new(If { condition, arms: [then, otherwise], phis })));
+        self.block.push(Instruction::If(Box::new(If {
+            condition,
+            arms: [then, otherwise],
+            phis: phis.into(),
+        })));
         values
     }
 
@@ -188,7 +192,7 @@ impl<'s> Lowering<'_, 's> {
         self.statement(&ast.body);
         self.next_iteration();
         self.loops.pop();
-        let body = mem::replace(&mut self.block, outer);
+        let body = mem::replace(&mut self.block, outer).into();
         for (&local, variable) in locals.iter().zip(&variables) {
             self.locals.assign(local, Operand { value: variable.after, span: variable.initial.span });
         }
@@ -229,9 +233,9 @@ impl<'s> Lowering<'_, 's> {
 }
 
 /// Whether control never reaches the end of a block.
-fn ends(block: &Block) -> bool {
+fn ends(block: &[Instruction]) -> bool {
     match block.last() {
-        Some(Instruction::If(branch)) => branch.arms.iter().all(ends),
+        Some(Instruction::If(branch)) => branch.arms.iter().all(|arm| ends(arm)),
         Some(
             Instruction::Return(_) | Instruction::Revert | Instruction::Break(_) | Instruction::Continue(_),
         ) => true,

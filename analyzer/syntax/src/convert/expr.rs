@@ -62,6 +62,7 @@ impl Converter<'_> {
             expr = left;
         }
         rest.reverse();
+        rest.shrink_to_fit();
         ExprKind::Chain(self.boxed(expr), rest)
     }
 

@@ -43,7 +43,7 @@ impl Converter<'_> {
         match &item.kind {
             Kind::Function(function) => items.functions.push(self.function(item.span, function, owner)),
             Kind::Variable(variable) => {
-                let initializer = variable.initializer.as_ref().map(|value| self.expr(value));
+                let initializer = variable.initializer.as_ref().map(|value| Box::new(self.expr(value)));
                 items.variables.push(Variable { initializer, ..self.variable(variable) });
             }
             Kind::Struct(declared) => items.structs.push(Struct {

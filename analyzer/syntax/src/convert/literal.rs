@@ -58,7 +58,7 @@ fn number(digits: &str, unit: &str) -> ExprKind {
     };
     let Some(value) = exact_value(digits) else { return ExprKind::Opaque };
     let value = if factor == 1 { value } else { value * BigInt::from(factor) };
-    ExprKind::Number { value: Box::new(value), is_time }
+    ExprKind::Number { value: value.into(), is_time }
 }
 
 /// Absent for a number too large to be worth computing.

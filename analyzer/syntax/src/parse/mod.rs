@@ -64,6 +64,8 @@ pub fn parse(text: &str) -> (SourceUnit, Vec<SyntaxError>) {
             }
         }
         parser.close_contract();
+        parser.unit.contracts.shrink_to_fit();
+        parser.unit.imports.shrink_to_fit();
         (parser.unit, parser.errors)
     })
 }
@@ -123,7 +125,11 @@ impl<'a> FileParser<'a> {
     }
 
     fn close_contract(&mut self) {
-        self.unit.contracts.extend(self.contract.take());
+        let Some(mut contract) = self.contract.take() else { return };
+        contract.items.functions.shrink_to_fit();
+        contract.items.variables.shrink_to_fit();
+        contract.items.usings.shrink_to_fit();
+        self.unit.contracts.push(contract);
     }
 
     fn declaration(&mut self, declaration: Declaration) {

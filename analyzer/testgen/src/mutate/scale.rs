@@ -21,7 +21,7 @@ impl<'a> Constants<'a> {
         let mut definitions = HashMap::<_, Vec<_>>::new();
         let scopes = sources.files.iter().flat_map(|file| walk::scopes(&file.ast));
         for variable in scopes.flat_map(|items| &items.variables).filter(|variable| variable.is_constant) {
-            if let (Some(name), Some(value)) = (variable.name, &variable.initializer) {
+            if let (Some(name), Some(value)) = (variable.name, variable.initializer.as_deref()) {
                 definitions.entry(name).or_default().push(value);
             }
         }
@@ -89,7 +89,7 @@ impl<'a> Constants<'a> {
     fn value(&self, expr: &Expr, depth: u32) -> Option<Constant> {
         match &uncast(expr).kind {
             ExprKind::Number { value, is_time: false } => {
-                Some(Constant { value: value.clone().into(), seconds: 0 })
+                Some(Constant { value: value.clone(), seconds: 0 })
             }
             ExprKind::Name(name) | ExprKind::Member(_, name) if depth < MAX_DEPTH => {
                 self.value(self.0.get(name)?[0], depth + 1)
