@@ -1,5 +1,6 @@
 //! The names that the Solidity sources declare, as far as declarations can refer to them.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::{
     FileId, SourceFile, Sources,
     ast::{self, Name, Stmt, StmtKind},
@@ -10,6 +11,11 @@ use crate::notation::is_name_character;
 pub(crate) struct Index<'a> {
     /// Contracts first, so that one wins over a file of the same name.
     pub scopes: Vec<Scope<'a>>,
+    /// Into `scopes`.
+    contracts: FxHashMap<&'static str, Vec<usize>>,
+    structs: FxHashMap<Name, Vec<&'a ast::Struct>>,
+    value_types: FxHashSet<Name>,
+    enums: FxHashSet<Name>,
 }
 
 /// A contract, or the declarations at file level, which go by the file's stem.
@@ -55,7 +61,18 @@ impl<'a> Index<'a> {
             let stem = file.path.file_stem().unwrap_or_default().to_string_lossy();
             Scope { name: Name::from(&stem), contract: None, items: &file.ast.items, file, file_id }
         });
-        Self { scopes: contracts.chain(files).collect() }
+        let (scopes, (contracts, structs, value_types, enums)) =
+            (contracts.chain(files).collect(), Default::default());
+        let mut index = Self { scopes, contracts, structs, value_types, enums };
+        for (position, Scope { name, contract, items, .. }) in index.scopes.iter().enumerate() {
+            if contract.is_some() {
+                index.contracts.entry(name.as_str()).or_default().push(position);
+            }
+            items.structs.iter().for_each(|own| index.structs.entry(own.name).or_default().push(own));
+            index.value_types.extend(items.value_types.iter().map(|own| own.name));
+            index.enums.extend(items.enums.iter().map(|own| own.name));
+        }
+        index
     }
 
     pub fn contract_names(&self) -> impl Iterator<Item = &'static str> {
@@ -63,7 +80,7 @@ impl<'a> Index<'a> {
     }
 
     pub fn has_contract(&self, name: &str) -> bool {
-        self.contract_names().any(|own| own == name)
+        self.contracts.contains_key(name)
     }
 
     /// Whether any source has this word.
@@ -91,7 +108,7 @@ impl<'a> Index<'a> {
         while let Some(&name) = names.get(next) {
             next += 1;
             let before = lineage.scopes.len();
-            for scope in self.scopes.iter().filter(|scope| scope.name == name) {
+            for scope in self.contracts.get(name.as_str()).into_iter().flatten().map(|&at| &self.scopes[at]) {
                 let Some(contract) = scope.contract else { continue };
                 lineage.scopes.push(scope);
                 for base in contract.bases.iter().rev().filter_map(|base| base.name.last()) {
@@ -116,12 +133,11 @@ impl<'a> Index<'a> {
             ast::Type::Named(path) if !path.is_empty() => path[path.len() - 1],
             _ => return Content::Other,
         };
-        let items = || self.scopes.iter().map(|scope| scope.items);
-        if items().flat_map(|items| &items.structs).any(|own| own.name == name) {
+        if self.structs.contains_key(&name) {
             Content::Struct
-        } else if items().flat_map(|items| &items.value_types).any(|own| own.name == name) {
+        } else if self.value_types.contains(&name) {
             Content::Number
-        } else if items().flat_map(|items| &items.enums).any(|own| own.name == name) {
+        } else if self.enums.contains(&name) {
             Content::Other
         } else if self.has_contract(&name) || name.contains("ERC") {
             Content::Address
@@ -134,8 +150,8 @@ impl<'a> Index<'a> {
     /// `None` if the type may be a struct whose source was not read.
     pub fn fields(&self, ty: &ast::Type) -> Option<Vec<&'a ast::Variable>> {
         let Some(name) = type_name(ty) else { return Some(Vec::new()) };
-        let structs = self.scopes.iter().flat_map(|scope| &scope.items.structs);
-        let fields: Vec<_> = structs.filter(|own| own.name == name).flat_map(|own| &own.fields).collect();
+        let fields: Vec<_> =
+            self.structs.get(&name).into_iter().flatten().flat_map(|own| &own.fields).collect();
         (!fields.is_empty() || self.has_contract(&name)).then_some(fields)
     }
 }

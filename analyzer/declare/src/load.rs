@@ -80,12 +80,16 @@ impl Declarations {
     }
 
     fn from_files(config: Option<Config>, type_files: Vec<Candidate>, index: &Index) -> Self {
-        let mut declarations = type_files::read(type_files, index);
-        let dialects = config.map(|config| config.read(index, &mut declarations)).unwrap_or_default();
-        comments::read(index, &dialects, &mut declarations);
+        let read_own = || {
+            let mut declarations = type_files::read(type_files, index);
+            let dialects = config.map(|config| config.read(index, &mut declarations)).unwrap_or_default();
+            comments::read(index, &dialects, &mut declarations);
+            declarations
+        };
+        let (mut declarations, built_in) = rayon::join(read_own, built_in_models);
         declarations.problems.sort_by(|a, b| a.place.cmp(&b.place));
         declarations.models.sort_by_key(|model| !model.is_trusted);
-        declarations.models.extend(built_in_models());
+        declarations.models.extend(built_in);
         declarations
     }
 }

@@ -14,6 +14,7 @@ use std::collections::BTreeSet;
 use attach::Tagged;
 pub(crate) use dialect::{Dialect, Dialects};
 pub(crate) use lines::Lines;
+use rayon::prelude::*;
 use sctype_findings::{Finding, Level, Place, Rule};
 use sctype_syntax::{
     Role,
@@ -28,14 +29,21 @@ use crate::{
 };
 
 pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
-    let files = index.scopes.iter().filter(|scope| scope.contract.is_none());
-    let files = files.filter(|file| dialects.of(file.file) != Dialect::Off);
-    let files: Vec<_> =
-        files.map(|file| (file, Lines::new(&file.file.text))).filter(|file| file.1.may_hold_tags()).collect();
-    let (mut tagged, mut equations) = (Vec::new(), Vec::new());
+    let mut scopes: Vec<_> = index.scopes.iter().collect();
+    scopes.sort_by_key(|scope| scope.file_id);
+    let read: Vec<_> = (scopes.par_chunk_by(|a, b| a.file_id == b.file_id))
+        .filter(|scopes| dialects.of(scopes[0].file) != Dialect::Off)
+        .map(|scopes| (scopes, Lines::new(&scopes[0].file.text)))
+        .filter(|(_, lines)| lines.may_hold_tags())
+        .collect();
+    let files: Vec<_> = read.iter().map(|(scopes, lines)| (scopes[0], lines)).collect();
+    let tagged: Vec<_> = (read.par_iter())
+        .flat_map_iter(|(scopes, lines)| {
+            scopes.iter().flat_map(|scope| attach::in_scope(scope, lines, index))
+        })
+        .collect();
+    let mut equations = Vec::new();
     for (file, lines) in &files {
-        let scopes = index.scopes.iter().filter(|scope| scope.file_id == file.file_id);
-        tagged.extend(scopes.flat_map(|scope| attach::in_scope(scope, lines, index)));
         let aliases = lines.all().iter().flat_map(|line| tag::equalities(line.text));
         out.aliases.extend(aliases.map(|names| Alias { names, file: Some(file.file_id) }));
         equations.extend(lines.all().iter().map(|line| line.text).filter(|text| text.contains("} =")));
@@ -43,9 +51,10 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
     let usual = dialect::detect(tagged.iter().map(|tagged| tagged.tag.text), &equations);
     let dialect_of =
         |file| Some(dialects.of(file)).filter(|&chosen| chosen != Dialect::Auto).unwrap_or(usual);
+    let aliased: BTreeSet<_> = out.aliases.iter().map(|alias| alias.file).collect();
     for (file, lines) in files.iter().filter(|(file, _)| file.file.role != Role::Support) {
         // Where units are declared equal, an equation may use either.
-        if out.aliases.iter().any(|alias| alias.file.is_none_or(|own| own == file.file_id)) {
+        if aliased.contains(&None) || aliased.contains(&Some(file.file_id)) {
             continue;
         }
         for (left, term) in
