@@ -24,15 +24,22 @@ impl Exponent {
         Self { numerator, denominator: 1 }
     }
 
-    pub fn new(mut numerator: i64, mut denominator: i64) -> Self {
+    #[inline]
+    pub fn new(numerator: i64, denominator: i64) -> Self {
+        if denominator == 1 { Self::reduced(numerator, 1) } else { Self::fraction(numerator, denominator) }
+    }
+
+    #[cold]
+    fn fraction(numerator: i64, denominator: i64) -> Self {
         if denominator == 0 {
             return Self::OVERFLOWED;
         }
-        if denominator != 1 {
-            let divisor = numerator.gcd(&denominator) * denominator.signum();
-            numerator /= divisor;
-            denominator /= divisor;
-        }
+        let divisor = numerator.gcd(&denominator) * denominator.signum();
+        Self::reduced(numerator / divisor, denominator / divisor)
+    }
+
+    #[inline]
+    fn reduced(numerator: i64, denominator: i64) -> Self {
         if numerator.abs() > Self::LIMIT || denominator > Self::LIMIT {
             return Self::OVERFLOWED;
         }
@@ -67,6 +74,7 @@ impl Exponent {
 impl ops::Add for Exponent {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Self::new(a * d + c * b, b * d)
@@ -76,6 +84,7 @@ impl ops::Add for Exponent {
 impl ops::Mul for Exponent {
     type Output = Self;
 
+    #[inline]
     fn mul(self, other: Self) -> Self {
         let ((a, b), (c, d)) = (self.parts(), other.parts());
         Self::new(a * c, b * d)

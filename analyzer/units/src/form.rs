@@ -1,6 +1,6 @@
 //! Linear forms. A unit is one (the exponents of its atoms), and so is a scale (its logarithm).
 
-use std::{cmp::Ordering, ops};
+use std::ops;
 
 use smallvec::SmallVec;
 
@@ -33,8 +33,19 @@ impl Symbol {
 
 /// A sum of symbols with rational coefficients. Terms are sorted and nonzero, so equal forms are
 /// equal in structure. The empty form is a pure number, or no scale.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Form(SmallVec<[(Symbol, Exponent); 2]>);
+#[derive(Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Form(Terms);
+
+pub(crate) type Term = (Symbol, Exponent);
+type Terms = SmallVec<[Term; 2]>;
+
+/// `SmallVec` would clone term by term.
+impl Clone for Form {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self::from_sorted(&self.0)
+    }
+}
 
 impl Form {
     pub fn of(symbol: Symbol) -> Self {
@@ -49,6 +60,18 @@ impl Form {
         Self(terms)
     }
 
+    #[inline]
+    pub(crate) fn from_sorted(terms: &[Term]) -> Self {
+        // A copy of a fixed size needs no call of `memcpy`.
+        Self(match *terms {
+            [] => Terms::new(),
+            [only] => Terms::from_buf_and_len([only; 2], 1),
+            [first, second] => Terms::from_buf([first, second]),
+            _ => Terms::from_slice(terms),
+        })
+    }
+
+    #[inline]
     pub fn terms(&self) -> &[(Symbol, Exponent)] {
         &self.0
     }
@@ -80,35 +103,12 @@ impl Form {
 
     /// `self + factor * other`
     pub fn plus(&self, factor: Exponent, other: &Self) -> Self {
-        if factor.is_zero() {
+        if factor.is_zero() || other.is_zero() {
             return self.clone();
         }
-        let (left, right) = (self.terms(), other.terms());
-        let (mut i, mut j) = (0, 0);
-        let mut sum = SmallVec::new();
-        while i < left.len() && j < right.len() {
-            match left[i].0.cmp(&right[j].0) {
-                Ordering::Less => {
-                    sum.push(left[i]);
-                    i += 1;
-                }
-                Ordering::Greater => {
-                    sum.push((right[j].0, factor * right[j].1));
-                    j += 1;
-                }
-                Ordering::Equal => {
-                    let coefficient = left[i].1 + factor * right[j].1;
-                    if !coefficient.is_zero() {
-                        sum.push((left[i].0, coefficient));
-                    }
-                    i += 1;
-                    j += 1;
-                }
-            }
-        }
-        sum.extend_from_slice(&left[i..]);
-        sum.extend(right[j..].iter().map(|&(symbol, coefficient)| (symbol, factor * coefficient)));
-        Self(sum)
+        let mut sum = Scratch::new();
+        merge(self.terms(), factor, other.terms(), |term| sum.push(term));
+        Self::from_sorted(&sum)
     }
 
     pub fn times(&self, factor: Exponent) -> Self {
@@ -121,19 +121,41 @@ impl Form {
     }
 }
 
-impl FromIterator<(Symbol, Exponent)> for Form {
-    fn from_iter<I: IntoIterator<Item = (Symbol, Exponent)>>(terms: I) -> Self {
-        let mut terms: SmallVec<[(Symbol, Exponent); 2]> = terms.into_iter().collect();
-        terms.sort_unstable_by_key(|term| term.0);
-        terms.dedup_by(|later, earlier| {
-            let same = later.0 == earlier.0;
-            if same {
-                earlier.1 = earlier.1 + later.1;
+/// Terms are gathered on the stack, since a result is often shorter than its steps.
+type Scratch = SmallVec<[Term; 16]>;
+
+/// Gives the terms of `left + factor * right` in order. The factor is not zero.
+#[inline]
+pub(crate) fn merge(left: &[Term], factor: Exponent, right: &[Term], mut push: impl FnMut(Term)) {
+    let mut left = left.iter().copied().peekable();
+    for &(symbol, coefficient) in right {
+        while let Some(earlier) = left.next_if(|term| term.0 < symbol) {
+            push(earlier);
+        }
+        let added = factor * coefficient;
+        let sum = left.next_if(|term| term.0 == symbol).map_or(added, |same| same.1 + added);
+        if !sum.is_zero() {
+            push((symbol, sum));
+        }
+    }
+    left.for_each(push);
+}
+
+impl FromIterator<Term> for Form {
+    fn from_iter<I: IntoIterator<Item = Term>>(terms: I) -> Self {
+        let mut all = Scratch::new();
+        terms.into_iter().for_each(|term| all.push(term));
+        let all = all.as_mut_slice();
+        all.sort_unstable_by_key(|term| term.0);
+        let mut length = 0;
+        for index in 0..all.len() {
+            match all.get(index + 1).filter(|next| next.0 == all[index].0) {
+                Some(next) => all[index + 1].1 = all[index].1 + next.1,
+                None if all[index].1.is_zero() => {}
+                None => (all[length], length) = (all[index], length + 1),
             }
-            same
-        });
-        terms.retain(|term| !term.1.is_zero());
-        Self(terms)
+        }
+        Self::from_sorted(&all[..length])
     }
 }
 

@@ -1,10 +1,17 @@
 //! Exact, sparse, incremental Gaussian elimination that can say why it believes each result.
 
-use std::collections::{BinaryHeap, binary_heap::PeekMut};
+use std::{
+    collections::{BinaryHeap, binary_heap::PeekMut},
+    mem,
+    ops::Range,
+};
 
 use smallvec::SmallVec;
 
-use crate::{Exponent, Form, Symbol};
+use crate::{
+    Exponent, Form, Symbol,
+    form::{Term, merge},
+};
 
 /// Solves equations of the shape `form = 0`, each known by the caller's own number.
 #[derive(Default)]
@@ -13,95 +20,143 @@ pub struct Solver {
     row_of: Vec<u32>,
     /// Append-only, so that a row can cite the earlier rows that it was derived from.
     rows: Vec<Row>,
+    /// Those of every row, end to end.
+    terms: Vec<Term>,
+    steps: Vec<Step>,
+    /// What the last substitution gave, and room for the next.
+    sum: Vec<Term>,
+    spare: Vec<Term>,
+    used: Vec<Step>,
 }
 
 const UNBOUND: u32 = u32::MAX;
 
-/// Earlier rows, each with the multiple of it that was added.
-type Steps = SmallVec<[(u32, Exponent); 2]>;
+/// An earlier row, with the multiple of it that was added.
+type Step = (u32, Exponent);
 
-/// `form = 0`, where the form's last variable is the pivot and has the coefficient 1.
-/// Pivots only ever depend on older variables, so substitution always ends.
+/// `pivot + terms = 0`. Pivots only ever depend on older variables, so substitution always ends.
+/// A row's terms and steps start where those of the row before end.
+#[derive(Clone, Copy)]
 struct Row {
-    form: Form,
-    equation: Option<(u32, Exponent)>,
-    steps: Steps,
+    terms_end: u32,
+    steps_end: u32,
+    /// With its multiple, which is zero in a row that only rewrites another.
+    equation: (u32, Exponent),
 }
 
 /// What remains of a form once every bound variable is substituted.
 pub struct Leftover {
     pub form: Form,
-    steps: Steps,
+    steps: SmallVec<[Step; 2]>,
 }
 
 impl Solver {
     /// Binds a variable if the equation has a free one. Otherwise the solver stays as it was and
     /// the leftover is returned: zero if the equation was implied, else the contradiction.
     pub fn assert(&mut self, equation: u32, form: &Form) -> Option<Leftover> {
-        let Leftover { form, mut steps } = self.reduce(form);
-        if form.overflowed() {
+        self.substitute(form.terms());
+        if self.sum.iter().any(|term| term.1.overflowed()) {
             return None;
         }
-        let Some(&(pivot, coefficient)) = form.terms().last().filter(|term| term.0.is_variable()) else {
-            return Some(Leftover { form, steps });
+        let Some((pivot, coefficient)) = self.sum.pop_if(|term| term.0.is_variable()) else {
+            return Some(self.leftover());
         };
-        let factor = Exponent::ONE / coefficient;
-        steps.iter_mut().for_each(|step| step.1 = step.1 * factor);
-        self.bind(pivot, Row { form: form.times(factor), equation: Some((equation, factor)), steps });
+        let factor =
+            if coefficient.abs() == Exponent::ONE { coefficient } else { Exponent::ONE / coefficient };
+        if factor != Exponent::ONE {
+            self.sum.iter_mut().for_each(|term| term.1 = term.1 * factor);
+            self.used.iter_mut().for_each(|step| step.1 = step.1 * factor);
+        }
+        self.bind(pivot, (equation, factor));
         None
     }
 
     /// Expresses a form in atoms and free variables.
     pub fn reduce(&mut self, form: &Form) -> Leftover {
-        self.substitute(form, form.terms())
+        self.substitute(form.terms());
+        self.leftover()
     }
 
     /// The equations behind a leftover, in ascending order: adding these multiples of them to the
     /// original form gives the leftover.
     pub fn explain(&self, leftover: &Leftover) -> Vec<(u32, Exponent)> {
-        let mut pending = BinaryHeap::from(leftover.steps.to_vec());
-        let mut equations = Vec::new();
+        let mut pending = BinaryHeap::with_capacity(16);
+        pending.extend(leftover.steps.iter().copied());
+        let mut equations = Vec::with_capacity(16);
         // A row cites only earlier rows, so by the time it is the latest, all its multiples are in.
         while let Some((row, mut multiple)) = pending.pop() {
             while let Some(same) = pending.peek_mut().filter(|next| next.0 == row) {
                 multiple = multiple + PeekMut::pop(same).1;
             }
             if !multiple.is_zero() {
-                let row = &self.rows[row as usize];
-                equations.extend(
-                    row.equation.map(|(equation, factor)| (Symbol::atom(equation), multiple * factor)),
-                );
-                pending.extend(row.steps.iter().map(|&(step, factor)| (step, multiple * factor)));
+                let (equation, factor) = self.rows[row as usize].equation;
+                equations.extend((!factor.is_zero()).then(|| (equation, multiple * factor)));
+                for &(step, factor) in &self.steps[self.range(row, |row| row.steps_end)] {
+                    pending.push((step, multiple * factor));
+                }
             }
         }
-        let sum = Form::from_iter(equations);
-        sum.terms().iter().map(|&(equation, multiple)| (equation.index() as u32, multiple)).collect()
+        equations.sort_unstable_by_key(|equation| equation.0);
+        equations.dedup_by(|later, earlier| {
+            let same = later.0 == earlier.0;
+            if same {
+                earlier.1 = earlier.1 + later.1;
+            }
+            same
+        });
+        equations.retain(|equation| !equation.1.is_zero());
+        equations
     }
 
-    fn substitute(&mut self, form: &Form, terms: &[(Symbol, Exponent)]) -> Leftover {
-        let mut leftover = Leftover { form: form.clone(), steps: Steps::new() };
+    /// Forgets every equation, but keeps the memory.
+    pub fn clear(&mut self) {
+        self.row_of.clear();
+        self.rows.clear();
+        self.terms.clear();
+        self.steps.clear();
+    }
+
+    fn leftover(&self) -> Leftover {
+        Leftover { form: Form::from_sorted(&self.sum), steps: SmallVec::from_slice(&self.used) }
+    }
+
+    /// Leaves the result in `sum`, and its steps in `used`.
+    fn substitute(&mut self, terms: &[Term]) {
+        terms.iter().for_each(|term| self.refresh(term.0));
+        self.used.clear();
+        self.sum.clear();
         for &(symbol, coefficient) in terms {
-            if let Some(row) = self.current_row(symbol) {
-                leftover.form = leftover.form.plus(-coefficient, &self.rows[row as usize].form);
-                leftover.steps.push((row, -coefficient));
+            match self.bound(symbol) {
+                Some(row) => self.used.push((row, -coefficient)),
+                None => self.sum.push((symbol, coefficient)),
             }
         }
-        leftover
+        for &(row, factor) in &self.used {
+            let terms = &self.terms[self.range(row, |row| row.terms_end)];
+            if !terms.is_empty() {
+                self.spare.clear();
+                merge(&self.sum, factor, terms, |term| self.spare.push(term));
+                mem::swap(&mut self.sum, &mut self.spare);
+            }
+        }
     }
 
-    /// The row of a bound variable, first rewritten to mention no other bound variable. Keeping the
-    /// rewritten row is path compression: a long chain is walked once.
-    fn current_row(&mut self, variable: Symbol) -> Option<u32> {
-        let row = self.bound(variable)?;
-        let form = &self.rows[row as usize].form;
-        let others = form.terms().len() - 1;
-        if form.symbols().take(others).all(|symbol| self.bound(symbol).is_none()) {
-            return Some(row);
+    /// Rewrites the row of a bound variable to mention no other. Keeping the rewritten row is path
+    /// compression: a long chain is walked once.
+    fn refresh(&mut self, variable: Symbol) {
+        let Some(row) = self.bound(variable) else { return };
+        let terms = &self.terms[self.range(row, |row| row.terms_end)];
+        if terms.iter().any(|term| self.bound(term.0).is_some()) {
+            let stale = Form::from_sorted(terms);
+            self.substitute(stale.terms());
+            self.used.push((row, Exponent::ONE));
+            self.bind(variable, (0, Exponent::ZERO));
         }
-        let stale = form.clone();
-        let Leftover { form, mut steps } = self.substitute(&stale, &stale.terms()[..others]);
-        steps.push((row, Exponent::ONE));
-        Some(self.bind(variable, Row { form, equation: None, steps }))
+    }
+
+    fn range(&self, row: u32, end: impl Fn(&Row) -> u32) -> Range<usize> {
+        let start = row.checked_sub(1).map_or(0, |before| end(&self.rows[before as usize]));
+        start as usize..end(&self.rows[row as usize]) as usize
     }
 
     fn bound(&self, symbol: Symbol) -> Option<u32> {
@@ -109,13 +164,15 @@ impl Solver {
         (row != UNBOUND).then_some(row)
     }
 
-    fn bind(&mut self, variable: Symbol, row: Row) -> u32 {
-        if self.row_of.len() <= variable.index() {
-            self.row_of.resize(variable.index() + 1, UNBOUND);
+    /// Makes a row of the last substitution.
+    fn bind(&mut self, pivot: Symbol, equation: (u32, Exponent)) {
+        if self.row_of.len() <= pivot.index() {
+            self.row_of.resize(pivot.index() + 1, UNBOUND);
         }
-        let index = self.rows.len() as u32;
-        self.row_of[variable.index()] = index;
-        self.rows.push(row);
-        index
+        self.row_of[pivot.index()] = self.rows.len() as u32;
+        self.terms.extend_from_slice(&self.sum);
+        self.steps.extend_from_slice(&self.used);
+        let (terms_end, steps_end) = (self.terms.len() as u32, self.steps.len() as u32);
+        self.rows.push(Row { terms_end, steps_end, equation });
     }
 }

@@ -34,7 +34,7 @@ pub struct Equation {
 impl Equation {
     /// One orientation for each pair, so that `a >= b` and `b - a` are seen to be the same.
     pub fn ordered_sides(&self) -> (&Form, &Form) {
-        ((&self.left).min(&self.right), (&self.left).max(&self.right))
+        if self.left <= self.right { (&self.left, &self.right) } else { (&self.right, &self.left) }
     }
 }
 

@@ -4,6 +4,7 @@ mod equation;
 mod guard;
 mod labels;
 mod symbol;
+mod table;
 mod term;
 mod visit;
 
@@ -18,6 +19,7 @@ use sctype_syntax::{
 };
 use sctype_units::Form;
 pub use symbol::*;
+use table::Table;
 pub use term::*;
 pub use visit::*;
 
@@ -93,44 +95,6 @@ pub struct Fault {
     pub note: Option<String>,
     /// A value that must not be a time or a block number, which are often stepped twice.
     pub amount: Option<Form>,
-}
-
-/// Gives equal items one index.
-pub struct Table<T> {
-    items: Vec<T>,
-    indices: FxHashMap<T, u32>,
-}
-
-impl<T> Default for Table<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), indices: FxHashMap::default() }
-    }
-}
-
-impl<T: Clone + Eq + std::hash::Hash> Table<T> {
-    /// The item's index, and whether it is new.
-    pub fn intern(&mut self, item: T) -> (u32, bool) {
-        let next = self.items.len() as u32;
-        let index = *self.indices.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            next
-        });
-        (index, index == next)
-    }
-
-    /// Adds an item that is equal to no other.
-    pub fn push(&mut self, item: T) -> u32 {
-        self.items.push(item);
-        self.items.len() as u32 - 1
-    }
-
-    pub fn find(&self, item: &T) -> Option<u32> {
-        self.indices.get(item).copied()
-    }
-
-    pub fn items(&self) -> &[T] {
-        &self.items
-    }
 }
 
 impl Evidence {

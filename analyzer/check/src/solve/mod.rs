@@ -118,6 +118,10 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
                 faults.push(fault);
             }
         }
+        // Only the reasons that are shown for a type refer to these rows again.
+        if view.is_coarse() && judge.evidence.visits.is_none() {
+            system.rows = Vec::new();
+        }
         systems.push(system);
     }
     if let [_, _, tokens, decimals] = systems.as_mut_slice() {

@@ -4,13 +4,13 @@
 //! is named it is solved last, so that it alone conflicts, with the types that the rest agree on.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sctype_units::{Form, Leftover, Solver};
+use sctype_units::{Form, Leftover};
 
 use super::{
     Judge, Solution, Verdict, blame,
     cycle::Cycle,
     fault::Fault,
-    system::{System, trust_in},
+    system::{Row, System, trust_in},
 };
 use crate::evidence::*;
 
@@ -21,8 +21,8 @@ const ROUNDS: usize = 4;
 struct Closer {
     row: u32,
     leftover: Leftover,
-    /// Its sides as they were solved then, if it conflicts.
-    sides: Option<[Form; 2]>,
+    /// Its sides as they were solved then, unless it is plainly harmless.
+    sides: Option<Box<[Form; 2]>>,
 }
 
 /// For each equation, the site that answers for it. `require(a >= b)` and `a - b` are one claim.
@@ -45,16 +45,8 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
     for round in 1.. {
         judge.assumed_decimals.clear();
         let (mut conflicts, mut assumptions, mut agreements) = (Vec::new(), Vec::new(), Vec::new());
-        let mut seen = FxHashSet::default();
-        for closer in run(system, judge.evidence, &culprits, |_| true) {
-            // A site that closes the same way for many callers is judged for the first.
-            let (row, leftover) = (&system.rows[closer.row as usize], &closer.leftover.form);
-            let is_harmless = leftover.is_zero() || judge.is_plainly_harmless(system.view, leftover);
-            let caller = judge.evidence.equation(row.equation).caller;
-            if !seen.insert((row.group, caller, (!is_harmless).then(|| leftover.clone()))) {
-                continue;
-            }
-            let Some(sides) = closer.sides.clone().filter(|_| !is_harmless) else {
+        for closer in distinct_closers(system, judge, &culprits) {
+            let Some(sides) = closer.sides.as_deref().cloned() else {
                 agreements.push(closer);
                 continue;
             };
@@ -94,6 +86,31 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
     unreachable!("the last round names no new culprit")
 }
 
+/// A site that closes the same way for many callers is judged for the first.
+fn distinct_closers(system: &mut System, judge: &mut Judge, culprits: &FxHashSet<SiteId>) -> Vec<Closer> {
+    let (mut harmless, mut conflicting) = (FxHashSet::default(), FxHashSet::default());
+    let mut closers = Vec::new();
+    system.solver.clear();
+    for (row, is_silent) in order(system, judge.evidence, culprits, |_| true) {
+        let Some(leftover) = system.assert(row).filter(|_| !is_silent) else { continue };
+        let Row { equation, group, .. } = system.rows[row as usize];
+        let key = (group, judge.evidence.equation(equation).caller);
+        if leftover.form.is_zero() || judge.is_plainly_harmless(system.view, &leftover.form) {
+            closers.extend(harmless.insert(key).then_some(Closer { row, leftover, sides: None }));
+        } else if conflicting.insert((key, leftover.form.clone())) {
+            closers.push(Closer::conflicting(system, judge.evidence, row, leftover));
+        }
+    }
+    closers
+}
+
+impl Closer {
+    fn conflicting(system: &mut System, evidence: &Evidence, row: u32, leftover: Leftover) -> Self {
+        let Equation { left, right, .. } = evidence.equation(system.rows[row as usize].equation);
+        Self { row, leftover, sides: Some(Box::new([left, right].map(|side| system.resolve(side)))) }
+    }
+}
+
 /// The solver finds some cycle, not the shortest. This looks for the same fault using only the
 /// culprit's own file and the pure helpers that it may call.
 pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> Option<Fault> {
@@ -101,49 +118,49 @@ pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> 
     let is_near = |equation: &Equation| {
         judge.evidence.sites[equation.site].file == file || judge.is_pure(equation.site)
     };
-    let closers = run(system, judge.evidence, &FxHashSet::from_iter([fault.group()]), is_near);
+    let mut closers = Vec::new();
+    for (row, is_silent) in order(system, judge.evidence, &FxHashSet::from_iter([fault.group()]), is_near) {
+        if let Some(leftover) = system.assert(row).filter(|leftover| !is_silent && !leftover.form.is_zero())
+            && system.rows[row as usize].group == Some(fault.group())
+        {
+            closers.push(Closer::conflicting(system, judge.evidence, row, leftover));
+        }
+    }
     let shorter = closers.into_iter().find_map(|Closer { row, leftover, sides }| {
-        let sides = sides.filter(|_| system.rows[row as usize].group == Some(fault.group()))?;
         let cycle = Cycle::new(system, row, &leftover);
         let is_fault = !judge.is_plainly_harmless(system.view, &leftover.form)
             && matches!(judge.verdict(system, &leftover.form, &cycle), Verdict::Fault);
-        Some(Fault::new(system.view, cycle, leftover.form, sides))
+        Some(Fault::new(system.view, cycle, leftover.form, *sides?))
             .filter(|fault| is_fault && !fault.is_far_fetched(judge.evidence))
     });
     system.solver = settled;
     shorter
 }
 
-/// Solves the rows in order, but for culprits, which come late, and defaults, which come last.
-fn run(
-    system: &mut System,
+/// The rows in order, but for culprits, which come late, and defaults, which come last. Each is paired
+/// with whether it may conflict in silence.
+fn order(
+    system: &System,
     evidence: &Evidence,
     culprits: &FxHashSet<SiteId>,
     admits: impl Fn(&Equation) -> bool,
-) -> Vec<Closer> {
-    system.solver = Solver::default();
-    let trust = |row: &super::system::Row| trust_in(system.view, evidence.equation(row.equation));
-    let mut order: Vec<_> = (system.rows.iter().zip(0..))
-        .filter(|(row, _)| row.group.is_none() || admits(evidence.equation(row.equation)))
-        .map(|(row, index)| {
-            let is_late = row.group.is_some_and(|group| culprits.contains(&group));
-            let is_silent = row.group.is_none() || matches!(trust(row), Trust::Default | Trust::Suggested);
-            ((row.group.is_some() && trust(row) == Trust::Default, is_late), index, is_silent)
-        })
-        .collect();
-    order.sort_by_key(|entry| entry.0);
-    let mut closers = Vec::new();
-    for (_, row, is_silent) in order {
-        if let Some(leftover) =
-            system.solver.assert(row, &system.rows[row as usize].form).filter(|_| !is_silent)
-        {
-            let equation = evidence.equation(system.rows[row as usize].equation);
-            let sides = (!leftover.form.is_zero())
-                .then(|| [&equation.left, &equation.right].map(|side| system.resolve(side)));
-            closers.push(Closer { row, leftover, sides });
+) -> Vec<(u32, bool)> {
+    let mut stages: [Vec<_>; 4] = Default::default();
+    for (row, index) in system.rows.iter().zip(0..) {
+        let Some(group) = row.group else {
+            stages[0].push((index, true));
+            continue;
+        };
+        let equation = evidence.equation(row.equation);
+        if admits(equation) {
+            let trust = trust_in(system.view, equation);
+            let stage = 2 * usize::from(trust == Trust::Default) + usize::from(culprits.contains(&group));
+            stages[stage].push((index, matches!(trust, Trust::Default | Trust::Suggested)));
         }
     }
-    closers
+    let [mut order, later @ ..] = stages;
+    order.extend(later.into_iter().flatten());
+    order
 }
 
 /// An operation is checked if its operands have known types even without it: it lies on a cycle.

@@ -1,5 +1,7 @@
 //! One view of the equations, as a linear system.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::{Form, Leftover, Solver, Symbol};
@@ -84,7 +86,7 @@ impl System {
         mut dimensions: Option<&mut System>,
     ) {
         let (view, evidence, system) = (self.view, &*judge.evidence, self);
-        let mut rows = Vec::new();
+        let mut ranks = BTreeMap::<_, Vec<_>>::new();
         for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
             if !view.sees(equation.facets)
                 || blamed.contains(group)
@@ -109,8 +111,6 @@ impl System {
             if trust == Trust::Default && view == View::Token {
                 continue;
             }
-            let (left, right) = equation.ordered_sides();
-            let form = system.project(&(left - right));
             let influence = match evidence.guards[equation.guard].influence {
                 // An arm that rescales is right for any decimals; one that does not is a special case.
                 Influence::Digits if !equation.is_join => Influence::Exclusion,
@@ -134,10 +134,15 @@ impl System {
                 ),
                 _ => (trust, Influence::None, false),
             };
-            rows.push((rank, Row { equation: index as u32, form, group: Some(*group) }));
+            ranks.entry(rank).or_default().push(index as u32);
         }
-        rows.sort_by_key(|row| row.0);
-        system.rows = rows.into_iter().map(|row| row.1).collect();
+        // The room to spare is for templates.
+        let count: usize = ranks.values().map(Vec::len).sum();
+        system.rows = Vec::with_capacity(count + count / 4);
+        for equation in ranks.into_values().flatten() {
+            let form = system.difference(evidence.equation(equation));
+            system.rows.push(Row { equation, form, group: Some(groups[equation as usize]) });
+        }
         if !view.is_coarse() {
             templates::add(system, judge);
         }
@@ -163,10 +168,23 @@ impl System {
     }
 
     pub fn project(&self, form: &Form) -> Form {
-        form.rename(|symbol| {
-            let table = if symbol.is_variable() { &self.variables } else { &self.atoms };
-            table.get(symbol.index()).copied().unwrap_or(Some(symbol))
-        })
+        form.rename(|symbol| self.projected(symbol))
+    }
+
+    fn projected(&self, symbol: Symbol) -> Option<Symbol> {
+        let table = if symbol.is_variable() { &self.variables } else { &self.atoms };
+        table.get(symbol.index()).copied().unwrap_or(Some(symbol))
+    }
+
+    fn difference(&self, equation: &Equation) -> Form {
+        let (left, right) = equation.ordered_sides();
+        let negated = right.terms().iter().map(|&(symbol, power)| (symbol, -power));
+        let terms = left.terms().iter().copied().chain(negated);
+        terms.filter_map(|(symbol, power)| Some((self.projected(symbol)?, power))).collect()
+    }
+
+    pub fn assert(&mut self, row: u32) -> Option<Leftover> {
+        self.solver.assert(row, &self.rows[row as usize].form)
     }
 
     /// A form of the evidence, in this view's atoms and free variables.
