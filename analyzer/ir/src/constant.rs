@@ -108,7 +108,7 @@ pub(crate) fn of_variables(program: &Program) -> Vec<Option<Constant>> {
     let in_files: Vec<_> = lower::file_constants(program).collect();
     let bodies = (in_files.iter())
         .chain(program.contracts.iter().map(|contract| &contract.initializer))
-        .chain(program.functions.iter().filter_map(|function| function.body.as_ref()));
+        .chain(program.functions.iter().filter_map(|function| function.body.as_deref()));
     let mut writes = vec![Vec::new(); program.variables.len()];
     for body in bodies {
         body.walk(&mut |instruction| {

@@ -1,6 +1,9 @@
 //! The resolved declarations of a project.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::{
+    panic::{AssertUnwindSafe, catch_unwind},
+    sync::Arc,
+};
 
 use rayon::prelude::*;
 use sctype_syntax::{
@@ -72,7 +75,7 @@ pub struct Function<'s> {
     pub home: Home,
     pub parameters: Vec<Type>,
     pub results: Vec<Type>,
-    pub body: Option<Body>,
+    pub body: Option<Arc<Body>>,
 }
 
 /// A state variable or a constant.
@@ -99,9 +102,25 @@ pub struct ValueType<'s> {
 
 impl<'s> Program<'s> {
     pub fn build(sources: &'s Sources) -> Self {
-        let mut program = Self::declare(sources);
-        let lower = |function| catch_unwind(AssertUnwindSafe(|| lower::function(&program, function)));
-        let bodies: Vec<_> = program.functions.par_iter().map(lower).collect();
+        Self::declare(sources).lowered(|_| None)
+    }
+
+    /// The program of an [edited copy](Sources::edited) of the sources, with the same ids. Only the edited
+    /// files are lowered again, so the edits must lie within bodies. Gives nothing if they lost a declaration.
+    pub fn edited<'e>(&self, sources: &'e Sources) -> Option<Program<'e>> {
+        let copy = Program::declare(sources);
+        let counts =
+            |it: &Program| [it.contracts.len(), it.functions.len(), it.variables.len(), it.structs.len()];
+        let is_shared = |file| Arc::ptr_eq(&self.sources.file(file).ast, &sources.file(file).ast);
+        let known = |id: FunctionId| self[id].body.clone().filter(|_| is_shared(self[id].home.file));
+        (counts(&copy) == counts(self)).then(|| copy.lowered(known))
+    }
+
+    fn lowered(self, known: impl Fn(FunctionId) -> Option<Arc<Body>> + Sync) -> Self {
+        let mut program = self;
+        let lower = |id| known(id).or_else(|| lower::function(&program, &program[id]).map(Arc::new));
+        let ids = (0..program.functions.len() as u32).into_par_iter().map(FunctionId);
+        let bodies: Vec<_> = ids.map(|id| catch_unwind(AssertUnwindSafe(|| lower(id)))).collect();
         for (id, body) in program.function_ids().zip(bodies) {
             match body {
                 Ok(body) => program.functions[id.0 as usize].body = body,

@@ -194,7 +194,7 @@ impl Entry {
         }
         let (ast, errors) = parse(&text);
         let line_starts = crate::sources::line_starts(&text);
-        let file = SourceFile { name, path, text, role: Role::Support, ast, line_starts };
+        let file = SourceFile { name, path, text, role: Role::Support, ast: ast.into(), line_starts };
         Self { file, errors, imported: Vec::new(), routes: Vec::new() }
     }
 }
@@ -248,7 +248,7 @@ fn link(mut entries: Vec<Entry>, mut problems: BTreeSet<Problem>) -> Sources {
     let mut missing_imports = BTreeSet::new();
     let mut files = Vec::with_capacity(entries.len());
     for Entry { mut file, errors, imported, .. } in entries {
-        for (import, path) in file.ast.imports.iter_mut().zip(imported) {
+        for (import, path) in Arc::make_mut(&mut file.ast).imports.iter_mut().zip(imported) {
             import.file = path.and_then(|path| ids.get(&path).copied());
             if import.file.is_none() {
                 missing_imports.insert(import.path.clone());

@@ -1,6 +1,9 @@
 //! The parsed files of one project.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use crate::ast::SourceUnit;
 
@@ -27,7 +30,8 @@ pub struct SourceFile {
     pub path: PathBuf,
     pub text: String,
     pub role: Role,
-    pub ast: SourceUnit,
+    /// Shared with the edited copies of the project.
+    pub ast: Arc<SourceUnit>,
     /// Byte offset of each line's start.
     pub line_starts: Vec<u32>,
 }

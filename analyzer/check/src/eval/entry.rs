@@ -1,21 +1,19 @@
 //! Chooses the entry functions: everything that can be called from outside on each deployed
 //! contract, then whatever those did not reach.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use sctype_declare::Declarations;
 use sctype_findings::{Label, Place};
 use sctype_ir::Type;
-use sctype_syntax::ast::{BinaryOp, ContractKind, FunctionKind, Name, Visibility};
+use sctype_syntax::ast::{BinaryOp, FunctionKind, Name, Visibility};
 
 use super::{trace::Tracer, *};
+use crate::failure;
 
 /// The functions still to be evaluated on their own.
 #[derive(Default)]
 pub struct Agenda {
     pending: Vec<(Option<ContractId>, FunctionId)>,
     queued: FxHashSet<(Option<ContractId>, FunctionId)>,
-    visited: FxHashSet<FunctionId>,
+    pub visited: FxHashSet<FunctionId>,
 }
 
 impl Agenda {
@@ -30,80 +28,51 @@ impl Agenda {
     }
 }
 
-pub fn evaluate(program: &Program, declarations: &Declarations, keeps_visits: bool) -> Evidence {
-    run(program, declarations, keeps_visits, None).0
-}
-
-/// The values of some calls, in the terms and variables that [`evaluate`] gave them.
-pub fn trace(program: &Program, declarations: &Declarations, calls: FxHashSet<CallKey>) -> Vec<Trace> {
-    if calls.is_empty() { Vec::new() } else { run(program, declarations, false, Some(Tracer::new(calls))).1 }
-}
-
-fn run(
-    program: &Program,
-    declarations: &Declarations,
-    keeps_visits: bool,
-    tracer: Option<Tracer>,
-) -> (Evidence, Vec<Trace>) {
-    let empty = Body::default();
-    let mut evaluator = Evaluator {
-        program,
-        out: Evidence { visits: keeps_visits.then(Visits::default), ..Evidence::default() },
-        declared: declared::Index::new(program, declarations),
-        annotations: annotations::Annotations::new(declarations),
-        models: model::Models::new(declarations),
-        links: link::Links::new(program, declarations),
-        kernels: FxHashMap::default(),
-        wrappers: FxHashMap::default(),
-        pairs: FxHashMap::default(),
-        twins: FxHashMap::default(),
-        twin_fields: FxHashMap::default(),
-        digit_terms: FxHashSet::default(),
-        literals: FxHashMap::default(),
-        origins: FxHashMap::default(),
-        digit_families: FxHashSet::default(),
-        summaries: FxHashMap::default(),
-        address_keys: FxHashSet::default(),
-        spent: FxHashMap::default(),
-        agenda: Agenda::default(),
-        tracer,
-        entry: Entry::default(),
-        frame: Frame::new(&empty, FileId(0), None, Context::default()),
-    };
-    program.failed.iter().for_each(|&id| evaluator.skip(program[id].home.file, Some(id)));
-    evaluator.declare_named_tokens();
-    evaluator.declare_units();
-    let in_project = |file| program.sources.file(file).role != Role::Support;
-    // By name, so that moving code around never changes which of two places is blamed.
-    let mut contracts: Vec<_> = program.contract_ids().filter(|&id| in_project(program[id].file)).collect();
-    contracts.sort_by_key(|&id| program[id].ast.name);
-    for &contract in contracts.iter().filter(|&&id| program.heirs(id).all(|h| !in_project(program[h].file))) {
-        evaluator.deployed(contract);
+impl<'a, 's> Evaluator<'a, 's> {
+    pub(super) fn new(project: &'a Project<'a, 's>, keeps_visits: bool, tracer: Option<Tracer>) -> Self {
+        let Project { program, declarations, .. } = *project;
+        let mut evaluator = Evaluator {
+            program,
+            out: Evidence { visits: keeps_visits.then(Visits::default), ..Evidence::default() },
+            declared: declared::Index::new(program, declarations),
+            annotations: annotations::Annotations::new(declarations),
+            models: model::Models::new(declarations),
+            links: link::Links::new(&project.implementations, declarations),
+            kernels: FxHashMap::default(),
+            wrappers: FxHashMap::default(),
+            pairs: FxHashMap::default(),
+            twins: FxHashMap::default(),
+            twin_fields: FxHashMap::default(),
+            digit_terms: FxHashSet::default(),
+            literals: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            digit_families: FxHashSet::default(),
+            summaries: FxHashMap::default(),
+            address_keys: FxHashSet::default(),
+            spent: FxHashMap::default(),
+            agenda: Agenda::default(),
+            tracer,
+            entry: Entry::default(),
+            frame: Frame::new(&project.no_body, FileId(0), None, Context::default()),
+        };
+        program.failed.iter().for_each(|&id| evaluator.skip(program[id].home.file, Some(id)));
+        evaluator.declare_named_tokens();
+        evaluator.declare_units();
+        evaluator
     }
-    let mut rest: Vec<_> = program.function_ids().filter(|&id| in_project(program[id].home.file)).collect();
-    rest.sort_by_key(|&id| {
-        let function = &program[id];
-        (
-            function.home.contract.map(|id| program[id].ast.name),
-            std::cmp::Reverse(function.ast.visibility),
-            function.ast.name,
-        )
-    });
-    for function in rest {
-        if !evaluator.agenda.visited.contains(&function) {
-            evaluator.agenda.add(program[function].home.contract, function);
-            evaluator.run_agenda();
+
+    pub(super) fn run(&mut self, part: &Part) {
+        part.deployed.iter().for_each(|&contract| self.deployed(contract));
+        for &function in &part.rest {
+            if !self.agenda.visited.contains(&function) {
+                self.agenda.add(self.program[function].home.contract, function);
+                self.run_agenda();
+            }
         }
     }
-    (evaluator.out, evaluator.tracer.map(|tracer| tracer.traces).unwrap_or_default())
-}
 
-impl<'a> Evaluator<'a, '_> {
     fn deployed(&mut self, contract: ContractId) {
         let program = self.program;
-        if !matches!(program[contract].ast.kind, ContractKind::Contract | ContractKind::Abstract) {
-            return;
-        }
         let mut entries = Vec::new();
         for base in Vec::from_iter(program.linearisation(contract)).into_iter().rev() {
             self.guarded(Some(contract), &program[base].initializer, program[base].file, None);
@@ -149,7 +118,7 @@ impl<'a> Evaluator<'a, '_> {
             return;
         }
         let first = self.out.equations.len();
-        if catch_unwind(AssertUnwindSafe(|| self.run_entry(contract, body, file, function))).is_err() {
+        if failure::attempt(|| self.run_entry(contract, body, file, function)).is_none() {
             self.forget_since(first);
             self.skip(file, function);
         }
@@ -200,7 +169,7 @@ impl<'a> Evaluator<'a, '_> {
         self.assume_promises(id);
         self.pair_parameters(id);
         let results = self.run_body();
-        debug_assert!(function.ast.name != "sctype_fails_to_check", "a test asked for this failure");
+        failure::on_request(self.program, [id], "sctype_fails_to_check");
         self.keep_promises(id, &results);
         self.settle_meanings();
         if contract.is_some() && self.is_reading(id) {
@@ -222,7 +191,7 @@ impl<'a> Evaluator<'a, '_> {
         self.term(Term::Input { entry: self.entry.number, name })
     }
 
-    fn forget_since(&mut self, first: usize) {
+    pub(super) fn forget_since(&mut self, first: usize) {
         self.out.equations.truncate(first);
         let kept = self.out.accumulators.partition_point(|accumulator| accumulator.equation < first);
         self.out.accumulators.truncate(kept);

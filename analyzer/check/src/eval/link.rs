@@ -6,19 +6,27 @@ use sctype_syntax::ast::{ContractKind, Name};
 
 use super::*;
 
-pub struct Links {
-    declared: FxHashMap<Name, Name>,
-    /// The project's contracts by their names in lower case.
-    by_name: FxHashMap<String, Vec<ContractId>>,
-    known: FxHashMap<(Type, Name, usize), Option<(ContractId, Member)>>,
-}
+/// The project's contracts by their names in lower case.
+pub struct Implementations(FxHashMap<String, Vec<ContractId>>);
 
-impl Links {
-    pub fn new(program: &Program, declarations: &Declarations) -> Self {
+impl Implementations {
+    pub fn new(program: &Program) -> Self {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for id in program.contract_ids().filter(|&id| is_implementation(program, id)) {
             by_name.entry(program[id].ast.name.to_lowercase()).or_default().push(id);
         }
+        Self(by_name)
+    }
+}
+
+pub struct Links<'a> {
+    declared: FxHashMap<Name, Name>,
+    by_name: &'a Implementations,
+    known: FxHashMap<(Type, Name, usize), Option<(ContractId, Member)>>,
+}
+
+impl<'a> Links<'a> {
+    pub fn new(by_name: &'a Implementations, declarations: &Declarations) -> Self {
         Self {
             declared: declarations.implementations.iter().copied().collect(),
             by_name,
@@ -46,7 +54,7 @@ impl Links {
 
     fn candidates(&self, program: &Program, ty: &Type) -> Vec<ContractId> {
         let Some(name) = program.type_name(ty) else { return Vec::new() };
-        let named = |name: &str| self.by_name.get(&name.to_lowercase()).cloned().unwrap_or_default();
+        let named = |name: &str| self.by_name.0.get(&name.to_lowercase()).cloned().unwrap_or_default();
         let unprefixed = name.strip_prefix(['I', 'i']).unwrap_or(&name);
         if let Some(real) = self.declared.get(&name).or_else(|| self.declared.get(&unprefixed.into())) {
             return named(real);

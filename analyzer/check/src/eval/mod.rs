@@ -25,7 +25,9 @@ mod meaning;
 mod memory;
 mod model;
 mod pairs;
+mod part;
 mod payments;
+mod project;
 mod promises;
 mod record;
 mod repeats;
@@ -36,8 +38,9 @@ mod trace;
 mod twins;
 mod words;
 
-pub use entry::{evaluate, trace};
 pub use literal::power_of_ten;
+pub use part::Part;
+pub use project::{Footprint, Project};
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::{Body, ContractId, FunctionId, Operand, Program, ValueId};
 use sctype_syntax::{
@@ -89,7 +92,7 @@ struct Evaluator<'a, 's> {
     declared: declared::Index<'a>,
     annotations: annotations::Annotations<'a>,
     models: model::Models<'a>,
-    links: link::Links,
+    links: link::Links<'a>,
     kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,

@@ -76,6 +76,12 @@ pub struct Site {
     pub operands: [Option<Span>; 2],
 }
 
+impl Site {
+    pub fn place(&self) -> sctype_findings::Place {
+        sctype_findings::Place::Source(self.file, self.span)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum SiteKind {
     Operator(BinaryOp),

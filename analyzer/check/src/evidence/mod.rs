@@ -119,12 +119,20 @@ impl Evidence {
         matches!(equation.trust, Trust::Code | Trust::Defining) && equation.right.symbols().any(is_power)
     }
 
-    /// The family of each location that an equation mentions, with the object that holds it.
-    pub fn owners(&self, equation: &Equation) -> impl Iterator<Item = (FamilyId, Term)> {
+    /// The family and the location of each cell that an equation mentions.
+    fn cells(&self, equation: &Equation) -> impl Iterator<Item = (FamilyId, TermId)> {
         let variables =
             equation.left.symbols().chain(equation.right.symbols()).filter(|symbol| symbol.is_variable());
-        let cells = variables.filter_map(|variable| self.symbols.variables()[variable.index()].cell);
-        cells.filter_map(|(family, location)| {
+        variables.filter_map(|variable| self.symbols.variables()[variable.index()].cell)
+    }
+
+    pub fn families(&self, equation: &Equation) -> impl Iterator<Item = FamilyId> {
+        self.cells(equation).map(|cell| cell.0)
+    }
+
+    /// The family of each location that an equation mentions, with the object that holds it.
+    pub fn owners(&self, equation: &Equation) -> impl Iterator<Item = (FamilyId, Term)> {
+        self.cells(equation).filter_map(|(family, location)| {
             Some((family, self.terms[*self.symbols.keys(&self.terms, family, location).last()?]))
         })
     }

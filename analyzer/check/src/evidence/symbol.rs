@@ -131,6 +131,16 @@ impl Symbols {
         FamilyId(self.families.intern(family).0)
     }
 
+    /// The storage or the object that a family lies in.
+    pub fn root(&self, family: FamilyId) -> Family {
+        match self.families.items()[family.0 as usize] {
+            Family::Field(parent, _) | Family::Element(parent) | Family::Entry(parent, _) => {
+                self.root(parent)
+            }
+            root => root,
+        }
+    }
+
     pub fn as_atom(&self, symbol: Symbol) -> Option<Atom> {
         (!symbol.is_variable()).then(|| self.atoms.items()[symbol.index()])
     }

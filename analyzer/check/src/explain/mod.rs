@@ -12,78 +12,50 @@ mod scene;
 mod statement;
 mod witness;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sctype_declare::Declarations;
-use sctype_findings::{Coverage, Finding, Label, Outcome, Place, Rule};
+use rustc_hash::FxHashSet;
+use sctype_findings::{Finding, Label, Place, Repair, Rule};
 use sctype_ir::Program;
-use sctype_syntax::{
-    FileId, Role,
-    ast::{ContractKind, Span},
-};
+use sctype_syntax::{FileId, ast::Span};
 
 use self::case::Case;
 pub use self::scene::Scenes;
-use crate::{evidence::*, recheck::Proposal, solve::Solution};
+use crate::{evidence::*, failure, recheck::Proposal, solve::Solution, tally::Tally};
+
+const UNWORDED: &str = "a finding here could not be worded";
+const NO_EXAMPLE: &str = "the finding here has no example";
 
 pub struct Explainer<'a, 's> {
     pub program: &'a Program<'s>,
     pub evidence: &'a Evidence,
 }
 
-pub fn outcome(
-    program: &Program,
-    declarations: &Declarations,
-    evidence: &Evidence,
-    solution: &Solution,
-    scenes: &Scenes,
-) -> Outcome {
+pub fn tally(program: &Program, evidence: &Evidence, solution: &Solution, scenes: &Scenes) -> Tally {
     let explainer = Explainer { program, evidence };
-    let is_reported = |file: FileId| matches!(program.sources.file(file).role, Role::Target | Role::Imported);
-    let is_shown = |place: &Place| !matches!(place, Place::Source(file, _) if !is_reported(*file));
-
-    let direct = evidence.faults.iter().map(|fault| explainer.fault(fault));
-    let mut findings: Vec<_> = direct
-        .chain(solution.conflicts.iter().map(|conflict| Case::new(&explainer, scenes, conflict).finding()))
+    let mut skipped = [&evidence.skipped[..], &scenes.skipped].concat();
+    let mut findings: Vec<_> = (evidence.faults.iter())
+        .filter_map(|fault| explainer.attempt(fault.site, UNWORDED, &mut skipped, || explainer.fault(fault)))
         .collect();
-    let mut places = FxHashSet::default();
-    findings.retain(|finding| is_shown(&finding.place) && places.insert(finding.place.clone()));
-    findings.extend(
-        declarations
-            .problems
-            .iter()
-            .filter(|problem| is_shown(&problem.place) && !places.contains(&problem.place))
-            .cloned(),
-    );
-    findings.sort_by(|a, b| a.place.cmp(&b.place));
-
-    let assumed = solution
-        .assumptions
-        .iter()
-        .map(|(site, assumption)| explainer.label(*site, explainer.assumption(assumption)));
-    let mut assumptions: Vec<_> = assumed.filter(|label| is_shown(&label.place)).collect();
-    assumptions.sort();
-    let mut stated = FxHashSet::default();
-    assumptions.retain(
-        |label| matches!(label.place, Place::Source(file, _) if stated.insert((file, label.message.clone()))),
-    );
-
-    let mut skipped = evidence.skipped.clone();
-    skipped.sort();
-    skipped.dedup();
-    Outcome {
-        findings,
-        assumptions,
-        skipped,
-        coverage: coverage(program, evidence, solution, is_reported),
-        contracts: program
-            .contracts
-            .iter()
-            .filter(|c| is_reported(c.file) && c.ast.kind != ContractKind::Interface)
-            .count(),
-        functions: program.functions.iter().filter(|f| is_reported(f.home.file) && f.body.is_some()).count(),
-        annotations: declarations.count,
-        typing: Default::default(),
+    for conflict in &solution.conflicts {
+        let finding = |scenes| Case::new(&explainer, scenes, conflict).finding();
+        let (plain, function) = (Scenes::default(), evidence.sites[conflict.site].function);
+        let in_full = failure::attempt(|| {
+            failure::on_request(program, function, "sctype_fails_to_explain");
+            finding(scenes)
+        });
+        findings.extend(in_full.or_else(|| {
+            let finding = explainer.attempt(conflict.site, UNWORDED, &mut skipped, || finding(&plain))?;
+            skipped.push(failure::skipped(finding.place.clone(), NO_EXAMPLE));
+            Some(finding)
+        }));
     }
+    let assumptions = solution.assumptions.iter().filter_map(|(site, assumption)| {
+        let label = || explainer.label(*site, explainer.assumption(assumption));
+        explainer.attempt(*site, "an assumption here could not be worded", &mut skipped, label)
+    });
+    let assumptions = assumptions.collect();
+    let unchecked: FxHashSet<_> = solution.unchecked(evidence).collect();
+    let operations = evidence.operations.iter().map(|place| (*place, !unchecked.contains(place))).collect();
+    Tally { findings, assumptions, skipped, operations }
 }
 
 /// The edits that may repair each finding.
@@ -92,42 +64,38 @@ pub fn proposals(
     evidence: &Evidence,
     solution: &Solution,
     scenes: &Scenes,
+    skipped: &mut Vec<Label>,
 ) -> Vec<Proposal> {
     let explainer = Explainer { program, evidence };
-    let direct =
-        evidence.faults.iter().map(|fault| (fault.site, Vec::from_iter(explainer.power_for_digits(fault))));
-    let solved = solution
-        .conflicts
-        .iter()
-        .map(|conflict| (conflict.site, Case::new(&explainer, scenes, conflict).proposals()));
-    let proposals =
-        direct.chain(solved).filter(|proposal| !proposal.1.is_empty()).filter_map(|(site, repairs)| {
-            let site = &evidence.sites[site];
-            Some(Proposal { place: Place::Source(site.file, site.span), function: site.function?, repairs })
-        });
-    let mut places = FxHashSet::default();
-    proposals.filter(|proposal| places.insert(proposal.place.clone())).collect()
-}
-
-fn coverage(
-    program: &Program,
-    evidence: &Evidence,
-    solution: &Solution,
-    is_reported: impl Fn(FileId) -> bool,
-) -> Vec<Coverage> {
-    let mut counts = FxHashMap::<FileId, (usize, usize)>::default();
-    evidence.operations.iter().for_each(|operation| counts.entry(operation.0).or_default().0 += 1);
-    solution.unchecked(evidence).for_each(|operation| counts.entry(operation.0).or_default().1 += 1);
-    let files = (0..program.sources.files.len() as u32).map(FileId).filter(|&file| is_reported(file));
-    files
-        .map(|file| {
-            let (operations, unchecked) = counts.get(&file).copied().unwrap_or_default();
-            Coverage { file, operations, checked: operations - unchecked }
-        })
-        .collect()
+    let mut proposals = Vec::new();
+    let mut propose = |site: SiteId, repairs: &dyn Fn() -> Vec<Repair>| {
+        let repairs = explainer.attempt(site, "no repair was sought", skipped, repairs).unwrap_or_default();
+        let site = &evidence.sites[site];
+        let function = site.function.filter(|_| !repairs.is_empty());
+        proposals.extend(function.map(|function| Proposal { place: site.place(), function, repairs }));
+    };
+    for fault in &evidence.faults {
+        propose(fault.site, &|| Vec::from_iter(explainer.power_for_digits(fault)));
+    }
+    for conflict in &solution.conflicts {
+        propose(conflict.site, &|| Case::new(&explainer, scenes, conflict).proposals());
+    }
+    proposals
 }
 
 impl Explainer<'_, '_> {
+    fn attempt<T>(
+        &self,
+        site: SiteId,
+        loss: &str,
+        skipped: &mut Vec<Label>,
+        work: impl FnOnce() -> T,
+    ) -> Option<T> {
+        let result = failure::attempt(work);
+        skipped.extend(result.is_none().then(|| failure::skipped(self.evidence.sites[site].place(), loss)));
+        result
+    }
+
     fn fault(&self, fault: &Fault) -> Finding {
         Finding {
             operands: self.operands(fault.site, fault.labels.clone()),

@@ -1,14 +1,15 @@
 //! The function around a conflict, with the solved type of each of its values.
 
 use rustc_hash::FxHashMap;
-use sctype_declare::Declarations;
+use sctype_findings::{Label, Place};
 use sctype_ir::{FunctionId, Instruction, Op, Operand, Program, ValueId};
 use sctype_slice::{Definition, Flow};
 
 use super::statement::one_line;
 use crate::{
-    eval::{self, CallKey, Trace},
+    eval::{CallKey, Part, Project, Trace},
     evidence::*,
+    failure,
     solve::{Description, Solution},
 };
 
@@ -41,6 +42,7 @@ pub struct Scenes<'a> {
     /// The scenes of each call, with the index of their first equations.
     calls: FxHashMap<CallKey, Vec<(usize, Scene<'a>)>>,
     digits: FxHashMap<TermId, Digits>,
+    pub skipped: Vec<Label>,
 }
 
 /// What is known of the decimals of an address.
@@ -68,11 +70,12 @@ fn call_of(evidence: &Evidence, equation: u32) -> Option<CallKey> {
 
 impl<'a> Scenes<'a> {
     pub fn new(
-        program: &'a Program,
-        declarations: &Declarations,
+        project: &Project<'a, '_>,
+        part: &Part,
         evidence: &mut Evidence,
         solution: &mut Solution,
     ) -> Self {
+        let program = project.program;
         let is_small =
             |call: &CallKey| program[call.1].body.as_ref().is_some_and(|body| body.types.len() <= MAX_VALUES);
         let calls = solution.conflicts.iter().filter_map(|conflict| call_of(evidence, conflict.equation));
@@ -80,8 +83,16 @@ impl<'a> Scenes<'a> {
         if solution.conflicts.is_empty() {
             return scenes;
         }
-        for trace in eval::trace(program, declarations, calls.filter(is_small).collect()) {
-            let scene = Scene::new(program, &trace, &mut evidence.terms, solution);
+        for trace in project.trace(part, calls.filter(is_small).collect()) {
+            let Some(scene) = failure::attempt(|| Scene::new(program, &trace, &mut evidence.terms, solution))
+            else {
+                let function = &program[trace.call.1];
+                let place = Place::Source(function.home.file, function.ast.span);
+                scenes
+                    .skipped
+                    .push(failure::skipped(place, "the findings in this function have no examples"));
+                continue;
+            };
             scenes
                 .calls
                 .entry(trace.call)

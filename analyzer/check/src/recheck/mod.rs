@@ -1,6 +1,6 @@
 //! Tries proposed repairs on a copy of the sources, and keeps those that work.
 //!
-//! Each round checks the project once, with one edit in each group of code that shares no types
+//! Each round checks the affected parts once, with one edit in each group of code that shares no types
 //! with the others. The number of rounds is bounded, so the cost does not grow with the findings.
 
 mod groups;
@@ -13,7 +13,8 @@ use sctype_ir::{FunctionId, Program};
 use sctype_syntax::{FileId, Sources, ast::Span};
 
 use self::groups::Groups;
-use crate::evidence::Evidence;
+pub use self::groups::Reach;
+use crate::{eval::Part, failure};
 
 /// All rounds together solve about this many equations, but there is always one.
 const EQUATIONS: usize = 20_000;
@@ -30,23 +31,42 @@ pub struct Proposal {
 /// A finding or an assumption, known by its line, which edits do not move.
 type Remark = (Option<(FileId, u32)>, &'static str);
 
-/// `check` gives nothing if it cannot check the edited sources.
+/// `check` checks some parts of the edited sources, or gives nothing if it cannot.
 pub fn attach_repairs(
     program: &Program,
-    evidence: &Evidence,
-    proposals: &[Proposal],
+    parts: &[(&Part, &[Proposal], &Reach)],
     outcome: &mut Outcome,
-    check: impl Fn(&Sources) -> Option<Outcome>,
+    check: impl Fn(&Sources, &[&Part]) -> Option<Outcome>,
+) {
+    let Some(first) = parts.iter().find_map(|part| part.1.first()) else { return };
+    if failure::attempt(|| try_repairs(program, parts, outcome, check)).is_none() {
+        outcome.skipped.push(failure::skipped(first.place.clone(), "repairs were not tried"));
+    }
+}
+
+fn try_repairs(
+    program: &Program,
+    parts: &[(&Part, &[Proposal], &Reach)],
+    outcome: &mut Outcome,
+    check: impl Fn(&Sources, &[&Part]) -> Option<Outcome>,
 ) {
     let sources = program.sources;
-    let positions: FxHashMap<_, _> =
+    let mut positions: FxHashMap<_, _> =
         outcome.findings.iter().map(|finding| finding.place.clone()).zip(0..).collect();
-    let proposals: Vec<_> =
-        proposals.iter().filter_map(|proposal| Some((*positions.get(&proposal.place)?, proposal))).collect();
+    let proposals: Vec<_> = (parts.iter().flat_map(|part| part.1))
+        .filter_map(|proposal| Some((positions.remove(&proposal.place)?, proposal)))
+        .collect();
     if proposals.is_empty() {
         return;
     }
-    let groups = Groups::new(evidence, &proposals.iter().map(|proposal| proposal.1.function).collect());
+    let edited: FxHashSet<_> = proposals.iter().map(|proposal| proposal.1.function).collect();
+    failure::on_request(program, edited.iter().copied(), "sctype_fails_to_recheck");
+    let (affected, reaches): (Vec<_>, Vec<_>) = (parts.iter())
+        .filter(|(_, proposals, reach)| !proposals.is_empty() || reach.runs_any(&edited))
+        .map(|&(part, _, reach)| (part, reach))
+        .unzip();
+    let equations: usize = reaches.iter().map(|reach| reach.equations).sum();
+    let groups = Groups::new(reaches.into_iter(), &edited);
     let mut queues = queues(&proposals, &groups, sources);
     let starts: BTreeMap<_, _> = (program.function_ids())
         .map(|id| {
@@ -60,7 +80,7 @@ pub fn attach_repairs(
         })
         .collect();
     let before = remarks(sources, outcome);
-    for _ in 0..(EQUATIONS / evidence.equations.len().max(1)).clamp(1, MAX_ROUNDS) {
+    for _ in 0..(EQUATIONS / equations.max(1)).clamp(1, MAX_ROUNDS) {
         let round: Vec<_> = (queues.iter_mut())
             .filter_map(|(&group, queue)| {
                 let mut pending = std::iter::from_fn(|| queue.pop_front());
@@ -71,7 +91,7 @@ pub fn attach_repairs(
             return;
         }
         let edited = sources.edited(round.iter().flat_map(|(_, (_, repair))| &repair.edits));
-        let Some(after) = check(&edited).map(|outcome| remarks(&edited, &outcome)) else { return };
+        let Some(after) = check(&edited, &affected).map(|outcome| remarks(&edited, &outcome)) else { return };
         // Something new spoils the repairs that may have caused it, or all if it is near none of them.
         let mut spoiled = FxHashSet::default();
         let tried: FxHashSet<_> = round.iter().map(|trial| trial.0).collect();

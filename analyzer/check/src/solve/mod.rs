@@ -17,6 +17,7 @@ mod templates;
 mod units;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_findings::Place;
 use sctype_ir::Program;
 use sctype_syntax::{
     FileId,
@@ -26,12 +27,13 @@ use sctype_units::Form;
 pub use system::View;
 
 use self::{cycle::Cycle, fault::Fault, identity::Identity, system::System};
-use crate::evidence::*;
+use crate::{evidence::*, failure};
 
 /// How far back to look for a fault with the same cause, which keeps many findings linear.
 const RECENT_FAULTS: usize = 64;
 /// Each search for a shorter cycle is a pass over the whole view.
 const MAX_SHORTENINGS: usize = 16;
+const UNJUDGED: &str = "a conflict here was not judged";
 
 #[derive(Default)]
 pub struct Solution {
@@ -111,8 +113,16 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
     let (mut solution, mut blamed) = (Solution::default(), FxHashSet::default());
     let (mut systems, mut faults) = (Vec::<System>::new(), Vec::<Fault>::new());
     for view in [View::Dimension, View::Scale, View::Token, View::Decimals] {
-        let mut system = System::new(view, &mut judge, &groups, &blamed, systems.first_mut());
-        for fault in judge.faults(&mut system, &mut solution) {
+        let solved = failure::attempt(|| {
+            let mut system = System::new(view, &mut judge, &groups, &blamed, systems.first_mut());
+            let found = judge.faults(&mut system, &mut solution);
+            (system, found)
+        });
+        let (mut system, found) = solved.unwrap_or_else(|| {
+            judge.skip(0, &format!("the {} of the code that starts here were not checked", view.subject()));
+            (System::empty(view), Vec::new())
+        });
+        for fault in found {
             blamed.insert(fault.group());
             if !faults.iter().rev().take(RECENT_FAULTS).any(|earlier| fault.repeats(earlier, &judge)) {
                 faults.push(fault);
@@ -125,14 +135,22 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
         systems.push(system);
     }
     if let [_, _, tokens, decimals] = systems.as_mut_slice() {
-        faults.extend(judge.escapes(tokens, decimals, &mut solution));
+        match failure::attempt(|| judge.escapes(tokens, decimals, &mut solution)) {
+            Some(found) => faults.extend(found),
+            None => judge.skip(0, "sums over loops in the code that starts here were not checked"),
+        }
     }
     judge.evidence.faults.retain(|fault| {
         let dimension = fault.amount.as_ref().map(|amount| systems[0].resolve(amount)).unwrap_or_default();
         !dimension.symbols().any(|symbol| matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS))
     });
-    solution.conflicts =
-        faults.into_iter().map(|fault| Conflict::new(fault, judge.evidence, &mut systems)).collect();
+    for fault in faults {
+        let equation = fault.cycle.closer().equation;
+        match failure::attempt(|| Conflict::new(fault, judge.evidence, &mut systems)) {
+            Some(conflict) => solution.conflicts.push(conflict),
+            None => judge.skip(equation, UNJUDGED),
+        }
+    }
     // A view that could find nothing was left empty, but types are read from it.
     if let [dimensions, .., decimals] = systems.as_mut_slice()
         && judge.evidence.visits.is_some()
@@ -231,6 +249,12 @@ impl Conflict {
 
 impl Judge<'_, '_> {
     fn faults(&mut self, system: &mut System, solution: &mut Solution) -> Vec<Fault> {
+        let functions = self.evidence.equations.iter().filter_map(|it| self.evidence.sites[it.site].function);
+        failure::on_request(
+            self.program,
+            functions.filter(|_| system.view == View::Scale),
+            "sctype_fails_to_solve",
+        );
         let settled = settle::settle(system, self, solution).into_iter();
         let (remote, mut faults): (Vec<_>, Vec<_>) =
             settled.partition(|fault| fault.is_far_fetched(self.evidence));
@@ -258,7 +282,23 @@ impl Judge<'_, '_> {
         }
     }
 
+    /// Reports an internal failure at an equation.
+    fn skip(&mut self, equation: u32, loss: &str) {
+        let site = self.evidence.equations.get(equation as usize).map(|it| &self.evidence.sites[it.site]);
+        let place = site.map_or(Place::Source(FileId(0), Span::default()), Site::place);
+        self.evidence.skipped.push(failure::skipped(place, loss));
+    }
+
     fn verdict(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
+        failure::attempt(|| self.weigh(system, leftover, cycle)).unwrap_or_else(|| {
+            self.skip(cycle.closer().equation, UNJUDGED);
+            Verdict::Harmless
+        })
+    }
+
+    fn weigh(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
+        let closer = self.evidence.equation(cycle.closer().equation);
+        failure::on_request(self.program, self.evidence.sites[closer.site].function, "sctype_fails_to_judge");
         let verdict = match system.view {
             View::Dimension => self.judge_dimension(leftover, cycle),
             View::Scale => self.judge_scale(system, leftover, cycle),

@@ -32,6 +32,15 @@ impl View {
         matches!(self, Self::Dimension | Self::Scale)
     }
 
+    pub fn subject(self) -> &'static str {
+        match self {
+            Self::Dimension => "dimensions",
+            Self::Scale => "scales",
+            Self::Token => "tokens",
+            Self::Decimals => "decimals",
+        }
+    }
+
     fn sees(self, facets: Facets) -> bool {
         if self.is_unit() { facets.has_unit() } else { facets.has_scale() }
     }
@@ -65,7 +74,7 @@ impl System {
         let atoms =
             (0..judge.evidence.symbols.atoms().len()).map(|index| project_atom(view, judge, index)).collect();
         let variables = project_variables(view, judge);
-        let mut system = Self { view, rows: Vec::new(), solver: Solver::default(), atoms, variables };
+        let mut system = Self { atoms, variables, ..Self::empty(view) };
         let evidence = &*judge.evidence;
         // Where no code rescales, no token's decimals can be taken for another's.
         if view == View::Decimals
@@ -76,6 +85,10 @@ impl System {
         }
         system.fill(judge, groups, blamed, dimensions);
         system
+    }
+
+    pub(super) fn empty(view: View) -> Self {
+        Self { view, rows: Vec::new(), solver: Solver::default(), atoms: Vec::new(), variables: Vec::new() }
     }
 
     pub(super) fn fill(

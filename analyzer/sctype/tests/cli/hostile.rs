@@ -142,3 +142,21 @@ fn an_internal_failure_costs_one_function() {
         assert_eq!((run.code, skipped(&run)), (2, vec![expected]), "{name}");
     }
 }
+
+/// Only a build with debug assertions knows these names.
+#[cfg(debug_assertions)]
+#[test]
+fn an_internal_failure_after_evaluation_loses_no_other_finding() {
+    for (name, findings, loss) in [
+        ("sctype_fails_to_judge", 1, "a conflict here was not judged"),
+        ("sctype_fails_to_solve", 2, "the scales of the code that starts here were not checked"),
+        ("sctype_fails_to_explain", 2, "the finding here has no example"),
+        ("sctype_fails_to_recheck", 2, "repairs were not tried"),
+    ] {
+        let body = "returns (uint) { uint start = block.timestamp; return block.number - start; }";
+        let run = with_text(&format!("contract Odd {{ function {name}() public view {body} }}"), MAX_SECONDS);
+        let reasons: Vec<_> = skipped(&run).iter().map(|it| it["reason"].clone()).collect();
+        let expected = (2, findings, vec![json!(format!("internal error: {loss}"))]);
+        assert_eq!((run.code, run.each("file").len(), reasons), expected, "{name}");
+    }
+}

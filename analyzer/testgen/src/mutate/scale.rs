@@ -88,9 +88,7 @@ impl<'a> Constants<'a> {
 
     fn value(&self, expr: &Expr, depth: u32) -> Option<Constant> {
         match &uncast(expr).kind {
-            ExprKind::Number { value, is_time: false } => {
-                Some(Constant { value: value.clone(), seconds: 0 })
-            }
+            ExprKind::Number { value, is_time: false } => Some(Constant { value: value.clone(), seconds: 0 }),
             ExprKind::Name(name) | ExprKind::Member(_, name) if depth < MAX_DEPTH => {
                 self.value(self.0.get(name)?[0], depth + 1)
             }

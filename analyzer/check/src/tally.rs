@@ -1,0 +1,91 @@
+//! Adds up what the parts of a project gave, into one outcome.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_declare::Declarations;
+use sctype_findings::{Coverage, Finding, Label, Outcome, Place};
+use sctype_ir::Program;
+use sctype_syntax::{
+    FileId, Role,
+    ast::{ContractKind, Span},
+};
+
+/// What one part gave, in any order and in any file.
+#[derive(Default)]
+pub struct Tally {
+    /// Of two at one place, the first is kept.
+    pub findings: Vec<Finding>,
+    pub assumptions: Vec<Label>,
+    pub skipped: Vec<Label>,
+    /// Each with whether it was checked.
+    pub operations: Vec<((FileId, Span), bool)>,
+}
+
+pub fn outcome(
+    program: &Program,
+    declarations: &Declarations,
+    tallies: impl IntoIterator<Item = Tally>,
+) -> Outcome {
+    let Tally { mut findings, mut assumptions, mut skipped, operations } =
+        tallies.into_iter().reduce(Tally::and).unwrap_or_default();
+    let is_reported = |file: FileId| matches!(program.sources.file(file).role, Role::Target | Role::Imported);
+    let is_shown = |place: &Place| !matches!(place, Place::Source(file, _) if !is_reported(*file));
+
+    let mut places = FxHashSet::default();
+    findings.retain(|finding| is_shown(&finding.place) && places.insert(finding.place.clone()));
+    let problems = declarations.problems.iter();
+    findings.extend(problems.filter(|it| is_shown(&it.place) && !places.contains(&it.place)).cloned());
+    findings.sort_by(|a, b| a.place.cmp(&b.place));
+
+    assumptions.retain(|label| is_shown(&label.place));
+    assumptions.sort();
+    let mut stated = FxHashSet::default();
+    assumptions.retain(
+        |label| matches!(label.place, Place::Source(file, _) if stated.insert((file, label.message.clone()))),
+    );
+
+    skipped.sort();
+    skipped.dedup();
+    let files = (0..program.sources.files.len() as u32).map(FileId).filter(|&file| is_reported(file));
+    Outcome {
+        findings,
+        assumptions,
+        skipped,
+        coverage: coverage(operations, files),
+        contracts: (program.contracts.iter())
+            .filter(|c| is_reported(c.file) && c.ast.kind != ContractKind::Interface)
+            .count(),
+        functions: program.functions.iter().filter(|f| is_reported(f.home.file) && f.body.is_some()).count(),
+        annotations: declarations.count,
+        typing: Default::default(),
+    }
+}
+
+impl Tally {
+    fn and(mut self, other: Self) -> Self {
+        self.findings.extend(other.findings);
+        self.assumptions.extend(other.assumptions);
+        self.skipped.extend(other.skipped);
+        self.operations.extend(other.operations);
+        self
+    }
+}
+
+/// An operation that several parts share is checked if it is in any of them.
+fn coverage(
+    mut operations: Vec<((FileId, Span), bool)>,
+    files: impl Iterator<Item = FileId>,
+) -> Vec<Coverage> {
+    operations.sort_unstable_by_key(|&(place, is_checked)| (place, !is_checked));
+    operations.dedup_by_key(|operation| operation.0);
+    let mut counts = FxHashMap::<FileId, (usize, usize)>::default();
+    for ((file, _), is_checked) in operations {
+        let (all, checked) = counts.entry(file).or_default();
+        *all += 1;
+        *checked += usize::from(is_checked);
+    }
+    let of_file = |file| {
+        let (operations, checked) = counts.get(&file).copied().unwrap_or_default();
+        Coverage { file, operations, checked }
+    };
+    files.map(of_file).collect()
+}
