@@ -9,7 +9,7 @@ use sctype_declare::Declarations;
 use sctype_findings::{Class, Rule};
 use sctype_ir::Program;
 use sctype_syntax::Sources;
-use sctype_units::{Meaning, Operation, combine};
+use sctype_units::{Meaning, Operation, combine, is_judged};
 use walkdir::WalkDir;
 
 /// The key of each of [`Meaning::ALL`] in a type file.
@@ -84,14 +84,13 @@ fn every_cell_of_the_financial_table_reaches_the_user() {
             );
 
             let start = match result {
-                // Two amounts multiplied or divided are a step towards a pro-rata share.
-                _ if matches!(operation, Multiply | Divide) && a.is_amount() && b.is_amount() => {
+                _ if !is_judged(a, operation, b) => {
                     unjudged += 1;
                     continue;
                 }
                 Some(_) if operation == Compare => continue,
-                Some(result) => format!("{} cannot be added to", result.name()),
-                None => format!("{} cannot be", a.name()),
+                Some(result) => format!("{} cannot be increased by", result.phrase()),
+                None => format!("{} cannot be", a.phrase()),
             };
             illegal += usize::from(result.is_none());
             expected.insert(
@@ -113,7 +112,10 @@ fn every_cell_of_the_financial_table_reaches_the_user() {
         }
     }
     assert!(wrong.is_empty() && expected.is_empty(), "wrong: {wrong:#?}\nmissing: {expected:#?}");
-    println!("{} cells: {illegal} reported as illegal, {unjudged} not judged", code.lines().count());
+    println!(
+        "{} cells: {illegal} reported as illegal, {unjudged} steps of a pro-rata share",
+        code.lines().count()
+    );
 }
 
 fn fixtures(folder: &str) -> Vec<(String, String)> {

@@ -38,10 +38,11 @@ impl<'a> Report<'a> {
             lines.extend(excerpt.render(gutter, finding.level, colour));
         }
 
-        // The message would only repeat what two labelled operands and the notes say together.
-        let needs_message =
-            finding.operands.len() == 1 || (finding.operands.len() > 1 && finding.notes.is_empty());
-        let notes = needs_message.then(|| finding.message.clone()).into_iter().chain(details(finding));
+        // Without operands, the message is the label.
+        let notes = (!finding.operands.is_empty())
+            .then(|| finding.message.clone())
+            .into_iter()
+            .chain(details(finding));
         lines.extend(notes.map(|note| format!("{} {}", margin(" ="), one_line(&note))));
         lines
     }

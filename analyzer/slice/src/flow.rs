@@ -67,6 +67,17 @@ impl<'a> Flow<'a> {
         self.spelled.get(&span).map(|&value| Operand { value, span })
     }
 
+    /// The value that is returned under some text. A named result's declaration also stands for its first value.
+    pub fn returned(&self, span: Span) -> Option<Operand> {
+        let mut found = None;
+        self.body.walk(&mut |instruction| {
+            if let Instruction::Return(values) = instruction {
+                found = values.iter().copied().find(|value| value.span == span).or(found);
+            }
+        });
+        found
+    }
+
     pub fn source(&self, span: Span) -> &'a str {
         self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
     }

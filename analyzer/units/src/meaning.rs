@@ -51,7 +51,13 @@ pub enum Operation {
     Compare,
 }
 
-/// The meaning of `left operation right`, or `None` if the operation is illegal.
+/// A product or a quotient of two amounts is a step towards a pro-rata share, such as
+/// `shares * totalDebt / totalShares`. Any two amounts may meet there, and the result has no meaning.
+pub fn is_judged(left: Meaning, operation: Operation, right: Meaning) -> bool {
+    !(matches!(operation, Operation::Multiply | Operation::Divide) && left.is_amount() && right.is_amount())
+}
+
+/// The meaning of `left operation right`, or `None` if the operation is illegal or is not judged.
 /// A legal comparison gives `left`.
 pub fn combine(left: Meaning, operation: Operation, right: Meaning) -> Option<Meaning> {
     use Operation::{Add, Compare, Subtract};
@@ -84,18 +90,6 @@ fn combine_wide(left: Meaning, operation: Operation, right: Meaning) -> Option<M
         Operation::Divide => quotient(left, right),
         Operation::Compare => comparable(left, right).then_some(left),
     }
-}
-
-/// The meaning of `left * right / divisor`. Among three amounts this is a pro-rata share, which is
-/// an amount again; taken one operator at a time it would come out as a price.
-pub fn proportion(left: Meaning, right: Meaning, divisor: Meaning) -> Option<Meaning> {
-    if left.is_amount() && right.is_amount() && divisor.is_amount() {
-        let left_cancels = right != divisor && (left == divisor || left == Reserve);
-        let (kept, cancelled) = if left_cancels { (right, left) } else { (left, right) };
-        // A holder's part of a reserve is a balance, not a reserve.
-        return Some(if kept == Reserve { cancelled } else { kept });
-    }
-    combine(combine(left, Operation::Multiply, right)?, Operation::Divide, divisor)
 }
 
 impl Meaning {
@@ -145,6 +139,15 @@ impl Meaning {
             Gross => "gross amount",
             Principal => "principal",
             Holding => "holding",
+        }
+    }
+
+    /// The name with its article.
+    pub fn phrase(self) -> String {
+        match self {
+            SimpleInterest | CompoundInterest | Principal => self.name().to_owned(),
+            Accrued | FeeFactor | InterestFactor | InterestRate => format!("an {}", self.name()),
+            _ => format!("a {}", self.name()),
         }
     }
 
@@ -253,9 +256,9 @@ fn difference(left: Meaning, right: Meaning) -> Option<Meaning> {
 /// Each pair is listed in one order only.
 fn product(left: Meaning, right: Meaning) -> Option<Meaning> {
     Some(match (left, right) {
-        (amount, Price | Reserve) if amount.is_amount() => amount,
+        (amount, Price) if amount.is_amount() => amount,
         (Price, _) if !right.is_amount() => Price,
-        _ if left == right && (left.is_balance() || left.is_ratio()) => left,
+        _ if left == right && left.is_ratio() => left,
         // The fee would be charged a second time.
         (Net | Final, FeeRate | FeeFactor) => return None,
         (fee, FeeRate) if fee.is_fee() => Fee,
@@ -272,17 +275,9 @@ fn product(left: Meaning, right: Meaning) -> Option<Meaning> {
 
 fn quotient(left: Meaning, right: Meaning) -> Option<Meaning> {
     Some(match (left, right) {
-        _ if left == right && left.is_ratio() => left,
-        _ if left == right => Price,
-        (amount, Price | Reserve) if amount.is_amount() => amount,
-        (Reserve | Debt, balance) | (balance, Debt) if balance.is_balance() => Price,
+        _ if left == right && !left.is_amount() => left,
+        (amount, Price) if amount.is_amount() => amount,
         (Price, ratio) if ratio.is_ratio() => Price,
-        (fee, Raw | Accrued) if fee.is_fee() => FeeRate,
-        (Net, Raw) | (Final, Accrued) => FeeFactor,
-        (Accrued, Raw) | (Final, Net) => InterestFactor,
-        (interest, principal) if interest.is_interest() && (principal.is_balance() || principal == Debt) => {
-            InterestRate
-        }
         // Dividing by a ratio is one half of applying it: by its base, or by an index at entry.
         (Net | Final, FeeFactor) => left,
         (amount, FeeRate) if amount.is_amount() => match product(amount, FeeRate)? {

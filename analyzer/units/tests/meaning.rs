@@ -5,7 +5,7 @@ use std::{env, fmt::Write, fs};
 use sctype_units::{
     Meaning::{self, *},
     Operation::{self, *},
-    combine, proportion,
+    combine, is_judged,
 };
 
 fn pairs() -> impl Iterator<Item = (Meaning, Meaning)> {
@@ -72,7 +72,6 @@ fn correct_accounting_is_legal() {
         (Raw, Multiply, FeeFactor, Net),
         (MultipliedFee, Divide, FeeRate, Fee),
         (DividedFee, Multiply, FeeRate, Fee),
-        (Reserve, Divide, Raw, Price),
         (Raw, Compare, Reserve, Raw),
         (Debt, Compare, Raw, Debt),
     ] {
@@ -100,14 +99,11 @@ fn mistaken_accounting_is_illegal() {
 }
 
 #[test]
-fn a_pro_rata_share_is_an_amount() {
-    assert_eq!(proportion(Raw, Raw, Raw), Some(Raw));
-    assert_eq!(proportion(Raw, Reserve, Reserve), Some(Raw));
-    assert_eq!(proportion(Reserve, Raw, Raw), Some(Raw));
-    assert_eq!(proportion(Reserve, Net, Raw), Some(Net));
-    assert_eq!(proportion(Raw, Debt, Raw), Some(Debt));
-    assert_eq!(proportion(Raw, FeeRate, FeeRate), Some(Fee));
-    assert_eq!(proportion(Net, FeeRate, FeeRate), None);
+fn a_pair_that_is_not_judged_has_no_result() {
+    for ((a, b), operation) in pairs().flat_map(|pair| [(pair, Multiply), (pair, Divide)]) {
+        assert_eq!(is_judged(a, operation, b), !(a.is_amount() && b.is_amount()));
+        assert!(is_judged(a, operation, b) || combine(a, operation, b).is_none(), "{a:?}, {b:?}");
+    }
 }
 
 /// One row for each left operand, with the right operands grouped by the result that they give.

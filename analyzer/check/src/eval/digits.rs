@@ -119,14 +119,20 @@ impl Evaluator<'_, '_> {
         let site = self.site(SiteKind::Operator(op), span, operands.map(|operand| Some(operand.span)));
         let text = &self.program.sources.file(self.frame.file).text;
         let text = crate::explain::excerpt(text, operands[digits].span);
+        let (role, size) =
+            if op == BinaryOp::Div && digits == 1 { ("divisor", "large") } else { ("factor", "small") };
+        // `10 * decimals` is a slip for `10 ** decimals`.
+        let is_slip = op == BinaryOp::Mul && self.out.terms.as_small_integer(other.term) == Some(10);
+        let (used, gap) = if is_slip { (180, 15) } else { (18, 16) };
         self.out.faults.push(Fault {
             rule: Rule::DecimalsAsAmount,
             site,
-            message: format!("`{text}` is a count of digits, but is used as a factor"),
+            message: format!("`{text}` is a count of digits, but is used as a {role}"),
             labels,
-            related: None,
+            related: Vec::new(),
             note: Some(format!(
-                "one whole unit is `10 ** {text}`: with 18 decimals this uses 18 in place of 10^18"
+                "one whole unit is `10 ** {text}`: with 18 decimals this uses {used} in place of 10^18, \
+                 so the result is about 5.6 × 10^{gap} times too {size}"
             )),
             amount: None,
         });

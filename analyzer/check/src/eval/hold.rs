@@ -213,6 +213,7 @@ impl Evaluator<'_, '_> {
     fn hold_number(&mut self, id: AnnotationId, held: &Use, scope: &Scope, via: Option<SiteKind>) -> Value {
         let Some(quantity) = self.annotations.quantity(id) else { return held.value.clone() };
         via.into_iter().for_each(|kind| self.expect_meaning(id, held, kind));
+        self.note_meaning(held.value.term, &[id]);
         let mut value = Value { meaning: quantity.meaning.or(held.value.meaning), ..held.value.clone() };
         let (form, facets) = self.quantity(quantity, scope);
         if !value.is_typed || facets == Facets::Neither {

@@ -1,10 +1,11 @@
 //! Carries financial types forward through the operators, and holds values to declared ones.
 
-use sctype_findings::Rule;
+use sctype_findings::{Label, Rule};
 use sctype_syntax::ast::BinaryOp;
-use sctype_units::{Operation, combine};
+use sctype_units::{Operation, combine, is_judged};
 
 use super::*;
+use crate::explain::meaning::{illegal, misfit};
 
 /// What one entry function has shown about its values.
 #[derive(Default)]
@@ -17,6 +18,8 @@ pub struct Meanings {
     products: FxHashMap<TermId, Meaning>,
     /// Values of no financial type yet, which must turn out to fit one.
     expected: Vec<Expectation>,
+    /// The declarations that gave values their financial types.
+    declared: FxHashMap<(TermId, Meaning), AnnotationId>,
     /// The fees that were taken off something.
     pub deducted: FxHashSet<TermId>,
 }
@@ -25,8 +28,11 @@ struct Expectation {
     term: TermId,
     meaning: Meaning,
     site: SiteId,
-    /// The start of the message.
+    /// The start of the message, and the text of the value.
     demand: String,
+    text: String,
+    /// The declaration that makes the demand.
+    reason: Option<Label>,
 }
 
 impl Evaluator<'_, '_> {
@@ -40,7 +46,7 @@ impl Evaluator<'_, '_> {
     ) -> Option<Meaning> {
         use BinaryOp::*;
         let (operation, verb) = match op {
-            Add => (Operation::Add, "added to"),
+            Add => (Operation::Add, "increased by"),
             Sub => (Operation::Subtract, "reduced by"),
             Mul => (Operation::Multiply, "multiplied by"),
             Div => (Operation::Divide, "divided by"),
@@ -60,16 +66,62 @@ impl Evaluator<'_, '_> {
         let (Some(a), Some(b)) = (a, b) else {
             return self.with_undeclared(op, [&left.value, &right.value], [a, b]);
         };
-        // Products and quotients of two amounts are steps towards a pro-rata share, and say nothing.
-        if matches!(op, Mul | Div) && a.is_amount() && b.is_amount() {
+        if !is_judged(a, operation, b) {
             return None;
         }
         let result = combine(a, operation, b);
         if result.is_none() {
-            let message = format!("{} cannot be {verb} {}", a.name(), b.name());
-            self.report_meaning(site, message, [a, b].map(|meaning| meaning.name().to_owned()), None);
+            let message = format!("{} cannot be {verb} {}", a.phrase(), b.phrase());
+            let note = illegal((a, &self.text(left.span)), operation, (b, &self.text(right.span)));
+            let related = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
+            self.report_meaning(site, message, [a, b].map(Meaning::phrase), related, note);
         }
         result
+    }
+
+    /// Remembers which of these declarations gives a value its financial type.
+    pub(super) fn note_meaning(&mut self, term: TermId, ids: &[AnnotationId]) {
+        let meanings =
+            ids.iter().filter_map(|&id| Some(((term, self.annotations.quantity(id)?.meaning?), id)));
+        self.entry.meanings.declared.extend(meanings);
+    }
+
+    /// The places that give a value its financial type, or else give the nearest of its parts theirs.
+    fn reasons(&self, term: TermId, meaning: Meaning) -> Vec<Label> {
+        const MAX_DEPTH: usize = 5;
+        const MAX_REASONS: usize = 2;
+        let meanings = &self.entry.meanings;
+        let declared =
+            |term, meaning| Some(self.declared_as(*meanings.declared.get(&(term, meaning))?, meaning));
+        let is_here = |site: SiteId| self.out.sites[site].function == self.frame.function;
+        if let Some(&(_, site)) =
+            meanings.passed.get(&term).filter(|passed| passed.0 == meaning && is_here(passed.1))
+        {
+            let passed = || self.out.sites[site].label(format!("passed as {} here", meaning.phrase()));
+            return declared(term, meaning).into_iter().chain([passed()]).collect();
+        }
+        let mut level = vec![term];
+        for _ in 0..MAX_DEPTH {
+            let mut found: Vec<_> = level.iter().filter_map(|&part| declared(part, meaning)).collect();
+            if found.is_empty() && level != [term] {
+                found.extend(level.iter().flat_map(|&part| {
+                    Meaning::ALL.into_iter().filter_map(move |other| declared(part, other))
+                }));
+            }
+            if !found.is_empty() {
+                found.truncate(MAX_REASONS);
+                return found;
+            }
+            level = level.into_iter().flat_map(|part| self.out.terms[part].parts()).collect();
+        }
+        Vec::new()
+    }
+
+    fn declared_as(&self, id: AnnotationId, meaning: Meaning) -> Label {
+        Label {
+            place: self.annotations.get(id).place.clone(),
+            message: format!("declared as {}", meaning.phrase()),
+        }
     }
 
     fn meaning_of(&self, value: &Value) -> Option<Meaning> {
@@ -132,11 +184,10 @@ impl Evaluator<'_, '_> {
             let Term::Input { name, .. } = self.out.terms[bound.value.term] else { continue };
             let is_bound = ["min", "max", "limit"].iter().any(|word| name.to_lowercase().contains(word));
             if is_bound && bound.value.meaning == Some(Meaning::Net) {
-                let demand = format!("`{name}` bounds a net balance, but `{}`", self.text(other.span));
-                self.expect(
-                    Expectation { term: other.value.term, meaning: Meaning::Net, site, demand },
-                    &other.value,
-                );
+                let (demand, text) = (format!("`{name}` bounds a net balance"), self.text(other.span));
+                let (term, meaning) = (other.value.term, Meaning::Net);
+                let reason = self.reasons(bound.value.term, meaning).into_iter().next();
+                self.expect(Expectation { term, meaning, site, demand, text, reason }, &other.value);
             }
         }
     }
@@ -159,8 +210,11 @@ impl Evaluator<'_, '_> {
             _ => "the result is declared as".to_owned(),
         };
         let (term, site) = (held.value.term, self.site(via, held.span, [None, Some(held.span)]));
-        let demand = format!("{destination} {}, but `{}`", meaning.name(), self.text(held.span));
-        self.expect(Expectation { term, meaning, site, demand }, &held.value);
+        let (demand, text) = (format!("{destination} {}", meaning.phrase()), self.text(held.span));
+        // A named result is known by its last assignment.
+        let text = text.split_once(" = ").map_or(&*text, |sides| sides.1).to_owned();
+        let reason = Some(self.declared_as(id, meaning));
+        self.expect(Expectation { term, meaning, site, demand, text, reason }, &held.value);
         if matches!(via, SiteKind::Argument { .. }) && meaning.is_amount() {
             self.entry.meanings.passed.entry(term).or_insert((meaning, site));
         }
@@ -204,9 +258,18 @@ impl Evaluator<'_, '_> {
 
     fn judge_expectation(&mut self, expectation: &Expectation, actual: Meaning, reason: Option<SiteId>) {
         if !actual.fits(expectation.meaning) {
-            let message = format!("{} is {}", expectation.demand, actual.name());
-            let related = reason.map(|site| (site, format!("used as {} here", actual.name())));
-            self.report_meaning(expectation.site, message, Default::default(), related);
+            let Expectation { demand, text, .. } = expectation;
+            let message = format!("{demand}, but `{text}` is {}", actual.phrase());
+            let mut related = Vec::from_iter(expectation.reason.clone());
+            match reason.map(|site| self.out.sites[site]) {
+                Some(site) if matches!(site.kind, SiteKind::Operator(_)) => {
+                    related.push(site.label("a fee is taken off here, which makes a gross amount net"));
+                }
+                Some(site) => related.push(site.label(format!("used as {} here", actual.phrase()))),
+                None => related.extend(self.reasons(expectation.term, actual)),
+            }
+            let note = misfit(text, actual, expectation.meaning);
+            self.report_meaning(expectation.site, message, Default::default(), related, note);
         }
     }
 
@@ -215,10 +278,12 @@ impl Evaluator<'_, '_> {
         site: SiteId,
         message: String,
         labels: [String; 2],
-        related: Option<(SiteId, String)>,
+        mut related: Vec<Label>,
+        note: Option<String>,
     ) {
+        related.dedup();
         let (rule, site) = (Rule::MeaningMismatch, self.visible_site(site));
-        self.out.faults.push(Fault { rule, site, message, labels, related, note: None, amount: None });
+        self.out.faults.push(Fault { rule, site, message, labels, related, note, amount: None });
     }
 
     pub(super) fn text(&self, span: Span) -> String {

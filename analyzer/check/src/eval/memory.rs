@@ -292,6 +292,9 @@ impl Evaluator<'_, '_> {
         let meaning = slot
             .and_then(|slot| self.annotations.meaning(&slot.ids))
             .or(self.declared.meaning_of(reference.family));
+        if let Some(ids) = slot.filter(|_| meaning.is_some()).map(|slot| slot.ids.clone()) {
+            self.note_meaning(now, &ids);
+        }
         let form = self.recent_write(term).map(|write| self.out.equations[write].right.clone());
         Value { meaning, ..Value::typed(now, form.unwrap_or_else(|| self.cell(place))) }
     }

@@ -41,8 +41,8 @@ impl Evaluator<'_, '_> {
                 site,
                 message: "one party is charged the same fee twice: it is taken off what they receive, and collected from them".to_owned(),
                 labels: Default::default(),
-                related: Some((earlier.site, "first charged here".to_owned())),
-                note: None,
+                related: vec![self.out.sites[earlier.site].label("first charged here")],
+                note: Some("they end up short by one whole fee".to_owned()),
                 amount: None,
             });
         }

@@ -40,7 +40,7 @@ impl Evaluator<'_, '_> {
             }
             let text = &self.program.sources.file(here.file).text;
             let (part_text, whole_text) = (excerpt(text, part.span), excerpt(text, whole.span));
-            let verb = if sign == 1 { "added to" } else { "taken off" };
+            let (verb, size) = if sign == 1 { ("added to", "large") } else { ("taken off", "small") };
             let mut labels = [format!("already counts `{part_text}`"), String::new()];
             labels.rotate_left(index);
             self.out.faults.push(Fault {
@@ -48,8 +48,8 @@ impl Evaluator<'_, '_> {
                 site,
                 message: format!("`{part_text}` is counted twice: it was already {verb} `{whole_text}`"),
                 labels,
-                related: Some((earlier, "first counted here".to_owned())),
-                note: None,
+                related: vec![there.label("first counted here")],
+                note: Some(format!("the result is too {size} by `{part_text}`")),
                 amount: Some(part.value.form.clone()),
             });
             return;

@@ -40,8 +40,8 @@ impl Evaluator<'_, '_> {
                 site: withdrawal.site,
                 message: format!("the reserve falls by `{part}` alone, but more than that is paid out of it"),
                 labels: ["reserve".to_owned(), "only a part of the payment".to_owned()],
-                related: Some((site, "the whole is paid here".to_owned())),
-                note: None,
+                related: vec![self.out.sites[site].label("the whole is paid here")],
+                note: Some("the reserve is left too large by the rest of the payment".to_owned()),
                 amount: None,
             });
         }

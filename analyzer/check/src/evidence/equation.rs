@@ -1,5 +1,6 @@
 //! Equations between types, and the places in the source that state them.
 
+use sctype_findings::{Label, Place};
 use sctype_ir::FunctionId;
 use sctype_syntax::{
     FileId,
@@ -32,6 +33,11 @@ pub struct Equation {
 }
 
 impl Equation {
+    /// Whether its right side is the square of a variable.
+    pub fn squares(&self, variable: &Form) -> bool {
+        self.right == variable + variable
+    }
+
     /// One orientation for each pair, so that `a >= b` and `b - a` are seen to be the same.
     pub fn ordered_sides(&self) -> (&Form, &Form) {
         if self.left <= self.right { (&self.left, &self.right) } else { (&self.right, &self.left) }
@@ -77,8 +83,12 @@ pub struct Site {
 }
 
 impl Site {
-    pub fn place(&self) -> sctype_findings::Place {
-        sctype_findings::Place::Source(self.file, self.span)
+    pub fn place(&self) -> Place {
+        Place::Source(self.file, self.span)
+    }
+
+    pub fn label(&self, message: impl Into<String>) -> Label {
+        Label { place: self.place(), message: message.into() }
     }
 }
 

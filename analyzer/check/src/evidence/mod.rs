@@ -91,7 +91,7 @@ pub struct Fault {
     pub message: String,
     /// For the left and the right operand.
     pub labels: [String; 2],
-    pub related: Option<(SiteId, String)>,
+    pub related: Vec<Label>,
     pub note: Option<String>,
     /// A value that must not be a time or a block number, which are often stepped twice.
     pub amount: Option<Form>,
@@ -117,6 +117,14 @@ impl Evidence {
     pub fn rescales(&self, equation: &Equation) -> bool {
         let is_power = |symbol| matches!(self.symbols.as_atom(symbol), Some(Atom::Decimals(term)) if !matches!(self.terms[term], Term::Instance(_)));
         matches!(equation.trust, Trust::Code | Trust::Defining) && equation.right.symbols().any(is_power)
+    }
+
+    /// The family of a form that is one location and nothing else.
+    pub fn family(&self, form: &Form) -> Option<FamilyId> {
+        match form.terms() {
+            [(symbol, _)] if symbol.is_variable() => Some(self.symbols.variables()[symbol.index()].cell?.0),
+            _ => None,
+        }
     }
 
     /// The family and the location of each cell that an equation mentions.

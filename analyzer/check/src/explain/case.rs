@@ -2,7 +2,7 @@
 
 use sctype_findings::Rule;
 use sctype_ir::Operand;
-use sctype_syntax::ast::Name;
+use sctype_syntax::ast::{Name, Span};
 use sctype_units::{Exponent, Form};
 
 use super::{
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     evidence::*,
-    solve::{Conflict, View},
+    solve::{Conflict, Description, View},
 };
 
 /// A longer name for a token hides the sentence around it.
@@ -21,7 +21,9 @@ pub(super) struct Case<'a, 's> {
     pub explainer: &'a Explainer<'a, 's>,
     pub evidence: &'a Evidence,
     pub conflict: &'a Conflict,
-    pub site: &'a Site,
+    /// With the likelier culprit on the right, as are `sides` and `excess`.
+    pub site: Site,
+    pub sides: [&'a Description; 2],
     pub scenes: &'a Scenes<'a>,
     pub scene: Option<&'a Scene<'a>>,
     /// What the right side has that the left lacks. Of all the types here, it alone is certain.
@@ -45,13 +47,51 @@ pub(super) enum Counted {
     Assets,
 }
 
+impl Counted {
+    pub fn is_share(self) -> bool {
+        matches!(self, Self::Shares | Self::In(Atom::Shares(_)))
+    }
+}
+
 impl<'a, 's> Case<'a, 's> {
     pub fn new(explainer: &'a Explainer<'a, 's>, scenes: &'a Scenes, conflict: &'a Conflict) -> Self {
         let evidence = explainer.evidence;
-        let (site, scene) = (&evidence.sites[conflict.site], scenes.of(evidence, conflict.equation));
+        let (site, scene) = (evidence.sites[conflict.site], scenes.of(evidence, conflict.equation));
         // What a rate's divisor lacks, the quotient has too much.
         let sign = if site.kind == SiteKind::Denominator { Exponent::ONE } else { -Exponent::ONE };
-        Self { explainer, evidence, conflict, site, scenes, scene, excess: conflict.leftover.times(sign) }
+        let (sides, excess) = (conflict.sides.each_ref(), conflict.leftover.times(sign));
+        let mut case = Self { explainer, evidence, conflict, site, sides, scenes, scene, excess };
+        if case.suspects_left() {
+            case.site.operands.reverse();
+            case.sides.reverse();
+            case.excess = case.excess.times(-Exponent::ONE);
+        }
+        case
+    }
+
+    /// Of two scales that meet, the one that the function itself changed is the likelier to be wrong.
+    fn suspects_left(&self) -> bool {
+        matches!(self.site.kind, SiteKind::Operator(_))
+            && !self.conflict.view.is_unit()
+            && self.is_rescaled(0)
+            && !self.is_rescaled(1)
+    }
+
+    /// Whether the source has the sides the other way round.
+    pub fn is_reversed(&self) -> bool {
+        self.site != self.evidence.sites[self.conflict.site]
+    }
+
+    pub fn equation(&self) -> &'a Equation {
+        self.evidence.equation(self.conflict.equation)
+    }
+
+    /// The other equations that take part, each with its site and the type of its right side.
+    pub fn others(&self) -> impl Iterator<Item = (&'a Equation, &'a Site, &'a Description)> {
+        self.conflict.witnesses.iter().map(|(index, ty)| {
+            let equation = self.evidence.equation(*index);
+            (equation, &self.evidence.sites[equation.site], ty)
+        })
     }
 
     pub fn rule(&self) -> Rule {
@@ -69,12 +109,25 @@ impl<'a, 's> Case<'a, 's> {
 
     /// The left side, at 0, or the right.
     pub fn operand(&self, side: usize) -> Option<Operand> {
-        self.scene?.flow.operand(self.site.operands[side]?)
+        let (flow, span) = (&self.scene?.flow, self.site.operands[side]?);
+        if self.result_name(span).is_some() { flow.returned(span) } else { flow.operand(span) }
+    }
+
+    /// The name of the result that is declared at a span, if this site returns it.
+    fn result_name(&self, span: Span) -> Option<Name> {
+        let function = self
+            .site
+            .function
+            .filter(|_| matches!(self.site.kind, SiteKind::Definition(None) | SiteKind::Fulfilment))?;
+        self.explainer.program[function].ast.results.iter().find(|result| result.span == span)?.name
     }
 
     /// The text of a side, or the name that it is assigned to.
     pub fn text(&self, side: usize) -> String {
-        let is_assigned = matches!(self.site.kind, SiteKind::Join | SiteKind::Carry(_));
+        if let Some(name) = self.site.operands[side].and_then(|span| self.result_name(span)) {
+            return name.to_string();
+        }
+        let is_assigned = !matches!(self.site.kind, SiteKind::Definition(Some(_)));
         let named = self
             .scene
             .zip(self.operand(side))
@@ -90,7 +143,9 @@ impl<'a, 's> Case<'a, 's> {
         match (self.site.kind, self.text(side)) {
             (SiteKind::Definition(Some(name)), _) => format!("`{name}`"),
             (_, text) if text.len() <= MAX_NAME => format!("`{text}`"),
-            (SiteKind::Operator(_), _) => format!("the {} side", ["left", "right"][side]),
+            (SiteKind::Operator(_), _) => {
+                format!("the {} side", ["left", "right"][side ^ usize::from(self.is_reversed())])
+            }
             (SiteKind::Store, _) => "the new value".to_owned(),
             _ => "the value".to_owned(),
         }
@@ -173,7 +228,7 @@ impl<'a, 's> Case<'a, 's> {
     /// Whether a reader at this place would know the address, so that naming it helps.
     pub fn is_familiar(&self, term: TermId) -> bool {
         // The coarse views may name any token, so there the fine view must bear it out.
-        let mut units = self.conflict.sides.iter().flat_map(|side| side.unit.symbols());
+        let mut units = self.sides.iter().flat_map(|side| side.unit.symbols());
         let is_disputed = self.disputed().any(|other| other == term)
             && (!self.conflict.view.is_coarse()
                 || units.any(|symbol| self.atom(symbol) == Some(Atom::Token(term))));
@@ -198,7 +253,7 @@ impl<'a, 's> Case<'a, 's> {
         if let Term::Instance(contract) = self.evidence.terms[term] { Some(contract) } else { None }
     }
 
-    fn disputed(&self) -> impl Iterator<Item = TermId> {
+    pub fn disputed(&self) -> impl Iterator<Item = TermId> {
         self.excess.symbols().filter_map(|symbol| self.atom(symbol)?.address())
     }
 

@@ -3,47 +3,71 @@
 use sctype_findings::Finding;
 use sctype_units::Form;
 
-use super::{
-    case::{Case, Counted, Exchange},
-    scale::power_of_ten,
-};
-use crate::{evidence::*, solve::View};
+use super::case::{Case, Exchange};
+use crate::evidence::*;
 
 impl Case<'_, '_> {
     pub fn finding(&self) -> Finding {
-        let (message, labels) = match self.sides() {
-            _ if self.conflict.escapes_loop => self.escape(),
-            Some(sides) => self.contrast(sides),
-            None => self.comparison(),
+        let (site, (message, labels)) = match (self.squaring(), self.sides()) {
+            _ if self.conflict.escapes_loop => (&self.site, self.escape()),
+            _ if self.rescales_own_slot() => (&self.site, self.self_rescaling()),
+            (Some(square), Some([_, start])) => (square, self.compounding(start)),
+            (_, Some(sides)) => (&self.site, self.contrast(sides)),
+            (_, None) => (&self.site, self.comparison()),
         };
-        let (note, example) = match self.conflict.view {
-            View::Scale | View::Decimals => {
-                let choices = self.choices();
-                let worked = choices.iter().find_map(|&choice| Some((choice, self.scale_example(choice)?)));
-                let choice = worked.as_ref().map(|worked| worked.0).or(choices.first().copied());
-                (choice.map(|choice| self.size(choice)), worked.map(|worked| worked.1))
-            }
-            _ if self.conflict.escapes_loop => (Some(ESCAPE_EFFECT.to_owned()), None),
-            View::Token => match self.exchange() {
-                Some(exchange) => (Some(self.exchange_effect(exchange)), self.exchange_example(exchange)),
-                None => (Some(self.prices_effect()), None),
-            },
-            View::Dimension => (self.dimension_effect(), self.dimension_example()),
-        };
+        let (size, example) = self.effect();
+        let derivation = self.derivation().filter(|_| !self.rescales_own_slot());
+        let doubt =
+            self.other_path().map(|_| "the two paths disagree, and the slip may be on either or on both");
         Finding {
-            operands: self.explainer.operands(self.conflict.site, labels),
-            related: self.witnesses(),
-            notes: Vec::from_iter(note),
+            operands: self.explainer.operands(site, labels),
+            related: self.witnesses(site),
+            notes: derivation.into_iter().chain(doubt.map(str::to_owned)).chain(size).collect(),
             example,
-            ..self.explainer.finding(self.rule(), self.conflict.site, message)
+            ..self.explainer.finding(self.rule(), site, message)
         }
+    }
+
+    /// The value that another branch brings to the same φ node, if it is a formula too.
+    pub fn other_path(&self) -> Option<&Site> {
+        let own = self.equation();
+        let is_twin = |other: &Equation| other.left == own.left && !other.is_parameter;
+        let mut joins = self.others().filter(|other| other.1.kind == SiteKind::Join && is_twin(other.0));
+        joins.next().map(|other| other.1).filter(|_| self.site.kind == SiteKind::Join)
+    }
+
+    /// Whether sctype.toml or a comment gives the left side its type.
+    fn is_declared(&self) -> bool {
+        self.others().any(|(equation, site, _)| {
+            matches!(site.kind, SiteKind::Annotation { .. }) && equation.right == self.equation().left
+        })
+    }
+
+    fn self_rescaling(&self) -> (String, [String; 2]) {
+        let (slot, difference) = (self.explainer.slot(&self.site), self.difference());
+        let message = format!(
+            "the old value of {slot} is scaled along with what is added to it, so it {difference} when it is stored again"
+        );
+        (message, [0, 1].map(|_| format!("scales the old value of {slot} too")))
+    }
+
+    fn compounding(&self, start: String) -> (String, [String; 2]) {
+        let name = self.text(1);
+        let message = format!(
+            "`{name}` enters the loop as {start}, and each turn squares it without taking one scale off"
+        );
+        (message, [0, 1].map(|_| format!("doubles the decimals of `{name}` in each turn")))
     }
 
     /// Both types, if each has a phrase of its own.
     fn sides(&self) -> Option<[String; 2]> {
-        let sides = &self.conflict.sides;
-        match (sides.each_ref().map(|side| self.phrase(side)), self.exchange()) {
-            ([Some(left), Some(right)], _) if left != right => Some([left, right]),
+        let sides = self.sides;
+        match (sides.map(|side| self.phrase(side)), self.exchange()) {
+            ([Some(left), Some(right)], _)
+                if left != right && (self.conflict.view.is_unit() || self.sides_show_gap()) =>
+            {
+                Some([left, right])
+            }
             (_, Some(Exchange { given, needed, power: 1 }))
                 if sides.iter().all(|side| side.dimension == Form::of(Symbols::AMOUNT)) =>
             {
@@ -56,10 +80,14 @@ impl Case<'_, '_> {
     fn contrast(&self, [left, right]: [String; 2]) -> (String, [String; 2]) {
         let [a, b] = [0, 1].map(|side| self.text(side));
         let message = match self.site.kind {
+            SiteKind::Operator(_) if self.is_reversed() => format!("`{b}` is {right}, but `{a}` is {left}"),
             SiteKind::Operator(_) => format!("`{a}` is {left}, but `{b}` is {right}"),
             SiteKind::ShiftCount => format!("a shift takes a plain count of bits, but `{b}` is {right}"),
+            SiteKind::Store if self.is_declared() => {
+                format!("{} is declared as {left}, but `{b}` is {right}", self.explainer.slot(&self.site))
+            }
             SiteKind::Store => {
-                format!("{} holds {left} elsewhere, but `{b}` is {right}", self.explainer.slot(self.site))
+                format!("{} holds {left} elsewhere, but `{b}` is {right}", self.explainer.slot(&self.site))
             }
             SiteKind::Definition(Some(name)) => format!("`{name}` is used as {left}, but `{b}` is {right}"),
             SiteKind::Definition(None) => format!("the result is used as {left}, but `{b}` is {right}"),
@@ -67,7 +95,13 @@ impl Case<'_, '_> {
                 format!("the rate in `{b}` is {left} elsewhere, but is divided here as {right}")
             }
             SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
-            SiteKind::Carry(_) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
+            SiteKind::Carry(true) => {
+                format!("one turn leaves `{b}` as {right}, but the next uses it as {left}")
+            }
+            SiteKind::Carry(false) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
+            SiteKind::Join if self.other_path().is_some() => {
+                format!("`{b}` is {right} on this path, but another path gives {left}")
+            }
             SiteKind::Join => format!("`{b}` is {right} on this path, but is then used as {left}"),
             SiteKind::Argument { function, parameter } => {
                 format!("`{function}` uses `{parameter}` as {left}, but is given `{b}`, {right}")
@@ -90,7 +124,7 @@ impl Case<'_, '_> {
         match self.site.operands {
             [Some(_), Some(_)] => (message, [left, right]),
             _ if self.site.kind == SiteKind::Denominator => {
-                (message, [0, 1].map(|_| format!("takes the rate for {right}")))
+                (message, [0, 1].map(|_| format!("divides the rate as if it were {right}")))
             }
             _ => (message, [0, 1].map(|_| format!("{right}, where {left} is needed"))),
         }
@@ -100,12 +134,13 @@ impl Case<'_, '_> {
         let counterpart = match self.site.kind {
             SiteKind::Operator(_) => format!("`{}`", self.text(0)),
             SiteKind::ShiftCount => "a plain count of bits".to_owned(),
-            SiteKind::Store => format!("what {} holds elsewhere", self.explainer.slot(self.site)),
+            SiteKind::Store => format!("what {} holds elsewhere", self.explainer.slot(&self.site)),
             SiteKind::Definition(Some(name)) => format!("how `{name}` is used"),
             SiteKind::Definition(None) | SiteKind::Result { .. } => "how the result is used".to_owned(),
             SiteKind::Denominator => "how the same rate is divided elsewhere".to_owned(),
             SiteKind::Key => "the mapping's other keys".to_owned(),
             SiteKind::Carry(_) => "the loop's other turns".to_owned(),
+            SiteKind::Join if self.other_path().is_some() => "what another path gives".to_owned(),
             SiteKind::Join => "how it is used after this branch".to_owned(),
             SiteKind::Argument { function, parameter } => format!("how `{function}` uses `{parameter}`"),
             SiteKind::Modelled { function } => format!("what `{function}` takes"),
@@ -148,60 +183,4 @@ impl Case<'_, '_> {
         let name = self.site.function.map(|id| self.explainer.program[id].ast.name);
         name.unwrap_or_default().to_string()
     }
-
-    fn exchange_effect(&self, exchange: Exchange) -> String {
-        let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
-        match exchange.power {
-            1 => format!(
-                "nothing converts between {given} and {needed}, so the error is the price of one in the other"
-            ),
-            _ => format!(
-                "the price between {given} and {needed} is applied upside down, so the error is its square"
-            ),
-        }
-    }
-
-    /// `a^2 / b` is what an amount of `a` becomes when its price in `b` is upside down.
-    fn prices_effect(&self) -> String {
-        let unit = &self.conflict.sides[1].unit;
-        let with_power = |power| {
-            let term = unit.terms().iter().find(|term| term.1.to_f64() == power)?;
-            Some(Counted::In(self.atom(term.0)?))
-        };
-        match (unit.terms().len(), with_power(2.0), with_power(-1.0)) {
-            (2, Some(given), Some(needed)) => self.exchange_effect(Exchange { given, needed, power: 2 }),
-            _ => "the sides are off by the prices between these tokens".to_owned(),
-        }
-    }
-
-    fn dimension_effect(&self) -> Option<String> {
-        let [amounts, seconds, blocks] = [Symbols::AMOUNT, Symbols::SECONDS, Symbols::BLOCKS]
-            .map(|atom| self.excess.coefficient(atom).to_f64());
-        let (what, power) = match (amounts, seconds, blocks) {
-            _ if !self.excess.coefficient(Symbols::DIGITS).is_zero() => {
-                return Some(DIGITS_EFFECT.to_owned());
-            }
-            (0.0, 0.0, 0.0) => return None,
-            (0.0, ..) if seconds == -blocks => return Some(CLOCKS_EFFECT.to_owned()),
-            (_, 0.0, 0.0) => ("every amount", amounts),
-            (0.0, ..) => ("every length of time", seconds + blocks),
-            _ => {
-                return Some(
-                    "an amount and a time have nothing to do with each other, so the error has no bound"
-                        .to_owned(),
-                );
-            }
-        };
-        let drift = if power > 0.0 { "runs ahead" } else { "falls behind" };
-        let (subject, factor) = (self.subject(1), power_of_ten(power.abs()));
-        Some(format!(
-            "no constant can repair this: when {what} grows 10 times, {subject} {drift} by a factor of {factor}"
-        ))
-    }
 }
-
-const ESCAPE_EFFECT: &str = "the sum treats one unit of each token as the same thing, so it is off by the prices between those tokens";
-const DIGITS_EFFECT: &str =
-    "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
-const CLOCKS_EFFECT: &str =
-    "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";

@@ -1,6 +1,6 @@
 //! Takes a product or a quotient apart, whether it is written with operators or with calls.
 
-use sctype_ir::{Callee, Op, Operand};
+use sctype_ir::{Call, Callee, Op, Operand};
 use sctype_slice::{Definition, Flow};
 use sctype_syntax::ast::{BinaryOp, Span};
 use sctype_units::Exponent;
@@ -45,14 +45,7 @@ pub fn factors(flow: &Flow, whole: Operand) -> Vec<Factor> {
             vec![factor(left, 1.0, leading), factor(right, sign, removal)]
         }
         Definition::Result(call, _) if !matches!(call.callee, Callee::Method { member: Some(_), .. }) => {
-            let Some(last) = call.arguments.last() else { return Vec::new() };
-            let is_chained = call.arguments[0].span.start == call.span.start;
-            let opening = Span {
-                end: call.arguments.get(usize::from(is_chained)).unwrap_or(last).span.start,
-                ..call.span
-            };
-            let name =
-                flow.source(opening).trim_end().trim_end_matches('(').rsplit('.').next().unwrap_or_default();
+            let Some((name, is_chained)) = callee(flow, call) else { return Vec::new() };
             let removal = after(call.arguments[0], call.span.end).filter(|_| is_chained);
             match (name, &call.arguments[..]) {
                 ("mul", &[a, b]) => vec![factor(a, 1.0, None), factor(b, 1.0, removal)],
@@ -65,6 +58,53 @@ pub fn factors(flow: &Flow, whole: Operand) -> Vec<Factor> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The name of a function as a call spells it, and whether the call follows its first argument.
+fn callee<'a>(flow: &Flow<'a>, call: &Call) -> Option<(&'a str, bool)> {
+    let first = call.arguments.first()?.span;
+    let after = flow.source(Span { start: first.end, ..call.span }).trim_start();
+    let opening = match after.strip_prefix('.') {
+        Some(member) => member.split('(').next()?,
+        None => flow.source(Span { end: first.start, ..call.span }).trim_end().trim_end_matches('('),
+    };
+    Some((opening.rsplit(['.', '(']).next()?.trim(), after.starts_with('.')))
+}
+
+/// Whether a function is named like one that only multiplies or divides.
+pub fn is_arithmetic(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["mul", "div"].iter().any(|word| name.contains(word))
+        && !name.contains("multi")
+        && !name.contains("divid")
+}
+
+/// All that a formula multiplies and divides by. One term stands for a sum, as all are alike.
+pub fn ingredients(flow: &Flow, whole: Operand) -> Vec<Operand> {
+    const MAX_PARTS: usize = 12;
+    let (mut pending, mut found) = (vec![whole], Vec::new());
+    while let Some(operand) = pending.pop().filter(|_| found.len() + pending.len() < MAX_PARTS) {
+        match flow.definition(operand.value) {
+            Definition::Op(&Op::Binary(BinaryOp::Mul | BinaryOp::Div, a, b)) => pending.extend([b, a]),
+            Definition::Op(&Op::Binary(BinaryOp::Add | BinaryOp::Sub, a, b))
+                if found.is_empty() && pending.is_empty() =>
+            {
+                // A running total has its type from what is added to it.
+                pending.push(if matches!(flow.definition(a.value), Definition::Input) { b } else { a });
+            }
+            Definition::Result(call, _) if let Some((name, _)) = callee(flow, call) => {
+                match call.arguments[..] {
+                    [_, second] if name == "add" && found.is_empty() && pending.is_empty() => {
+                        pending.push(second)
+                    }
+                    [_, _, ..] if is_arithmetic(name) => pending.extend(call.arguments.iter().take(3).rev()),
+                    _ => found.push(operand),
+                }
+            }
+            _ => found.push(operand),
+        }
+    }
+    found
 }
 
 /// The expression that a local was last assigned.

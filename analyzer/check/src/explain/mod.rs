@@ -2,14 +2,18 @@
 
 mod case;
 mod conflict;
+mod effect;
 mod example;
 mod formula;
+pub mod meaning;
 mod names;
+mod origin;
 mod phrase;
 mod proposal;
 mod scale;
 mod scene;
 mod statement;
+mod testimony;
 mod witness;
 
 use rustc_hash::FxHashSet;
@@ -18,7 +22,7 @@ use sctype_ir::Program;
 use sctype_syntax::{FileId, ast::Span};
 
 use self::case::Case;
-pub use self::scene::Scenes;
+pub use self::{formula::is_arithmetic, scene::Scenes};
 use crate::{evidence::*, failure, recheck::Proposal, solve::Solution, tally::Tally};
 
 const UNWORDED: &str = "a finding here could not be worded";
@@ -97,16 +101,16 @@ impl Explainer<'_, '_> {
     }
 
     fn fault(&self, fault: &Fault) -> Finding {
+        let site = &self.evidence.sites[fault.site];
         Finding {
-            operands: self.operands(fault.site, fault.labels.clone()),
-            related: fault.related.iter().map(|(site, message)| self.label(*site, message.clone())).collect(),
+            operands: self.operands(site, fault.labels.clone()),
+            related: fault.related.clone(),
             notes: Vec::from_iter(fault.note.clone()),
-            ..self.finding(fault.rule, fault.site, fault.message.clone())
+            ..self.finding(fault.rule, site, fault.message.clone())
         }
     }
 
-    fn finding(&self, rule: Rule, site: SiteId, message: String) -> Finding {
-        let site = &self.evidence.sites[site];
+    fn finding(&self, rule: Rule, site: &Site, message: String) -> Finding {
         let function = site.function.map(|id| &self.program[id]);
         let source = self.program.sources.file(site.file);
         let contains = |span: Span| span.start <= site.span.start && site.span.end <= span.end;
@@ -122,8 +126,7 @@ impl Explainer<'_, '_> {
         }
     }
 
-    fn operands(&self, site: SiteId, messages: [String; 2]) -> Vec<Label> {
-        let site = &self.evidence.sites[site];
+    fn operands(&self, site: &Site, messages: [String; 2]) -> Vec<Label> {
         let labelled = site.operands.into_iter().zip(messages).filter(|operand| !operand.1.is_empty());
         labelled
             .filter_map(|(span, message)| Some(Label { place: Place::Source(site.file, span?), message }))
@@ -131,8 +134,7 @@ impl Explainer<'_, '_> {
     }
 
     fn label(&self, site: SiteId, message: String) -> Label {
-        let site = &self.evidence.sites[site];
-        Label { place: Place::Source(site.file, site.span), message }
+        self.evidence.sites[site].label(message)
     }
 
     pub fn text(&self, file: FileId, span: Span) -> String {

@@ -45,7 +45,9 @@ impl Case<'_, '_> {
         Some(match unit.terms() {
             [(_, Exponent::ONE)] => format!("an amount of {}", self.product(&unit)),
             [a, _] if time.is_zero() && unit.degree().is_zero() && a.1.abs() == Exponent::ONE => {
-                format!("a price in {}", self.product(&unit))
+                // Where amounts are told from pure numbers, the two tokens may well be one.
+                let noun = if self.conflict.view == View::Dimension { "ratio" } else { "price" };
+                format!("a {noun} in {}", self.product(&unit))
             }
             _ => format!("a value in {}", self.product(&unit)),
         })
@@ -122,6 +124,21 @@ impl Case<'_, '_> {
             _ => return None,
         };
         Some(format!("{subject} {scaling}"))
+    }
+
+    /// A type that is too involved for a phrase, as a formula.
+    pub fn in_full(&self, ty: &Description) -> Option<String> {
+        if self.conflict.view == View::Token {
+            let is_short = !ty.unit.has_variables() && (1..=3).contains(&ty.unit.terms().len());
+            return Some(self.product(&ty.unit))
+                .filter(|unit| is_short && !unit.is_empty())
+                .map(|unit| format!("a value in {unit}"));
+        }
+        let scale =
+            Some(self.scale_of(ty)).filter(|scale| scale.is_certain() && !self.conflict.view.is_unit())?;
+        let [above, below] = self.fraction(&scale);
+        let above = if above.is_empty() { "1".to_owned() } else { above.join(" × ") };
+        Some(format!("a number scaled by {}", [vec![above], below].concat().join(" / ")))
     }
 
     /// How the right side differs from the left, as a predicate.

@@ -4,7 +4,7 @@ use std::f64::consts::LOG10_2;
 
 use sctype_units::Form;
 
-use super::{case::Case, scene::Digits};
+use super::{case::Case, scene::Digits, statement::listed};
 use crate::{
     evidence::*,
     solve::{Description, View},
@@ -154,20 +154,43 @@ impl Case<'_, '_> {
     }
 
     /// How far off the right side is.
-    pub fn size(&self, choice: Choice) -> String {
+    pub fn size(&self, subject: &str, choice: Choice) -> String {
         let gap = self.scale(&self.excess);
         let digits = self.ten(&gap, choice) + gap.two * LOG10_2;
         let about = if gap.doubt == (0.0, 0.0) && digits.fract() == 0.0 { "" } else { "about " };
         let conditions = self.conditions(&gap, choice);
         let conditions =
-            if conditions.is_empty() { String::new() } else { format!("if {}, ", conditions.join(" and ")) };
+            if conditions.is_empty() { String::new() } else { format!("if {}, ", listed(&conditions)) };
         let size = if digits.abs() < 1.0 {
             format!("{:.1}", 10f64.powf(digits.abs()))
         } else {
             power_of_ten(digits.abs().round())
         };
         let direction = if digits > 0.0 { "much" } else { "little" };
-        format!("{conditions}{} counts {about}{size} times too {direction}", self.subject(1))
+        let exception = self.right_only(&gap).map(|when| format!("; it is right only {when}"));
+        format!(
+            "{conditions}{subject} counts {about}{size} times too {direction}{}",
+            exception.unwrap_or_default()
+        )
+    }
+
+    /// The decimals that hide the error, if there are any.
+    fn right_only(&self, gap: &Scale) -> Option<String> {
+        match gap.decimals[..] {
+            _ if gap.two != 0.0 || gap.varying != 0.0 || gap.open.is_some() => None,
+            [(_, power)] => {
+                let digits = -gap.ten / power;
+                (digits.fract() == 0.0 && (1.0..=36.0).contains(&digits)).then(|| format!("with {digits}"))
+            }
+            [(_, a), (_, b)] if a == -b && gap.ten == 0.0 => Some("if both have the same".to_owned()),
+            _ => None,
+        }
+    }
+
+    /// Whether the two sides, read apart, differ by the gap. A doubtful literal may be read two ways.
+    pub fn sides_show_gap(&self) -> bool {
+        let [left, right] = self.sides.map(|side| self.scale_of(side));
+        (left.is_certain() && right.is_certain()) || right.ten - left.ten == self.scale(&self.excess).ten
     }
 
     /// Whose decimals they are. An address from far away would only mislead.

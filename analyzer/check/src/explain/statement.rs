@@ -22,6 +22,14 @@ pub fn shortened(line: &str) -> String {
     }
 }
 
+/// "a, b and c".
+pub fn listed(items: &[String]) -> String {
+    match items {
+        [rest @ .., last] if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// Whether the names in `code` are still in scope at a later place: no block has closed between them.
 pub fn is_visible(function: &Function, code: Span, at: Span) -> bool {
     let holds = |outer: Span, inner: Span| outer.start <= inner.start && inner.end <= outer.end;

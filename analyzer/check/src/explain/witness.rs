@@ -1,23 +1,27 @@
 //! Chooses the places that show most plainly where each side's type comes from.
 
-use sctype_findings::Label;
-use sctype_syntax::Role;
-use sctype_units::Form;
-
-use super::case::Case;
-use crate::{
-    evidence::*,
-    solve::{Description, View},
+use sctype_findings::{Label, Place};
+use sctype_slice::Definition;
+use sctype_syntax::{
+    Role,
+    ast::{Mutability, Span},
 };
 
-const MAX_WITNESSES: usize = 3;
+use super::{
+    case::{Case, Counted},
+    formula::is_arithmetic,
+};
+use crate::evidence::*;
+
+const MAX_WITNESSES: usize = 4;
+const MAX_DECLARATIONS: usize = 2;
 
 /// Why a place is worth showing, the best reason first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Worth {
-    /// The faulty operand gets its value here.
+pub(super) enum Worth {
+    /// An operand gets its value here.
     Formula,
-    /// Other code fills the same slot, and the two disagree.
+    /// Other code uses the same value or fills the same slot, and the two disagree.
     Sibling,
     /// A standard fixes a type here, or a factor changes it.
     Origin,
@@ -25,211 +29,171 @@ enum Worth {
     Meeting,
     /// It only hands a value on.
     Passage,
-    /// It takes part, but its type has no words. It is shown only if nothing else is.
+    /// It takes part, but says little. It is shown only if nothing else is.
     Bare,
 }
 
+struct Witness {
+    worth: Worth,
+    /// Whether its type is neither side's, it is in another file, and in another function.
+    distance: (bool, bool, bool),
+    shows_needed_type: bool,
+    label: Label,
+}
+
 impl Case<'_, '_> {
-    pub fn witnesses(&self) -> Vec<Label> {
-        let sources = self.explainer.program.sources;
-        let line = |site: &Site| (site.file, sources.file(site.file).position(site.span.start).0);
-        let needed = self.phrase(&self.conflict.sides[0]);
-        let mut ranked: Vec<_> = (self.conflict.witnesses.iter())
-            .filter_map(|(index, ty)| {
-                let equation = self.evidence.equation(*index);
-                let site = &self.evidence.sites[equation.site];
-                let (worth, message) = self.testimony(equation, ty).filter(|_| self.is_visible(site))?;
-                let is_far = (site.file != self.site.file, site.function != self.site.function);
-                Some(((worth, is_far), self.phrase(ty) == needed, equation.site, message))
-            })
-            .collect();
-        let precedents = self.conflict.precedents.iter().map(|&index| self.evidence.equation(index).site);
-        let precedents = precedents.filter(|&site| self.is_visible(&self.evidence.sites[site]));
-        let message = "uses such as this one give the stored value its type";
-        ranked
-            .extend(precedents.map(|site| ((Worth::Meeting, (true, true)), false, site, message.to_owned())));
-        if ranked.iter().any(|witness| witness.0.0 != Worth::Bare) {
-            ranked.retain(|witness| witness.0.0 != Worth::Bare);
+    /// The places to show beside the finding, which is shown `at` a site.
+    pub fn witnesses(&self, at: &Site) -> Vec<Label> {
+        let mut ranked: Vec<_> =
+            self.assignments().chain(self.testimonies()).chain(self.precedents()).collect();
+        if ranked.iter().any(|witness| witness.worth != Worth::Bare) || self.declaration().is_some() {
+            ranked.retain(|witness| witness.worth != Worth::Bare);
         }
-        ranked.sort_by_key(|witness| witness.0);
+        ranked.sort_by_key(|witness| (witness.worth, witness.distance));
         // The best for each side comes before a second one for either.
-        let other_side =
-            ranked.iter().position(|witness| witness.1 != ranked[0].1 && witness.0.0 < Worth::Passage);
+        let other_side = ranked.iter().position(|witness| {
+            witness.shows_needed_type != ranked[0].shows_needed_type && witness.worth <= Worth::Passage
+        });
         if let Some(position) = other_side {
             ranked[1..=position].rotate_right(1);
         }
-        let (mut lines, mut labels) = (vec![line(self.site)], Vec::<Label>::new());
-        for ((worth, _), _, site, message) in ranked {
-            let is_new = !lines.contains(&line(&self.evidence.sites[site]))
-                && labels.iter().all(|label| label.message != message);
+        let line = |place: &Place| match *place {
+            Place::Source(file, span) => {
+                Some((file, self.explainer.program.sources.file(file).position(span.start).0))
+            }
+            Place::Line { .. } => None,
+        };
+        let (mut lines, mut labels) = (vec![line(&at.place())], Vec::<Label>::new());
+        for Witness { worth, label, .. } in ranked {
+            let is_new = !lines.contains(&line(&label.place))
+                && labels.iter().all(|other| other.message != label.message);
             if is_new
-                && labels.len() < if worth == Worth::Passage { MAX_WITNESSES - 1 } else { MAX_WITNESSES }
+                && labels.len() < if worth == Worth::Passage { MAX_WITNESSES / 2 } else { MAX_WITNESSES }
             {
-                lines.push(line(&self.evidence.sites[site]));
-                labels.push(self.explainer.label(site, message));
+                lines.push(line(&label.place));
+                labels.push(label);
             }
         }
-        self.declarations().take(MAX_WITNESSES - 1).chain(labels).take(MAX_WITNESSES + 1).collect()
+        let token = self.needed_token().filter(|label| !lines.contains(&line(&label.place)));
+        self.declarations().into_iter().take(MAX_DECLARATIONS).chain(labels).chain(token).collect()
+    }
+
+    fn testimonies(&self) -> impl Iterator<Item = Witness> {
+        let sides = self.sides.map(|side| self.phrase(side));
+        self.others().filter_map(move |(equation, site, ty)| {
+            let (worth, message) = self.testimony(equation, ty).filter(|_| self.is_visible(site))?;
+            let phrase = self.phrase(ty);
+            let is_aside = !sides.contains(&phrase) && self.factor_in(equation).is_none();
+            let is_far = site.function != self.site.function && !self.evidence.rescales(equation);
+            Some(Witness {
+                worth: match worth {
+                    _ if self.is_plumbing(equation) => Worth::Bare,
+                    // A type that is neither side's is a step on the way, and explains little alone.
+                    Worth::Origin | Worth::Meeting
+                        if is_aside && is_far && self.conflict.view.is_coarse() =>
+                    {
+                        Worth::Passage
+                    }
+                    _ => worth,
+                },
+                distance: (is_aside, site.file != self.site.file, is_far),
+                shows_needed_type: phrase == sides[0],
+                label: self.explainer.label(equation.site, message),
+            })
+        })
+    }
+
+    /// The checks inside a helper such as `mulDiv` say nothing of this use of it.
+    fn is_plumbing(&self, equation: &Equation) -> bool {
+        let function =
+            self.evidence.sites[equation.site].function.filter(|&id| Some(id) != self.site.function);
+        let function = function.map(|id| self.explainer.program[id].ast);
+        function
+            .is_some_and(|function| function.mutability == Mutability::Pure && is_arithmetic(&function.name))
+    }
+
+    /// The formulas of the operands, unless one is a standard call, which speaks for itself.
+    fn assignments(&self) -> impl Iterator<Item = Witness> {
+        let is_call = |span: Span, side| {
+            self.others().any(|(_, site, _)| {
+                matches!(site.kind, SiteKind::Result { .. })
+                    && site.file == self.site.file
+                    && span.start <= site.span.start
+                    && site.span.end <= span.end
+                    && !self.is_rescaled(side)
+            })
+        };
+        [1, 0].into_iter().filter_map(move |side| {
+            let (_, label) = self.assignment(side).filter(|found| !is_call(found.0, side))?;
+            let worth = match (self.phrase(self.sides[side]), side) {
+                (None, _) if !self.is_computed(side) => Worth::Passage,
+                (_, 1) => Worth::Formula,
+                (Some(_), _) => Worth::Origin,
+                (None, _) => Worth::Meeting,
+            };
+            Some(Witness { worth, distance: Default::default(), shows_needed_type: side == 0, label })
+        })
+    }
+
+    /// The uses that decide how the type of a slot depends on its keys.
+    fn precedents(&self) -> impl Iterator<Item = Witness> {
+        let families = |equation: &Equation| self.evidence.families(equation).collect::<Vec<_>>();
+        let own = families(self.equation());
+        let precedents = self.conflict.precedents.iter().map(|&index| self.evidence.equation(index));
+        precedents.filter(|equation| self.is_visible(&self.evidence.sites[equation.site])).map(
+            move |equation| {
+                let (worth, message) = match families(equation).iter().any(|family| own.contains(family)) {
+                    true => {
+                        (Worth::Meeting, "the same stored value gets its type from uses such as this one")
+                    }
+                    false => (Worth::Bare, "uses such as this one give a stored value its type"),
+                };
+                let label = self.explainer.label(equation.site, message.to_owned());
+                Witness { worth, distance: (true, true, true), shows_needed_type: false, label }
+            },
+        )
+    }
+
+    /// Where the function reads the token that a standard call counts in, such as the first of a path.
+    fn needed_token(&self) -> Option<Label> {
+        let (SiteKind::Modelled { function }, Some(scene)) = (self.site.kind, self.scene) else {
+            return None;
+        };
+        let Counted::In(Atom::Token(token)) = self.exchange()?.needed else { return None };
+        let id = scene.address(token)?;
+        let is_read = matches!(scene.flow.definition(id), Definition::Result(..));
+        let place = Place::Source(self.site.file, scene.flow.span(id).filter(|_| is_read)?);
+        Some(Label { place, message: format!("`{function}` counts in this token") })
     }
 
     pub fn declaration(&self) -> Option<Label> {
-        self.declarations().next()
+        self.declarations().into_iter().next()
     }
 
-    /// The lines of sctype.toml and the comments that take part.
-    fn declarations(&self) -> impl Iterator<Item = Label> {
-        let mut seen = vec![self.conflict.site];
-        self.conflict.witnesses.iter().filter_map(move |(index, _)| {
-            let site = self.evidence.equation(*index).site;
-            let SiteKind::Annotation { id, .. } = self.evidence.sites[site].kind else { return None };
-            let is_new = !seen.contains(&site);
-            seen.push(site);
+    /// The lines of sctype.toml and the comments that take part, first those about the faulty place.
+    fn declarations(&self) -> Vec<Label> {
+        let own = self.equation();
+        let mut annotations: Vec<_> = (self.others())
+            .filter_map(|(equation, site, _)| {
+                let SiteKind::Annotation { id, .. } = site.kind else { return None };
+                (equation.site != own.site).then_some((equation.right != own.left, id))
+            })
+            .collect();
+        annotations.sort_by_key(|annotation| annotation.0);
+        let mut labels = Vec::new();
+        for (_, id) in annotations {
             let place = self.evidence.annotation_places[id.index as usize].clone();
-            is_new.then(|| Label { place, message: "declared here".to_owned() })
-        })
+            let label = Label { place, message: "declared here".to_owned() };
+            if !labels.contains(&label) {
+                labels.push(label);
+            }
+        }
+        labels
     }
 
     fn is_visible(&self, site: &Site) -> bool {
         !matches!(site.kind, SiteKind::Annotation { .. })
             && site.span.end != 0
             && self.explainer.program.sources.file(site.file).role != Role::Support
-    }
-
-    /// What one equation shows, if anything.
-    fn testimony(&self, equation: &Equation, ty: &Description) -> Option<(Worth, String)> {
-        let site = &self.evidence.sites[equation.site];
-        let function = site.function.map(|id| self.explainer.program[id].ast);
-        if site.kind == SiteKind::Store && matches!(equation.trust, Trust::Defining | Trust::Suggested) {
-            return Some((Worth::Origin, "the count of decimals is set here".to_owned()));
-        }
-        let factor = self.factor_in(equation);
-        let is_modelled = matches!(site.kind, SiteKind::Result { .. }) && self.conflict.view == View::Token;
-        let in_full = || {
-            let is_short = !ty.unit.has_variables() && (1..=3).contains(&ty.unit.terms().len());
-            (is_modelled && is_short).then(|| format!("a value in {}", self.product(&ty.unit)))
-        };
-        let Some(phrase) = self.phrase(ty).or_else(|| self.counted_phrase(ty)).or_else(in_full) else {
-            return match site.kind {
-                SiteKind::Promise if self.evidence.symbols.has_rate(&equation.right) => {
-                    Some((Worth::Origin, "shares and assets are converted at a rate here".to_owned()))
-                }
-                SiteKind::Store if self.fills_same_slot(equation) => {
-                    Some((Worth::Sibling, format!("{} gets its other value here", self.explainer.slot(site))))
-                }
-                _ if let Some(factor) = factor => Some((Worth::Origin, format!("{factor} here"))),
-                SiteKind::Definition(Some(name)) => {
-                    Some((Worth::Bare, format!("`{name}` gets its type from this formula")))
-                }
-                SiteKind::Operator(_) => {
-                    let [a, b] =
-                        site.operands.map(|span| self.explainer.text(site.file, span.unwrap_or(site.span)));
-                    Some((Worth::Bare, format!("`{a}` and `{b}` are taken to be alike here")))
-                }
-                _ => None,
-            };
-        };
-        let is_local = site.function == self.site.function;
-        // That some token's balance is an amount goes without saying.
-        let is_obvious =
-            self.conflict.view == View::Dimension && ty.dimension == Form::of(Symbols::AMOUNT) && !is_local;
-        Some(match site.kind {
-            SiteKind::Definition(Some(name))
-                if is_local && name == self.text(1).as_str() && factor.is_none() =>
-            {
-                let message = match self.site.kind {
-                    SiteKind::Carry(_) => {
-                        format!("each turn changes the type of `{name}` here, unless it is {phrase}")
-                    }
-                    _ => format!("`{name}` is computed here as {phrase}"),
-                };
-                (Worth::Formula, message)
-            }
-            SiteKind::ShiftCount => {
-                (Worth::Origin, "used as a count of bits here, so a pure number".to_owned())
-            }
-            SiteKind::Result { .. } | SiteKind::Modelled { .. } if is_obvious => {
-                (Worth::Passage, format!("{phrase} here"))
-            }
-            SiteKind::Store | SiteKind::Operator(_) if self.fills_same_slot(equation) => {
-                let name = function.map(|function| format!("`{}`", function.name));
-                let verb = if site.kind == SiteKind::Store { "stores" } else { "uses it as" };
-                (Worth::Sibling, format!("{} {verb} {phrase}", name.as_deref().unwrap_or("this")))
-            }
-            SiteKind::Result { function } if self.has_atoms(equation) => {
-                (Worth::Origin, format!("`{function}` gives {phrase}"))
-            }
-            SiteKind::Modelled { function } if self.has_atoms(equation) => {
-                (Worth::Origin, format!("`{function}` takes {phrase}"))
-            }
-            SiteKind::Promise | SiteKind::Fulfilment if equation.trust == Trust::Standard => {
-                (Worth::Origin, format!("by the interface, this is {phrase}"))
-            }
-            SiteKind::Promise if equation.trust == Trust::Declared => {
-                (Worth::Origin, format!("declared as {phrase}"))
-            }
-            _ if let Some(factor) = factor => (Worth::Origin, format!("{factor} here, which gives {phrase}")),
-            // The checks inside a math helper say nothing of this use of it.
-            _ if equation.caller.is_some()
-                && function.is_some_and(|f| f.mutability == sctype_syntax::ast::Mutability::Pure)
-                && site.function != self.site.function =>
-            {
-                (Worth::Passage, format!("{phrase} here"))
-            }
-            SiteKind::Operator(_) if self.has_atoms(equation) => {
-                (Worth::Origin, format!("each side is {phrase} here"))
-            }
-            SiteKind::Operator(_) => (Worth::Meeting, format!("each side is {phrase} here")),
-            SiteKind::Store => (Worth::Meeting, format!("{phrase} is stored here")),
-            SiteKind::Definition(Some(name)) => (Worth::Passage, format!("`{name}` is {phrase}")),
-            _ => (Worth::Passage, format!("{phrase} here")),
-        })
-    }
-
-    /// Shares and assets have no atoms, but a value can still be seen to be like one of the sides.
-    fn counted_phrase(&self, ty: &Description) -> Option<String> {
-        let exchange = self.exchange().filter(|exchange| exchange.power == 1)?;
-        let side = self.conflict.sides.iter().position(|side| side.unit == ty.unit)?;
-        let is_amount = ty.dimension == Form::of(Symbols::AMOUNT);
-        is_amount.then(|| format!("an amount of {}", self.counted([exchange.needed, exchange.given][side])))
-    }
-
-    fn fills_same_slot(&self, other: &Equation) -> bool {
-        let family = |form: &Form| match form.terms() {
-            [(symbol, _)] if symbol.is_variable() => {
-                Some(self.evidence.symbols.variables()[symbol.index()].cell?.0)
-            }
-            _ => None,
-        };
-        let own = family(&self.evidence.equation(self.conflict.equation).left);
-        own.is_some()
-            && own == family(&other.left)
-            && self.evidence.sites[other.site].function != self.site.function
-    }
-
-    /// Whether the equation itself brings in a type, rather than passing one on.
-    fn has_atoms(&self, equation: &Equation) -> bool {
-        let mut atoms =
-            equation.left.symbols().chain(equation.right.symbols()).filter_map(|symbol| self.atom(symbol));
-        atoms.any(|atom| match atom {
-            Atom::Ten | Atom::Two | Atom::Decimals(_) => !self.conflict.view.is_unit(),
-            Atom::Seconds | Atom::Blocks => self.conflict.view == View::Dimension,
-            Atom::Literal(_) => false,
-            _ => true,
-        })
-    }
-
-    /// The powers that the code of an equation multiplies and divides by.
-    fn factor_in(&self, equation: &Equation) -> Option<String> {
-        let is_power = |symbol| matches!(self.atom(symbol), Some(Atom::Ten | Atom::Two | Atom::Decimals(_)));
-        let is_formula = equation.trust == Trust::Code && equation.right.has_variables();
-        let powers = equation.right.rename(|symbol| is_power(symbol).then_some(symbol));
-        let [above, below] = self.fraction(&self.scale(&powers)).map(|parts| parts.join(" × "));
-        match (above.is_empty(), below.is_empty()) {
-            _ if self.conflict.view.is_unit() || !is_formula => None,
-            (true, true) => None,
-            (false, true) => Some(format!("multiplied by {above}")),
-            (true, false) => Some(format!("divided by {below}")),
-            (false, false) => Some(format!("multiplied by {above} and divided by {below}")),
-        }
     }
 }

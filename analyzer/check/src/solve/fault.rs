@@ -79,7 +79,9 @@ impl Fault {
                     && self.cycle.groups().any(|site| earlier.cycle.groups().any(|other| other == site))
             } else {
                 // A formula that is wrong in itself gives its callers wrong results.
+                // A loop that squares its variable is wrong for any of them.
                 judge.is_pure(earlier.group())
+                    && here.kind != SiteKind::Carry(false)
                     && self.cycle.groups().any(|site| evidence.sites[site].function == there.function)
             }
     }

@@ -130,8 +130,8 @@ impl System {
                 influence => influence,
             };
             let rank = match trust {
-                // Names are the weakest evidence.
-                _ if evidence.sites[equation.site].kind == SiteKind::Named => {
+                // Names are the weakest evidence, and a cycle that needs no guess is to be found first.
+                _ if matches!(evidence.sites[equation.site].kind, SiteKind::Named | SiteKind::Fraction) => {
                     (Trust::Plausible, influence, false)
                 }
                 Trust::Standard | Trust::Code | Trust::Complement => {

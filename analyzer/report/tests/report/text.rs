@@ -23,6 +23,7 @@ typecheck error: Var name: total Func name: nav in NEW VARIABLE total = cash + l
   ::: src/Vault.sol:10:9
 10 |         lent += amount * 1e12;
    |         ---- scaled to 18 decimals here
+   = `cash` and `lent` have different scales
    = with 6 decimals, `lent` counts 10^12 times too much
 
 Annotation count: 0

@@ -30,17 +30,16 @@ fn a_planted_fault_gives_one_finding_at_its_place() {
 
 #[test]
 fn a_conversion_in_a_base_contract_rules_out_a_peg() {
-    for seed in [32, 49] {
+    for seed in [32, 40, 49, 145] {
         assert_eq!(exactly(&faulty(seed), Some(fault(seed))), Ok(()));
     }
 }
 
-/// FIXME: with 40, mixing two tokens that a feed converts between is taken for a peg.
-/// With 42, an inverted rate between a vault's asset and shares that are no token is missed. With
+/// FIXME: with 42, an inverted rate between a vault's asset and shares that are no token is missed. With
 /// 73 and 209, one wrong use of `prices[token]` outvotes the few right ones.
 #[test]
 fn these_planted_faults_are_missed_or_misplaced() {
-    for seed in [40, 42, 73, 209] {
+    for seed in [42, 73, 209] {
         assert!(exactly(&faulty(seed), Some(fault(seed))).is_err(), "seed {seed} is right now");
     }
 }

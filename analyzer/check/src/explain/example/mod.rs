@@ -14,7 +14,7 @@ use self::{
 use super::{
     case::{Case, Counted, Exchange},
     scale::Choice,
-    statement::shortened,
+    statement::{listed, shortened},
 };
 use crate::evidence::*;
 
@@ -27,14 +27,20 @@ impl Case<'_, '_> {
         let factor = Power::new(self.ten(&gap, choice), gap.two)?;
         let may_vanish = factor.value() < integer(1);
         let results = self.work_out(&[operand], World { choice, dear: None, may_vanish })?;
-        let needed = self.power(self.scene?.seen(operand.value), choice)?.over(factor);
+        let own = match self.scale_of(self.sides[0]) {
+            left if left.is_certain() && !self.sides_show_gap() => {
+                Power::new(self.ten(&left, choice) + f64::from(factor.ten), left.two + gap.two)?
+            }
+            _ => self.power(self.scene?.seen(operand.value), choice)?,
+        };
+        let needed = own.over(factor);
         let meant = meant(&results[0], factor.value().recip(), needed, gap.doubt == (0.0, 0.0));
         let contrast = meant.map(|meant| match self.site.kind {
             SiteKind::Operator(_) => format!("on the scale of {} it would be {meant}", self.subject(0)),
             _ => format!("at the needed scale it would be {meant}"),
         });
         // Two numbers that are close are easier to compare at one scale.
-        let scale = Some(needed).filter(|_| factor.two == 0 && factor.ten.abs() <= 4);
+        let scale = Some(if factor.two == 0 && factor.ten.abs() <= 4 { needed } else { own });
         self.sentence(self.conditions(&gap, choice), &[(1, operand, scale)], &results, choice, contrast)
     }
 
@@ -49,22 +55,40 @@ impl Case<'_, '_> {
         } else {
             [exchange.given, exchange.needed]
         };
-        let is_share = matches!(dear, Counted::Shares | Counted::In(Atom::Shares(_)));
-        let (worth, operand, choice) = (if is_share { 2u64 } else { 2000 }, self.operand(1)?, Choice::USUAL);
+        let (worth, operand, choice) = (worth_of(dear), self.operand(1)?, Choice::USUAL);
         let world = World { choice, dear: Some((unit, worth)), may_vanish: false };
-        let (result, contrast) = match exchange.power {
-            1 => self.at_its_worth(operand, world, integer(worth).pow(power.to_f64() as i32), exchange)?,
-            _ => self.right_way_up(operand, world)?,
+        let (result, meant) = match self.inverted_pair().filter(|_| exchange.power == 2) {
+            Some(pair) => self.right_way_up(operand, pair, world)?,
+            None => self.at_its_worth(operand, world, integer(worth).pow(power.to_f64() as i32))?,
         };
-        let price = match dear {
+        let contrast = meant.map(|meant| match exchange.power {
+            1 if self.sides[1].dimension.is_zero() => format!("the price that is needed is {meant}"),
+            1 => format!("the same worth in {} is {meant}", self.counted(exchange.needed)),
+            _ => format!("with the price the right way up it would be {meant}"),
+        });
+        self.sentence(
+            vec![self.price(dear, cheap)],
+            &[(1, operand, None)],
+            &[result],
+            choice,
+            Some(contrast?),
+        )
+    }
+
+    /// What an example supposes of two tokens.
+    pub(super) fn price(&self, dear: Counted, cheap: Counted) -> String {
+        let worth = worth_of(dear);
+        match dear {
             Counted::Shares => format!("a share is worth {worth} assets"),
-            _ if is_share => format!("a share is worth {worth} {}", self.counted(cheap)),
+            _ if dear.is_share() && cheap.is_share() => {
+                format!("one of the {} is worth {worth} {}", self.counted(dear), self.counted(cheap))
+            }
+            _ if dear.is_share() => format!("a share is worth {worth} {}", self.counted(cheap)),
             _ if self.counted(dear).starts_with("the ") => {
                 format!("{} is worth {worth} times {}", self.counted(dear), self.counted(cheap))
             }
             _ => format!("1 {} is worth {worth} {}", self.counted(dear), self.counted(cheap)),
-        };
-        self.sentence(vec![price], &[(1, operand, None)], &[result], choice, contrast)
+        }
     }
 
     /// The value of an operand, and what it is worth in the needed token.
@@ -73,29 +97,30 @@ impl Case<'_, '_> {
         operand: Operand,
         world: World,
         price: BigRational,
-        exchange: Exchange,
     ) -> Option<(Computed, Option<String>)> {
         let result = self.work_out(&[operand], world)?.pop()?;
         let scale = self.power(self.scene?.seen(operand.value), world.choice)?;
         // The needed token may have other decimals.
-        let needed = match self.scale_of(&self.conflict.sides[0]) {
+        let needed = match self.scale_of(self.sides[0]) {
             needed if needed.is_certain() => Power::new(self.ten(&needed, world.choice), needed.two)?,
             _ => scale,
         };
-        let meant = meant(&result, price * needed.over(scale).value(), needed, true)?;
-        Some((result, Some(format!("the same worth in {} is {meant}", self.counted(exchange.needed)))))
+        let meant = meant(&result, price * needed.over(scale).value(), needed, true);
+        Some((result, meant))
     }
 
-    /// The value of an operand and, if two of its factors are the wrong way round, its value with them exchanged.
-    fn right_way_up(&self, operand: Operand, world: World) -> Option<(Computed, Option<String>)> {
+    /// The value of an operand and its value with two factors exchanged.
+    fn right_way_up(
+        &self,
+        operand: Operand,
+        [above, below]: [Operand; 2],
+        world: World,
+    ) -> Option<(Computed, Option<String>)> {
         let scale = |operand: Operand| self.power(self.scene?.seen(operand.value), world.choice);
-        let Some([above, below]) = self.inverted_pair() else {
-            return Some((self.work_out(&[operand], world)?.pop()?, None));
-        };
         let [a, b, result] = self.work_out(&[above, below, operand], world)?.try_into().ok()?;
         let turn = from_word(b.value) / from_word(a.value) * scale(above)?.over(scale(below)?).value();
         let meant = meant(&result, turn.pow(2), scale(operand)?, true);
-        Some((result, meant.map(|meant| format!("with the price the right way up it would be {meant}"))))
+        Some((result, meant))
     }
 
     /// No factor relates the sides, so the example only shows what they come to.
@@ -153,12 +178,17 @@ impl Case<'_, '_> {
         let outcomes = Some(outcomes.collect::<Vec<_>>().join(" and ")).filter(|text| !text.is_empty());
         let conclusion =
             outcomes.into_iter().chain(contrast).reduce(|first, second| format!("{first}, but {second}"))?;
-        Some(match suppositions.split_last() {
-            None => conclusion,
-            Some((only, [])) => format!("if {only}, {conclusion}"),
-            Some((last, rest)) => format!("if {} and {last}, {conclusion}", rest.join(", ")),
+        Some(if suppositions.is_empty() {
+            conclusion
+        } else {
+            format!("if {}, {conclusion}", listed(&suppositions))
         })
     }
+}
+
+/// How many of the other token one is supposed to be worth.
+pub(super) fn worth_of(dear: Counted) -> u64 {
+    if dear.is_share() { 2 } else { 2000 }
 }
 
 fn is_telling(result: &Computed) -> bool {

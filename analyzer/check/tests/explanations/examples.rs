@@ -1,75 +1,6 @@
-//! The words, the worked examples and the repairs of findings.
+//! Worked examples and repairs.
 
-use std::cell::Cell;
-
-use sctype_check::{Detail, check, check_in_detail};
-use sctype_declare::Declarations;
-use sctype_findings::Finding;
-use sctype_ir::Program;
-use sctype_syntax::Sources;
-
-const HEAD: &str = "
-    interface IERC20 {
-        function decimals() external view returns (uint8);
-        function balanceOf(address owner) external view returns (uint256);
-        function transfer(address to, uint256 amount) external returns (bool);
-    }";
-
-/// A loan book at 18 decimals, for the tests to add a function to.
-const BOOK: &str = "
-    IERC20 asset;
-    uint256 lent;
-    function lend(uint256 amount) external {
-        asset.transfer(msg.sender, amount);
-        lent += amount * 10 ** (18 - asset.decimals());
-    }
-    function lendAgain(uint256 amount) external {
-        asset.transfer(msg.sender, amount);
-        lent += amount * 10 ** (18 - asset.decimals());
-    }";
-
-struct Checked {
-    findings: Vec<Finding>,
-    sources: Sources,
-    rechecks: usize,
-}
-
-fn analyze(members: &str) -> Checked {
-    analyze_file(&format!("{HEAD} contract Main {{ {members} }}"))
-}
-
-fn analyze_file(text: &str) -> Checked {
-    let sources = Sources::from_texts(&[("Main.sol", text)]);
-    assert!(sources.problems.is_empty(), "{:?}", sources.problems);
-    let rechecks = Cell::new(0);
-    let redeclare = |edited: &Sources| {
-        rechecks.set(rechecks.get() + 1);
-        Some(Declarations::from_texts(&[], edited))
-    };
-    let declarations = Declarations::from_texts(&[], &sources);
-    let outcome = check_in_detail(&Program::build(&sources), &declarations, &Detail::None, Some(&redeclare));
-    Checked { findings: outcome.findings, sources, rechecks: rechecks.get() }
-}
-
-impl Checked {
-    fn only(&self) -> &Finding {
-        let [only] = &self.findings[..] else { panic!("expected one finding: {:#?}", self.findings) };
-        only
-    }
-
-    fn example(&self) -> &str {
-        self.only().example.as_deref().unwrap_or("none")
-    }
-
-    /// Asserts that the repairs together leave nothing to find, and that the text then has this code.
-    fn assert_repaired_to(&self, code: &str) {
-        let repairs = self.findings.iter().map(|finding| finding.repair.as_ref().expect(&finding.message));
-        let edited = self.sources.edited(repairs.flat_map(|repair| &repair.edits));
-        assert!(edited.files[0].text.contains(code), "{}", edited.files[0].text);
-        let left = check(&Program::build(&edited), &Declarations::from_texts(&[], &edited)).findings;
-        assert!(left.is_empty(), "{left:#?}");
-    }
-}
+use crate::{BOOK, Checked, analyze, analyze_file};
 
 #[test]
 fn a_raw_amount_in_a_normalised_book_is_shown_beside_the_function_that_does_it_right() {
@@ -82,7 +13,10 @@ fn a_raw_amount_in_a_normalised_book_is_shown_beside_the_function_that_does_it_r
         finding.message,
         "`lent` holds `asset` at 18 decimals elsewhere, but `cash + cash` is `asset` at its own decimals"
     );
-    assert_eq!(finding.notes, ["if `asset` has 6 decimals, `cash + cash` counts 10^12 times too little"]);
+    assert_eq!(
+        finding.notes,
+        ["if `asset` has 6 decimals, `cash + cash` counts 10^12 times too little; it is right only with 18"]
+    );
     assert_eq!(finding.related[0].message, "`lend` uses it as `asset` at 18 decimals");
     assert_eq!(
         checked.example(),
@@ -117,7 +51,10 @@ fn an_example_passes_the_tests_on_its_path() {
 fn a_path_that_no_inputs_take_gets_the_factor_alone() {
     let checked = payment("require(wad > 7 && wad < 5);");
     assert_eq!(checked.example(), "none");
-    assert_eq!(checked.only().notes, ["if `asset` has 6 decimals, `wad / 2` counts 10^12 times too much"]);
+    assert_eq!(
+        checked.only().notes[1..],
+        ["if `asset` has 6 decimals, `wad / 2` counts 10^12 times too much; it is right only with 18"]
+    );
 }
 
 #[test]
@@ -134,7 +71,7 @@ fn a_quotient_is_multiplied_before_it_is_divided() {
 
 #[test]
 fn a_price_upside_down_is_worked_out_both_ways() {
-    let checked = analyze_file(include_str!("fixtures/plants/price_upside_down.sol"));
+    let checked = analyze_file(include_str!("../fixtures/plants/price_upside_down.sol"));
     assert_eq!(
         checked.example(),
         "if 1 `gold` is worth 2000 `silver`, `amount` = 2e18 and `price()` = 2000e18, \

@@ -1,0 +1,146 @@
+//! How large the error of a conflict is, in words and in an example.
+
+use sctype_units::{Exponent, Form};
+
+use super::{
+    case::{Case, Counted, Exchange},
+    example::worth_of,
+    scale::power_of_ten,
+};
+use crate::{
+    evidence::*,
+    solve::{Description, View},
+};
+
+const ESCAPE: &str = "the sum counts one unit of each token the same, so its terms are off by the prices between \
+    those tokens: by a factor of 2000, if one token is worth 2000 of another";
+const DIGITS: &str = "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
+const CLOCKS: &str =
+    "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";
+const UNRELATED: &str = "an amount and a time have nothing to do with each other, so the error has no bound";
+
+impl Case<'_, '_> {
+    /// The size of the error, and an example of it.
+    pub fn effect(&self) -> (Option<String>, Option<String>) {
+        match self.conflict.view {
+            _ if self.conflict.escapes_loop => (Some(ESCAPE.to_owned()), None),
+            View::Scale | View::Decimals => self.scale_effect(),
+            View::Token => match self.exchange() {
+                Some(exchange) => {
+                    let example = self.exchange_example(exchange);
+                    (Some(self.exchange_effect(exchange, example.is_none())), example)
+                }
+                None => (Some(self.prices_effect()), None),
+            },
+            View::Dimension => (self.dimension_effect(), self.dimension_example()),
+        }
+    }
+
+    fn scale_effect(&self) -> (Option<String>, Option<String>) {
+        let choices = self.choices();
+        let size = |subject: String| choices.first().map(|&choice| self.size(&subject, choice));
+        if self.rescales_own_slot() {
+            let slot = self.explainer.slot(&self.site);
+            return (size(format!("after each update, what {slot} held before")), None);
+        }
+        if self.squaring().is_some() {
+            let size = size(format!("after one turn, {}", self.subject(1)));
+            return (size.map(|size| size + ", and more after each further turn"), None);
+        }
+        match choices.iter().find_map(|&choice| Some((choice, self.scale_example(choice)?))) {
+            Some((choice, example)) => (Some(self.size(&self.subject(1), choice)), Some(example)),
+            None => (size(self.subject(1)), None),
+        }
+    }
+
+    /// Whether a slot's old value is a term of its new one, and is scaled along with it.
+    pub fn rescales_own_slot(&self) -> bool {
+        let Equation { left, right, .. } = self.equation();
+        self.site.kind == SiteKind::Store
+            && !self.conflict.view.is_unit()
+            && self.evidence.family(left).is_some()
+            && !(right - left).has_variables()
+    }
+
+    /// The assignment that squares a loop's variable, if the conflict is with its first value.
+    pub fn squaring(&self) -> Option<&Site> {
+        let variable = &self.equation().left;
+        let is_start = self.site.kind == SiteKind::Carry(false) && !self.conflict.view.is_unit();
+        self.others().find(|other| is_start && other.0.squares(variable)).map(|other| other.1)
+    }
+
+    fn exchange_effect(&self, exchange: Exchange, with_size: bool) -> String {
+        let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
+        let effect = match exchange.power {
+            1 => format!(
+                "nothing converts between {given} and {needed}, so the error is the price of one in the other"
+            ),
+            _ => format!(
+                "the price between {given} and {needed} is applied upside down, so the error is its square"
+            ),
+        };
+        if !with_size {
+            return effect;
+        }
+        let is_dear = !exchange.needed.is_share();
+        let [dear, cheap] =
+            if is_dear { [exchange.given, exchange.needed] } else { [exchange.needed, exchange.given] };
+        format!(
+            "{effect}: if {}, {} counts {} times too {}",
+            self.price(dear, cheap),
+            self.subject(1),
+            worth_of(dear).pow(exchange.power.unsigned_abs()),
+            if is_dear { "little" } else { "much" }
+        )
+    }
+
+    /// `a^2 / b` is what an amount of `a` becomes when its price in `b` is upside down.
+    fn prices_effect(&self) -> String {
+        let unit = &self.sides[1].unit;
+        let with_power = |power| {
+            let term = unit.terms().iter().find(|term| term.1.to_f64() == power)?;
+            Some(Counted::In(self.atom(term.0)?))
+        };
+        match (unit.terms().len(), with_power(2.0), with_power(-1.0)) {
+            (2, Some(given), Some(needed)) => {
+                self.exchange_effect(Exchange { given, needed, power: 2 }, true)
+            }
+            _ => "the sides are off by the prices between these tokens".to_owned(),
+        }
+    }
+
+    fn dimension_effect(&self) -> Option<String> {
+        let [amounts, seconds, blocks] = [Symbols::AMOUNT, Symbols::SECONDS, Symbols::BLOCKS]
+            .map(|atom| self.excess.coefficient(atom).to_f64());
+        let (what, power) = match (amounts, seconds, blocks) {
+            _ if !self.excess.coefficient(Symbols::DIGITS).is_zero() => return Some(DIGITS.to_owned()),
+            (0.0, 0.0, 0.0) => return None,
+            _ if self.site.kind == SiteKind::ShiftCount => {
+                return Some(format!(
+                    "each unit of {} doubles or halves the result, and a shift by 256 or more leaves 0",
+                    self.subject(1)
+                ));
+            }
+            (0.0, ..) if seconds == -blocks => return Some(CLOCKS.to_owned()),
+            (_, 0.0, 0.0) => ("every amount", amounts),
+            (0.0, ..) => ("every length of time", seconds + blocks),
+            _ => return Some(UNRELATED.to_owned()),
+        };
+        let sign = if power > 0.0 { Exponent::ONE } else { -Exponent::ONE };
+        let unit = (&self.sides[1].unit - &self.sides[0].unit).times(sign);
+        let factor = Description {
+            dimension: self.excess.times(sign),
+            unit: Some(unit).filter(|unit| unit.terms().len() == 1).unwrap_or_default(),
+            scale: Form::default(),
+            decimals: Form::default(),
+        };
+        let factor = self.phrase(&factor).map(|phrase| format!(" by a factor that is {phrase}"));
+        Some(format!(
+            "{} is too {}{}, so no constant can repair it: when {what} grows 10 times, the error grows {} times",
+            self.subject(1),
+            if power > 0.0 { "large" } else { "small" },
+            factor.unwrap_or_default(),
+            power_of_ten(power.abs())
+        ))
+    }
+}

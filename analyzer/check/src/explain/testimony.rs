@@ -1,0 +1,204 @@
+//! What one equation on the cycle of a conflict says, and how much a reader gains by seeing it.
+
+use sctype_syntax::{ast::Mutability, lexemes};
+use sctype_units::Form;
+
+use super::{case::Case, statement::one_line, witness::Worth};
+use crate::{
+    evidence::*,
+    solve::{Description, View},
+};
+
+impl Case<'_, '_> {
+    /// What one equation shows, if anything.
+    pub(super) fn testimony(&self, equation: &Equation, ty: &Description) -> Option<(Worth, String)> {
+        let site = &self.evidence.sites[equation.site];
+        let function = site.function.map(|id| self.explainer.program[id].ast);
+        if site.kind == SiteKind::Store && matches!(equation.trust, Trust::Defining | Trust::Suggested) {
+            return Some((Worth::Origin, "the count of decimals is set here".to_owned()));
+        }
+        let factor = self.factor_in(equation);
+        if equation.trust == Trust::Plausible {
+            return Some((
+                Worth::Origin,
+                "this first value is a plausible rate only at about 18 decimals".to_owned(),
+            ));
+        }
+        if self.other_path() == Some(site) {
+            let gives = self.phrase(ty).filter(|_| self.phrase(self.sides[1]).is_some());
+            return Some((
+                Worth::Sibling,
+                format!("another path gives {}", gives.as_deref().unwrap_or("this")),
+            ));
+        }
+        let in_full = || self.in_full(ty).filter(|_| matches!(site.kind, SiteKind::Result { .. }));
+        let Some(phrase) = self.phrase(ty).or_else(|| self.counted_phrase(ty)).or_else(in_full) else {
+            return match site.kind {
+                SiteKind::Promise if self.evidence.symbols.has_rate(&equation.right) => {
+                    Some((Worth::Origin, "shares and assets are converted at a rate here".to_owned()))
+                }
+                SiteKind::Store if self.fills_same_slot(equation) => {
+                    Some((Worth::Sibling, format!("{} gets its other value here", self.explainer.slot(site))))
+                }
+                _ if let Some(factor) = factor => Some((Worth::Origin, format!("{factor} here"))),
+                SiteKind::Store if self.uses_left(equation) => {
+                    Some((Worth::Sibling, "it is stored here".to_owned()))
+                }
+                SiteKind::Argument { function, .. } if site.function == self.site.function => {
+                    Some((Worth::Meeting, format!("`{function}` is given this, unchanged")))
+                }
+                SiteKind::Definition(Some(name)) => {
+                    Some((Worth::Bare, format!("`{name}` gets its type from this formula")))
+                }
+                SiteKind::Operator(_) => {
+                    let [a, b] =
+                        site.operands.map(|span| self.explainer.text(site.file, span.unwrap_or(site.span)));
+                    Some((Worth::Meeting, format!("`{a}` and `{b}` are taken to be alike here")))
+                }
+                _ => None,
+            };
+        };
+        let is_local = site.function == self.site.function;
+        // That some token's balance is an amount goes without saying.
+        let is_obvious =
+            self.conflict.view == View::Dimension && ty.dimension == Form::of(Symbols::AMOUNT) && !is_local;
+        Some(match site.kind {
+            SiteKind::Definition(Some(name))
+                if is_local
+                    && name == self.text(1).as_str()
+                    && factor.is_none()
+                    && self.other_path().is_none() =>
+            {
+                let message = match self.site.kind {
+                    SiteKind::Carry(_) => {
+                        format!("each turn changes the type of `{name}` here, unless it is {phrase}")
+                    }
+                    _ => format!("`{name}` is computed here as {phrase}"),
+                };
+                (if self.scene.is_some() { Worth::Meeting } else { Worth::Formula }, message)
+            }
+            SiteKind::Argument { function, .. } if is_local && equation.right == self.equation().right => {
+                let needed = self.phrase(self.sides[1]).unwrap_or(phrase);
+                (Worth::Sibling, format!("`{function}` uses the same value as {needed}"))
+            }
+            SiteKind::Argument { parameter, .. } if site.kind == self.site.kind => {
+                (Worth::Sibling, format!("another call passes this for `{parameter}`, and the two disagree"))
+            }
+            SiteKind::Argument { function, .. } if is_local && self.is_repeated(site) => (
+                Worth::Sibling,
+                format!("`{function}` is also applied here, to {phrase}: the slip may be in either call"),
+            ),
+            SiteKind::Operator(_) if self.uses_left(equation) => {
+                (Worth::Sibling, format!("it is used here, where each side is {phrase}"))
+            }
+            SiteKind::ShiftCount => {
+                (Worth::Origin, "used as a count of bits here, so a pure number".to_owned())
+            }
+            _ if is_obvious && !self.fills_same_slot(equation) => (Worth::Bare, format!("{phrase} here")),
+            SiteKind::Store | SiteKind::Operator(_) if self.fills_same_slot(equation) => {
+                let name = function.map(|function| format!("`{}`", function.name));
+                let verb = if site.kind == SiteKind::Store { "stores" } else { "uses it as" };
+                (Worth::Sibling, format!("{} {verb} {phrase}", name.as_deref().unwrap_or("this")))
+            }
+            SiteKind::Result { function } if self.has_atoms(equation) => {
+                (Worth::Origin, format!("`{function}` gives {phrase}"))
+            }
+            SiteKind::Modelled { function } if self.has_atoms(equation) => {
+                (Worth::Origin, format!("`{function}` takes {phrase}"))
+            }
+            SiteKind::Promise | SiteKind::Fulfilment if equation.trust == Trust::Standard => {
+                (Worth::Origin, format!("by the interface, this is {phrase}"))
+            }
+            SiteKind::Promise if equation.trust == Trust::Declared => {
+                (Worth::Origin, format!("declared as {phrase}"))
+            }
+            _ if let Some(factor) = factor => (Worth::Origin, format!("{factor} here, which gives {phrase}")),
+            // A helper passes on whatever it is given.
+            _ if equation.caller.is_some()
+                && function.is_some_and(|f| f.mutability == Mutability::Pure)
+                && site.function != self.site.function =>
+            {
+                (Worth::Passage, format!("{phrase} here"))
+            }
+            SiteKind::Operator(_) if self.has_atoms(equation) => {
+                (Worth::Origin, format!("each side is {phrase} here"))
+            }
+            SiteKind::Operator(_) => (Worth::Meeting, format!("each side is {phrase} here")),
+            SiteKind::Key => (Worth::Meeting, format!("the mapping's key is {phrase} here")),
+            SiteKind::Store => (Worth::Meeting, format!("{phrase} is stored here")),
+            SiteKind::Definition(Some(name)) => (Worth::Passage, format!("`{name}` is {phrase}")),
+            _ => (Worth::Passage, format!("{phrase} here")),
+        })
+    }
+
+    /// Shares and assets have no atoms, but a value can still be seen to be like one of the sides.
+    fn counted_phrase(&self, ty: &Description) -> Option<String> {
+        let exchange = self.exchange().filter(|exchange| exchange.power == 1)?;
+        let side = self.sides.iter().position(|side| side.unit == ty.unit)?;
+        let is_amount = ty.dimension == Form::of(Symbols::AMOUNT);
+        is_amount.then(|| format!("an amount of {}", self.counted([exchange.needed, exchange.given][side])))
+    }
+
+    /// Whether the faulty place holds another argument for the same parameter.
+    fn is_repeated(&self, argument: &Site) -> bool {
+        let is_inside = |site: &Site| {
+            site.file == self.site.file
+                && self.site.span.start <= site.span.start
+                && site.span.end <= self.site.span.end
+        };
+        self.others().any(|(_, site, _)| site.kind == argument.kind && is_inside(site))
+    }
+
+    /// Whether an equation is a use of the variable or the parameter that the faulty value goes to.
+    fn uses_left(&self, other: &Equation) -> bool {
+        matches!(self.site.kind, SiteKind::Argument { .. } | SiteKind::Definition(_))
+            && [&other.left, &other.right].contains(&&self.equation().left)
+    }
+
+    fn fills_same_slot(&self, other: &Equation) -> bool {
+        let own = self.evidence.family(&self.equation().left);
+        own.is_some()
+            && own == self.evidence.family(&other.left)
+            && self.evidence.sites[other.site].function != self.site.function
+    }
+
+    /// Whether the equation itself brings in a type, rather than passing one on.
+    fn has_atoms(&self, equation: &Equation) -> bool {
+        let mut atoms =
+            equation.left.symbols().chain(equation.right.symbols()).filter_map(|symbol| self.atom(symbol));
+        atoms.any(|atom| match atom {
+            Atom::Ten | Atom::Two | Atom::Decimals(_) => !self.conflict.view.is_unit(),
+            Atom::Seconds | Atom::Blocks => self.conflict.view == View::Dimension,
+            Atom::Literal(_) => false,
+            _ => true,
+        })
+    }
+
+    /// The powers that the code of an equation multiplies and divides by.
+    pub(super) fn factor_in(&self, equation: &Equation) -> Option<String> {
+        let is_power = |symbol| matches!(self.atom(symbol), Some(Atom::Ten | Atom::Two | Atom::Decimals(_)));
+        let is_formula = equation.trust == Trust::Code && equation.right.has_variables();
+        let powers = equation.right.rename(|symbol| is_power(symbol).then_some(symbol));
+        let scale = self.scale(&powers);
+        let [above, below] = self.fraction(&scale).map(|parts| parts.join(" × "));
+        // An operand may bring a power with it, which this code does not apply.
+        let site = &self.evidence.sites[equation.site];
+        let code = one_line(&self.explainer.program.sources.file(site.file).text, site.span);
+        let reads_decimals = code.to_lowercase().contains("decimals");
+        let is_constant = |word: &str| {
+            word.starts_with(|first: char| first.is_ascii_digit())
+                || word.len() > 1 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase)
+        };
+        let has_factor = reads_decimals || lexemes(&code).any(|lexeme| is_constant(lexeme.text));
+        match (above.is_empty(), below.is_empty()) {
+            _ if self.conflict.view.is_unit() || !is_formula || !has_factor => None,
+            (true, true) => None,
+            _ if reads_decimals && code.contains("**") && scale.decimals.is_empty() => {
+                Some("rescaled".to_owned())
+            }
+            (false, true) => Some(format!("multiplied by {above}")),
+            (true, false) => Some(format!("divided by {below}")),
+            (false, false) => Some(format!("multiplied by {above} and divided by {below}")),
+        }
+    }
+}
