@@ -18,7 +18,8 @@ impl Sources {
             let (mut ast, errors) = parse(&text);
             ast.imports.iter_mut().zip(&file.ast.imports).for_each(|(new, old)| new.file = old.file);
             let (name, path, line_starts) = (file.name.clone(), file.path.clone(), line_starts(&text));
-            let file = SourceFile { name, path, text, role: file.role, ast: ast.into(), line_starts };
+            let file =
+                SourceFile { name, path, text: text.into(), role: file.role, ast: ast.into(), line_starts };
             problems.retain(|problem| problem.file != file.name);
             problems.extend(errors.into_iter().map(|error| Problem {
                 file: file.name.clone(),

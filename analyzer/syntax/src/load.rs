@@ -194,7 +194,8 @@ impl Entry {
         }
         let (ast, errors) = parse(&text);
         let line_starts = crate::sources::line_starts(&text);
-        let file = SourceFile { name, path, text, role: Role::Support, ast: ast.into(), line_starts };
+        let file =
+            SourceFile { name, path, text: text.into(), role: Role::Support, ast: ast.into(), line_starts };
         Self { file, errors, imported: Vec::new(), routes: Vec::new() }
     }
 }

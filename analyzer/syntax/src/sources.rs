@@ -23,14 +23,14 @@ pub struct Sources {
     pub left_out: usize,
 }
 
+/// A clone shares the text and the tree.
 #[derive(Clone, Debug)]
 pub struct SourceFile {
     /// Relative to the working directory, with `/`.
     pub name: String,
     pub path: PathBuf,
-    pub text: String,
+    pub text: Arc<str>,
     pub role: Role,
-    /// Shared with the edited copies of the project.
     pub ast: Arc<SourceUnit>,
     /// Byte offset of each line's start.
     pub line_starts: Vec<u32>,

@@ -31,7 +31,7 @@ impl Rewrite {
             Self::ExtractHelpers => |file, rng| extract(file, rng, as_helper),
         };
         let rewritten = |source: &SourceFile| {
-            let mut file = File { name: source.name.clone(), text: source.text.clone() };
+            let mut file = File { name: source.name.clone(), text: source.text.to_string() };
             file.edit(edits(source, &mut rng));
             file
         };

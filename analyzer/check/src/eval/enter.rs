@@ -16,7 +16,7 @@ const MAX_STEPS_PER_CALL: usize = 1_000;
 const CHEAP_STEPS: usize = 250;
 const LEAF_STEPS: usize = 16;
 const SHALLOW_DEPTH: usize = 3;
-const MAX_DEPTH: usize = 14;
+pub const MAX_DEPTH: usize = 14;
 const MAX_EXTERNAL_DEPTH: u8 = 3;
 
 impl Evaluator<'_, '_> {
@@ -79,7 +79,10 @@ impl Evaluator<'_, '_> {
         let steps = self.entry.steps - start;
         // Cheap calls add up where they call each other, as in a diamond-shaped call graph.
         let is_deep_branch = self.entry.stack.len() >= SHALLOW_DEPTH && steps > body.types.len() + LEAF_STEPS;
-        if steps > CHEAP_STEPS || is_deep_branch {
+        if self.heights.of(id) > MAX_DEPTH {
+            // It cannot be followed to its end, and every function on the way down would repeat the attempt.
+            self.spent.insert(call_site, MAX_STEPS_PER_CALL);
+        } else if steps > CHEAP_STEPS || is_deep_branch {
             *self.spent.entry(call_site).or_default() += steps.max(CHEAP_STEPS);
         }
         self.frame = outer;

@@ -1,6 +1,8 @@
 //! Chooses the entry functions: everything that can be called from outside on each deployed
 //! contract, then whatever those did not reach.
 
+use std::cmp::Reverse;
+
 use sctype_findings::{Label, Place};
 use sctype_ir::Type;
 use sctype_syntax::ast::{BinaryOp, FunctionKind, Name, Visibility};
@@ -50,6 +52,7 @@ impl<'a, 's> Evaluator<'a, 's> {
             summaries: FxHashMap::default(),
             address_keys: FxHashSet::default(),
             spent: FxHashMap::default(),
+            heights: &project.heights,
             agenda: Agenda::default(),
             tracer,
             entry: Entry::default(),
@@ -63,7 +66,10 @@ impl<'a, 's> Evaluator<'a, 's> {
 
     pub(super) fn run(&mut self, part: &Part) {
         part.deployed.iter().for_each(|&contract| self.deployed(contract));
-        for &function in &part.rest {
+        // A long chain of calls is entered at its top, or each link would evaluate those below it again.
+        let mut rest = part.rest.clone();
+        rest.sort_by_key(|&id| Reverse(self.heights.of(id).max(enter::MAX_DEPTH)));
+        for function in rest {
             if !self.agenda.visited.contains(&function) {
                 self.agenda.add(self.program[function].home.contract, function);
                 self.run_agenda();

@@ -16,6 +16,7 @@ mod flow;
 mod formula;
 mod fractions;
 mod heap;
+mod heights;
 mod hold;
 mod join;
 mod kernel;
@@ -112,6 +113,7 @@ struct Evaluator<'a, 's> {
     address_keys: FxHashSet<TermId>,
     /// The steps that each costly call has taken so far.
     spent: FxHashMap<(FileId, Span, FunctionId), usize>,
+    heights: &'a heights::Heights,
     agenda: entry::Agenda,
     tracer: Option<trace::Tracer>,
     entry: Entry<'a>,

@@ -11,6 +11,7 @@ pub struct Project<'a, 's> {
     pub program: &'a Program<'s>,
     pub declarations: &'a Declarations,
     pub(super) implementations: link::Implementations,
+    pub(super) heights: heights::Heights,
     /// That of the frame outside every entry.
     pub(super) no_body: Body,
 }
@@ -36,6 +37,7 @@ impl<'a, 's> Project<'a, 's> {
             program,
             declarations,
             implementations: link::Implementations::new(program),
+            heights: heights::Heights::new(program),
             no_body: Body::default(),
         }
     }
