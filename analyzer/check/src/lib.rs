@@ -1,14 +1,16 @@
 //! Infers the unit, the scale and the financial type of every number, and reports contradictions.
 //!
 //! `eval` runs the program symbolically and fills an `Evidence`; `solve` solves its equations and
-//! blames the odd one out; `explain` puts the result in words and proposes repairs, which `recheck`
-//! tries; `types` gives each name its type, if asked. `stages` runs them on each part that `split`
-//! finds, and `tally` adds up the results. Nothing here reads or writes a file.
+//! blames the odd one out; `names` adds the slips that names alone show; `explain` puts the result in
+//! words and proposes repairs, which `recheck` tries; `types` gives each name its type, if asked.
+//! `stages` runs them on each part that `split` finds, and `tally` adds up the results. Nothing here
+//! reads or writes a file.
 
 mod eval;
 mod evidence;
 mod explain;
 mod failure;
+mod names;
 mod recheck;
 mod solve;
 mod split;

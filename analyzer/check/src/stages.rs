@@ -8,7 +8,7 @@ use crate::{
     Detail,
     eval::{Part, Project},
     explain::{self, Scenes},
-    failure,
+    failure, names,
     recheck::{Proposal, Reach},
     solve,
     tally::Tally,
@@ -49,6 +49,9 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
     let mut solution = solve::solve(program, &mut evidence);
 
     let mut losses = Vec::new();
+    or_lose(&mut losses, "names were not compared", || {
+        names::add_faults(program, &project.converters, &visited, &mut evidence, &solution)
+    });
     let scenes = match wording {
         Wording::Brief => Scenes::default(),
         _ => or_lose(&mut losses, "findings have no examples", || {

@@ -4,7 +4,7 @@
 use sctype_syntax::ast::{BinaryOp, Name, Span};
 use smallvec::SmallVec;
 
-use crate::{Constant, FunctionId, Member, Type, VariableId};
+use crate::{Constant, FunctionId, Member, Program, Type, VariableId};
 
 /// An index into [`Body::types`]. The parameters are the first values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -157,6 +157,15 @@ pub enum Callee {
     /// A call on the first argument, which has this type. If the type's source is absent, the
     /// call may instead belong to one of the libraries.
     Method { ty: Type, name: Name, member: Option<Member>, libraries: Vec<Name> },
+}
+
+impl Callee {
+    pub fn name(&self, program: &Program) -> Name {
+        match self {
+            Self::Static(id) | Self::Virtual(id) | Self::Super(id) => program[*id].ast.name,
+            Self::Library(_, name) | Self::Absent(name) | Self::Method { name, .. } => *name,
+        }
+    }
 }
 
 impl Body {

@@ -30,6 +30,12 @@ impl Evaluator<'_, '_> {
             Lt | Le | Gt | Ge | Eq | Ne => {
                 let (left, right) = (self.as_threshold(left), self.as_threshold(right));
                 let equation = self.agree(op, &left, &right, span);
+                if matches!(op, Le | Lt | Gt) {
+                    self.hint_limit(&left.value, b, span);
+                }
+                if b == Terms::ZERO {
+                    self.drop_test_of_both(&left);
+                }
                 self.entry.comparisons.extend(equation.map(|equation| ((a, b), equation)));
                 return Value::plain(self.comparison(op, a, b));
             }
@@ -42,6 +48,21 @@ impl Evaluator<'_, '_> {
             }
         };
         Value { meaning, ..value }
+    }
+
+    /// `a + b > 0` only asks whether there is any of either.
+    fn drop_test_of_both(&mut self, tested: &Use) {
+        let Some(&Sum { site, equation: Some(equation), .. }) = self.entry.sums.get(&tested.value.term)
+        else {
+            return;
+        };
+        let Site { kind, span, .. } = self.out.sites[site];
+        if kind == SiteKind::Operator(BinaryOp::Add)
+            && tested.span.start <= span.start
+            && span.end <= tested.span.end
+        {
+            self.out.equations[equation].facets = Facets::Neither;
+        }
     }
 
     /// In a comparison, `x / 1e9` is as likely a small part of `x` as `x` at another scale.

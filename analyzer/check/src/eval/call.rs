@@ -19,10 +19,7 @@ impl Evaluator<'_, '_> {
         let program = self.program;
         let arguments: Vec<_> = call.arguments.iter().map(|&argument| self.operand(argument)).collect();
         let results: Vec<_> = call.results.iter().map(|&result| self.frame.body.ty(result).clone()).collect();
-        let name = match &call.callee {
-            Callee::Static(id) | Callee::Virtual(id) | Callee::Super(id) => program[*id].ast.name,
-            Callee::Library(_, name) | Callee::Absent(name) | Callee::Method { name, .. } => *name,
-        };
+        let name = call.callee.name(program);
         if let Some(sent) = call.value.map(|value| self.operand(value)).filter(|sent| sent.value.is_typed) {
             let site = self.site(SiteKind::Modelled { function: name }, sent.span, [None, Some(sent.span)]);
             let ether = self.atom(Atom::Token(Terms::NATIVE));
@@ -56,6 +53,7 @@ impl Evaluator<'_, '_> {
                 let term = self.out.terms.fresh();
                 self.unknown_of(ty, term)
             });
+            let value = self.unpack_decimals(name, value);
             *self.entry.returned.entry(value.term).or_default() += 1;
             self.set(result, value);
         }
@@ -77,7 +75,7 @@ impl Evaluator<'_, '_> {
     }
 
     /// A model wins over a library's body, which is often assembly.
-    fn call_library(&mut self, id: FunctionId, call: Invocation) -> Option<Vec<Value>> {
+    pub(super) fn call_library(&mut self, id: FunctionId, call: Invocation) -> Option<Vec<Value>> {
         let (program, function) = (self.program, &self.program[id]);
         if function.results.iter().chain(function.parameters.first()).any(|ty| matches!(ty, Type::Struct(_)))
         {

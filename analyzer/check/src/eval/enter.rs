@@ -26,7 +26,7 @@ impl Evaluator<'_, '_> {
         let body = function.body.as_ref().filter(|_| function.parameters.len() == call.arguments.len())?;
         match self.kernel(id) {
             Some(Kernel::SquareRoot) => return Some(vec![self.square_root(call.arguments[0].value.clone())]),
-            Some(Kernel::Opaque) => return None,
+            Some(Kernel::Series | Kernel::Opaque) => return None,
             None => {}
         }
         if let Some(values) = self.apply_wrapper(id, call) {

@@ -7,7 +7,7 @@ use sctype_findings::{Label, Place};
 use sctype_ir::Type;
 use sctype_syntax::ast::{BinaryOp, FunctionKind, Name, Visibility};
 
-use super::{trace::Tracer, *};
+use super::{kernel::Kernel, trace::Tracer, *};
 use crate::failure;
 
 /// The functions still to be evaluated on their own.
@@ -44,6 +44,8 @@ impl<'a, 's> Evaluator<'a, 's> {
             wrappers: FxHashMap::default(),
             pairs: FxHashMap::default(),
             twins: FxHashMap::default(),
+            name_readings: FxHashMap::default(),
+            hinted: FxHashSet::default(),
             twin_fields: FxHashMap::default(),
             digit_terms: FxHashSet::default(),
             literals: FxHashMap::default(),
@@ -186,9 +188,13 @@ impl<'a, 's> Evaluator<'a, 's> {
                 self.equate(&reading.form, &result.value.form, site);
             }
         }
-        if self.kernel(id).is_some() {
-            self.forget_since(first);
-            self.out.faults.truncate(faults);
+        match self.kernel(id) {
+            Some(Kernel::Series) => self.keep_scales_since(first),
+            Some(_) => {
+                self.forget_since(first);
+                self.out.faults.truncate(faults);
+            }
+            None => {}
         }
         self.mark_first_deposits(first);
     }

@@ -94,7 +94,11 @@ impl Evaluator<'_, '_> {
             Op::Bool(value) => Value::plain(self.term(Term::Bool(*value))),
             Op::Text(text) => Value::plain(self.term(Term::Text(*text))),
             Op::Environment(what) => self.environment(*what),
-            Op::Load(location) => self.load(*location, ty),
+            Op::Load(location) => {
+                let value = self.load(*location, ty);
+                self.hint_slot(&value, ty, result.span);
+                value
+            }
             Op::Length(array) => Value::plain(self.length(self.get(*array).term)),
             Op::Balance(_) => Value::typed(self.out.terms.fresh(), self.atom(Atom::Token(Terms::NATIVE))),
             Op::Binary(op, left, right) => {
@@ -118,7 +122,9 @@ impl Evaluator<'_, '_> {
             Op::Bind(name, operand) => {
                 let mut value = self.get(operand.value).clone();
                 if self.program.is_numeric(ty) {
+                    value = self.unpack_decimals(*name, value);
                     value = self.define(Some(*name), value, result.span, operand.span);
+                    self.hint(*name, &value, ty, result.span);
                 } else if value.reference.is_none() {
                     value = if ty.is_aggregate() {
                         self.unknown_of(ty, value.term)

@@ -1,20 +1,14 @@
 //! Numbers whose use shows them to be plain fractions, which convert no tokens.
 
-use sctype_syntax::ast::Name;
-
-use super::{literal::power_of_ten, words::words, *};
-
-const FRACTIONS: &[&str] = &["fee", "bps", "percent", "percentage", "slippage", "tax"];
+use super::{literal::power_of_ten, *};
 
 impl Evaluator<'_, '_> {
     /// In `amount * fee / 10000`, the fee is a pure number, and 10000 is its scale.
     pub(super) fn note_fraction(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
         let terms = &self.out.terms;
         let Some(digits @ 2..=5) = terms.as_constant(divisor).and_then(power_of_ten) else { return };
-        let is_fraction =
-            |&term: &TermId| matches!(terms[term], Term::Field(_, name) if names_fraction(name));
-        let mut fractions = factors.into_iter().filter(is_fraction);
-        let (Some(fraction), None) = (fractions.next(), fractions.next()) else { return };
+        let fractions = factors.map(|term| self.names_fraction(term).then_some(term));
+        let ([Some(fraction), None] | [None, Some(fraction)]) = fractions else { return };
         if factors.iter().all(|factor| self.entry.factors.contains_key(factor)) {
             let form = self.entry.factors[&fraction].clone();
             self.state_pure(&form, Trust::Code, span);
@@ -22,6 +16,11 @@ impl Evaluator<'_, '_> {
             let equation = self.equate(&form, &Symbols::power_of_ten(digits), site);
             (equation.facets, equation.trust) = (Facets::Scale, Trust::Denominator);
         }
+    }
+
+    fn names_fraction(&mut self, term: TermId) -> bool {
+        let Term::Field(_, name) = self.out.terms[term] else { return false };
+        self.reading(name).mentions_fraction
     }
 
     /// In `1e18 - x`, `x` is a pure number unless it is an amount or a time.
@@ -38,10 +37,4 @@ impl Evaluator<'_, '_> {
         let equation = self.equate(&Form::default(), form, site);
         (equation.facets, equation.trust) = (Facets::Unit, trust);
     }
-}
-
-/// Other rates, such as an `exchangeRate` or a `rewardRate`, have units.
-fn names_fraction(name: Name) -> bool {
-    let words = words(&name);
-    words == ["rate"] || words.iter().any(|word| FRACTIONS.contains(&word.as_str()))
 }

@@ -12,12 +12,20 @@ use super::*;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kernel {
     SquareRoot,
+    /// A sum of powers with fitted coefficients. It has no units, but keeps to its fixed point.
+    Series,
     Opaque,
 }
 
 impl Evaluator<'_, '_> {
     pub(super) fn kernel(&mut self, id: FunctionId) -> Option<Kernel> {
         *self.kernels.entry(id).or_insert_with(|| classify(self.program, id))
+    }
+
+    pub(super) fn keep_scales_since(&mut self, first: usize) {
+        for equation in &mut self.out.equations[first..] {
+            equation.facets = if equation.facets.has_scale() { Facets::Scale } else { Facets::Neither };
+        }
     }
 }
 
@@ -29,6 +37,7 @@ fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
         return None;
     }
     let (mut bit_operations, mut coefficients, mut rescales, mut has_newton_step) = (0, 0, false, false);
+    let mut is_binary = false;
     let mut divisors = FxHashMap::default();
     body.walk(&mut |instruction| match instruction {
         Instruction::Let(result, Op::Binary(op, left, right)) => match op {
@@ -45,9 +54,14 @@ fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
             }
             _ => {}
         },
-        Instruction::Let(_, Op::Constant(constant)) => coefficients += usize::from(is_coefficient(constant)),
-        Instruction::Let(_, Op::Load(sctype_ir::Location::State(variable))) => {
-            coefficients += usize::from(program[*variable].constant.as_ref().is_some_and(is_coefficient));
+        Instruction::Let(_, op) => {
+            let constant = match op {
+                Op::Constant(constant) => Some(constant),
+                Op::Load(sctype_ir::Location::State(variable)) => program[*variable].constant.as_ref(),
+                _ => None,
+            };
+            coefficients += usize::from(constant.is_some_and(is_coefficient));
+            is_binary |= constant.and_then(literal::power_of_two).is_some_and(|bits| bits >= 32);
         }
         Instruction::Call(_) => rescales = true,
         _ => {}
@@ -56,9 +70,12 @@ fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
     let is_named_root = matches!(function.ast.name.trim_matches('_'), "sqrt" | "squareRoot");
     if (has_newton_step || is_named_root) && !rescales && function.parameters.len() == 1 {
         Some(Kernel::SquareRoot)
+    } else if has_newton_step || is_named_root || (is_pure && bit_operations >= 6) {
+        Some(Kernel::Opaque)
     } else {
-        (has_newton_step || is_named_root || (is_pure && (bit_operations >= 6 || coefficients >= 3)))
-            .then_some(Kernel::Opaque)
+        // In a binary fixed point, a coefficient of two cannot be told from the scale.
+        let kind = if bit_operations == 0 && !is_binary { Kernel::Series } else { Kernel::Opaque };
+        (is_pure && coefficients >= 3).then_some(kind)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use sctype_ir::Constant;
-use sctype_syntax::ast::BinaryOp;
+use sctype_syntax::ast::{BinaryOp, Name};
 use sctype_units::Exponent;
 
 use super::*;
+use crate::names::words;
 
 /// Names lie, so they never make a finding. They may only excuse one: a constant that is not named
 /// like a scale may be a price or a reward that happens to be a power of ten.
@@ -18,7 +19,7 @@ pub enum Role {
     Count,
 }
 
-pub fn role_of(name: sctype_syntax::ast::Name) -> Role {
+fn role_of(name: Name) -> Role {
     const SCALES: &[&str] = &[
         "wad",
         "ray",
@@ -68,6 +69,18 @@ impl Evaluator<'_, '_> {
         Value { term, form, ..Value::default() }
     }
 
+    /// A power of ten that is named as a scale is one, whatever its size.
+    pub(super) fn named_constant(&mut self, name: Name, constant: &Constant) -> Value {
+        let (value, role) = (self.literal(constant), role_of(name));
+        let is_large = value.form.coefficient(Symbols::TEN).is_zero() && constant.seconds == 0;
+        let is_scale = |word: &String| matches!(word.as_str(), "one" | "precision" | "scale" | "denominator");
+        match is_large.then(|| power_of_ten(constant)).flatten().filter(|_| words(&name).iter().any(is_scale))
+        {
+            Some(digits) => Value { form: Symbols::power_of_ten(digits), ..value },
+            None => Value { role, ..value },
+        }
+    }
+
     fn magnitude(&mut self, value: TermId, constant: &Constant) -> Form {
         let size = constant.value.abs();
         let digits = size.to_f64().unwrap_or(0.0).log10();
@@ -76,13 +89,14 @@ impl Evaluator<'_, '_> {
         }
         if let Some(exponent) = scaled_period(constant) {
             // Without a unit of time, a year of seconds may also be a year of one-second blocks.
-            let bounds = Bounds { value, digits: (0, 0), may_be_time: true, may_be_amount: false };
+            let bounds =
+                Bounds { value, digits: (0, 0), may_be_time: true, may_be_amount: false, is_hinted: false };
             let unit = if constant.seconds == 0 { self.atom(Atom::Literal(bounds)) } else { Form::default() };
             return &Symbols::power_of_ten(exponent) + &unit;
         }
         let (least, greatest) = match (power_of_ten(constant), power_of_two(constant)) {
             _ if constant.seconds != 0 => (0.0, digits + 14.0 * f64::from(u8::from(constant.seconds < 0))),
-            (Some(exponent @ (..=18 | 27 | 36)), _) => return Symbols::power_of_ten(exponent),
+            (Some(exponent @ (..=18 | 27 | 36..)), _) => return Symbols::power_of_ten(exponent),
             // As likely a million whole tokens, or 100% at 18 decimals, as a scale.
             (Some(_), _) => (18.0, digits),
             (_, Some(exponent @ 16..)) => return Form::term(Symbols::TWO, Exponent::whole(exponent)),
@@ -99,6 +113,7 @@ impl Evaluator<'_, '_> {
             digits: digits_between,
             may_be_time,
             may_be_amount: digits >= 6.0,
+            is_hinted: false,
         }))
     }
 
@@ -150,6 +165,7 @@ impl Evaluator<'_, '_> {
                     digits: (0, count.ilog10() as i8 + 1),
                     may_be_time: true,
                     may_be_amount: false,
+                    is_hinted: false,
                 };
                 self.atom(Atom::Literal(bounds))
             }
@@ -178,6 +194,7 @@ impl Evaluator<'_, '_> {
             digits,
             may_be_time: may_have_unit,
             may_be_amount: may_have_unit,
+            is_hinted: false,
         }))
     }
 
@@ -218,7 +235,7 @@ fn scaled_period(constant: &Constant) -> Option<i32> {
 }
 
 /// A mask such as `type(uint128).max` counts as the power above it.
-fn power_of_two(constant: &Constant) -> Option<i32> {
+pub fn power_of_two(constant: &Constant) -> Option<i32> {
     let size = constant.value.is_integer().then(|| constant.value.numer().magnitude())?;
     match size.count_ones() {
         1 => Some(size.bits() as i32 - 1),

@@ -112,10 +112,13 @@ impl Evaluator<'_, '_> {
         let annotations = self.annotations.of_state(self.program, context.contract, id);
         match &variable.constant {
             Some(constant) if (is_number && !has_unit) || (!is_number && is_native_marker(constant)) => {
-                let value = if is_number { self.literal(constant) } else { Value::plain(Terms::NATIVE) };
+                let value = if is_number {
+                    self.named_constant(variable.name, constant)
+                } else {
+                    Value::plain(Terms::NATIVE)
+                };
                 Value {
                     meaning: self.annotations.meaning(&annotations).or(self.declared.meaning_of_state(id)),
-                    role: literal::role_of(variable.name),
                     ..value
                 }
             }

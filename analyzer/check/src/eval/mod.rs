@@ -17,6 +17,7 @@ mod formula;
 mod fractions;
 mod heap;
 mod heights;
+mod hints;
 mod hold;
 mod join;
 mod kernel;
@@ -37,7 +38,6 @@ mod signature;
 mod store;
 mod trace;
 mod twins;
-mod words;
 
 pub use literal::power_of_ten;
 pub use part::Part;
@@ -98,6 +98,9 @@ struct Evaluator<'a, 's> {
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
     twins: FxHashMap<Name, Option<twins::Twin>>,
+    name_readings: FxHashMap<Name, hints::Reading>,
+    /// The storage families whose hints have been taken.
+    hinted: FxHashSet<FamilyId>,
     /// The twins that have been seen in each contract or struct.
     twin_fields: FxHashMap<(TermId, Name), twins::Seen>,
     /// Values that are named as decimals and too narrow to be a power of ten.

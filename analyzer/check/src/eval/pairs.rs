@@ -3,7 +3,8 @@
 use sctype_ir::Type;
 use sctype_syntax::ast::Name;
 
-use super::{words::words, *};
+use super::*;
+use crate::names::words;
 
 const TOKEN_WORDS: &[&str] = &["token", "asset", "address"];
 const AMOUNT_WORDS: &[&str] = &["amount", "amt", "tokens"];
@@ -12,6 +13,7 @@ const QUALIFIERS: &[&str] = &["total", "min", "max", "desired", "token", "asset"
 impl Evaluator<'_, '_> {
     /// An amount is in the token that it is named after. This says nothing of its scale.
     pub(super) fn pair_parameters(&mut self, id: FunctionId) {
+        self.hint_parameters(id);
         let values = std::mem::take(&mut self.frame.values);
         self.separate_variables(&self.program[id].ast.parameters, values.iter());
         self.frame.values = values;

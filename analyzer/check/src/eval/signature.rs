@@ -203,6 +203,7 @@ impl<'a> Evaluator<'a, '_> {
     pub(super) fn keep_promises(&mut self, id: FunctionId, results: &[Use]) {
         let function = &self.program[id];
         self.declare_results(id, results.to_vec());
+        self.keep_library_formula(id, results);
         let Some(contract) =
             self.frame.context.contract.filter(|_| function.ast.visibility >= Visibility::Public)
         else {
@@ -212,10 +213,29 @@ impl<'a> Evaluator<'a, '_> {
         let Some(known) = self.known(Owner::Implementation(contract), function.ast.name, arity) else {
             return;
         };
-        let arguments: Vec<_> = (function.ast.parameters.iter().zip(&self.frame.values))
-            .map(|(parameter, value)| Use { value: value.clone(), span: parameter.span })
-            .collect();
-        self.hold_to(known, &arguments, results, function.ast.span);
+        self.hold_to(known, &self.own_arguments(id), results, function.ast.span);
+    }
+
+    fn own_arguments(&self, id: FunctionId) -> Vec<Use> {
+        let parameters = self.program[id].ast.parameters.iter().zip(&self.frame.values);
+        parameters.map(|(parameter, value)| Use { value: value.clone(), span: parameter.span }).collect()
+    }
+
+    /// Callers get a library's model in place of its body, so an edited copy must still fit that.
+    fn keep_library_formula(&mut self, id: FunctionId, results: &[Use]) {
+        let (function, arguments) = (&self.program[id], self.own_arguments(id));
+        let call = Invocation {
+            name: function.ast.name,
+            arguments: &arguments,
+            results: &function.results,
+            span: function.ast.span,
+        };
+        for (modelled, actual) in self.call_library(id, call).unwrap_or_default().iter().zip(results) {
+            if modelled.is_typed && actual.value.is_typed {
+                let site = self.site(SiteKind::LibraryResult, actual.span, [None, Some(actual.span)]);
+                self.equate(&modelled.form, &actual.value.form, site).facets = Facets::Scale;
+            }
+        }
     }
 
     /// Public state variables implement a standard too, as `totalSupply` often does.

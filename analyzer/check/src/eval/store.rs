@@ -12,8 +12,11 @@ use super::{
 };
 
 impl Evaluator<'_, '_> {
-    pub(super) fn store(&mut self, target: Location, ty: &Type, source: Use, span: Span) {
+    pub(super) fn store(&mut self, target: Location, ty: &Type, mut source: Use, span: Span) {
         let mut place = self.place(target);
+        if let Location::Field(_, name) = target {
+            source.value = self.unpack_decimals(name, source.value);
+        }
         // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.
         if let (Location::Element(array, key), true) =
             (target, place.is_indexed && place.reference.copy.is_some())

@@ -3,9 +3,8 @@
 
 use sctype_syntax::ast::{Name, Variable};
 
-use super::{words::words, *};
-
-const QUANTITIES: &[&str] = &["amount", "reserve", "balance", "fee", "fees", "price", "delta", "owed"];
+use super::*;
+use crate::names::{QUANTITIES, words};
 
 /// What two twins have in common, and which of the two a name is.
 pub type Twin = (Name, usize);

@@ -38,6 +38,11 @@ impl Equation {
         self.right == variable + variable
     }
 
+    /// Whether a side is a product or a quotient of two values.
+    pub fn multiplies(&self) -> bool {
+        [&self.left, &self.right].iter().any(|side| side.symbols().filter(|it| it.is_variable()).count() > 1)
+    }
+
     /// One orientation for each pair, so that `a >= b` and `b - a` are seen to be the same.
     pub fn ordered_sides(&self) -> (&Form, &Form) {
         if self.left <= self.right { (&self.left, &self.right) } else { (&self.right, &self.left) }
@@ -67,6 +72,8 @@ pub enum Trust {
     Default,
     /// That two units differ. It comes last, to see whether the rest made them equal.
     Separation,
+    /// That a price or an index has a unit. The rest may well make it a pure number, but not its own inverse.
+    Conversion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -109,6 +116,8 @@ pub enum SiteKind {
     Fraction,
     /// The right side is a parameter that is named after a token beside it.
     Named,
+    /// The right side is what the left should be, going by how it is declared.
+    Hint(Hint),
     /// The left side is a fee, and the right what it is divided by.
     Denominator,
     /// The right side is a key of a mapping.
@@ -130,6 +139,8 @@ pub enum SiteKind {
     Promise,
     /// The right side is a result of a standard function.
     Fulfilment,
+    /// The right side is a result of a copy of a public library, and the left that of its model.
+    LibraryResult,
     /// The left side is what sctype.toml or a comment says. A remark is on a statement or a constant.
     Annotation {
         id: AnnotationId,
@@ -138,6 +149,20 @@ pub enum SiteKind {
     /// The left side is a parameter or a result of an external function that sctype.toml declares.
     Signature,
     Call,
+}
+
+/// Evidence on the number with this name. A pair is the least and the greatest scale, in digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    /// The name ends in a scale, such as `X96` or `Ray`.
+    Suffix(Name),
+    Fraction(Name, (i8, i8)),
+    /// It has too few bits for a large scale.
+    Narrow(Name, (i8, i8)),
+    /// It is a fraction that is compared with a literal.
+    Limit(Name, (i8, i8)),
+    /// It is named like a price or an index.
+    Converts(Name),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -17,7 +17,7 @@ use sctype_syntax::{
     FileId,
     ast::{Name, Span},
 };
-use sctype_units::Form;
+use sctype_units::{Form, Symbol};
 pub use symbol::*;
 use table::Table;
 pub use term::*;
@@ -124,6 +124,14 @@ impl Evidence {
         match form.terms() {
             [(symbol, _)] if symbol.is_variable() => Some(self.symbols.variables()[symbol.index()].cell?.0),
             _ => None,
+        }
+    }
+
+    /// Whether a symbol is neither a variable nor the range that a hint gives one.
+    pub fn is_definite(&self, symbol: Symbol) -> bool {
+        match self.symbols.as_atom(symbol) {
+            Some(Atom::Literal(bounds)) => !bounds.is_hinted,
+            atom => atom.is_some(),
         }
     }
 

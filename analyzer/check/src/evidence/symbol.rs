@@ -55,6 +55,8 @@ pub struct Bounds {
     pub digits: (i8, i8),
     pub may_be_time: bool,
     pub may_be_amount: bool,
+    /// Whether it is the range of a variable, and not that of a literal.
+    pub is_hinted: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

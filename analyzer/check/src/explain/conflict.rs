@@ -11,9 +11,10 @@ impl Case<'_, '_> {
         let (site, (message, labels)) = match (self.squaring(), self.sides()) {
             _ if self.conflict.escapes_loop => (&self.site, self.escape()),
             _ if self.rescales_own_slot() => (&self.site, self.self_rescaling()),
+            _ if let Some(rate) = self.inverted_rate() => (&self.site, self.upside_down(rate)),
             (Some(square), Some([_, start])) => (square, self.compounding(start)),
-            (_, Some(sides)) => (&self.site, self.contrast(sides)),
-            (_, None) => (&self.site, self.comparison()),
+            (_, Some(sides)) if !self.rests_on_a_range() => (&self.site, self.contrast(sides)),
+            _ => (&self.site, self.comparison()),
         };
         let (size, example) = self.effect();
         let derivation = self.derivation().filter(|_| !self.rescales_own_slot());
@@ -22,7 +23,7 @@ impl Case<'_, '_> {
         Finding {
             operands: self.explainer.operands(site, labels),
             related: self.witnesses(site),
-            notes: derivation.into_iter().chain(doubt.map(str::to_owned)).chain(size).collect(),
+            notes: self.hint_notes().chain(derivation).chain(doubt.map(str::to_owned)).chain(size).collect(),
             example,
             ..self.explainer.finding(self.rule(), site, message)
         }
@@ -116,6 +117,9 @@ impl Case<'_, '_> {
             SiteKind::Fulfilment if self.declaration().is_some() => {
                 format!("`{}` is declared to return {left}, but `{b}` is {right}", self.function())
             }
+            SiteKind::LibraryResult => {
+                format!("in the public library, `{}` gives {left}, but `{b}` is {right}", self.function())
+            }
             SiteKind::Fulfilment => {
                 format!("by its interface, `{}` must return {left}, but `{b}` is {right}", self.function())
             }
@@ -148,6 +152,7 @@ impl Case<'_, '_> {
                 format!("what `{}` is declared to return", self.function())
             }
             SiteKind::Annotation { .. } => "what this comment says".to_owned(),
+            SiteKind::LibraryResult => format!("what `{}` gives in the public library", self.function()),
             SiteKind::Fulfilment => format!("what the interface of `{}` promises", self.function()),
             _ => "what it must be".to_owned(),
         };

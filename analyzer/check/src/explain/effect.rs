@@ -24,6 +24,9 @@ impl Case<'_, '_> {
     pub fn effect(&self) -> (Option<String>, Option<String>) {
         match self.conflict.view {
             _ if self.conflict.escapes_loop => (Some(ESCAPE.to_owned()), None),
+            _ if let Some(rate) = self.inverted_rate() => {
+                (Some(format!("the wrong one is off by the square of `{rate}`")), None)
+            }
             View::Scale | View::Decimals => self.scale_effect(),
             View::Token => match self.exchange() {
                 Some(exchange) => {

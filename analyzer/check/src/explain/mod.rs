@@ -5,6 +5,7 @@ mod conflict;
 mod effect;
 mod example;
 mod formula;
+mod hints;
 pub mod meaning;
 mod names;
 mod origin;

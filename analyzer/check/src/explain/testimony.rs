@@ -17,6 +17,15 @@ impl Case<'_, '_> {
         if site.kind == SiteKind::Store && matches!(equation.trust, Trust::Defining | Trust::Suggested) {
             return Some((Worth::Origin, "the count of decimals is set here".to_owned()));
         }
+        if let SiteKind::Hint(hint) = site.kind {
+            return match hint {
+                Hint::Limit(name, _) => Some((Worth::Formula, format!("`{name}` is limited here"))),
+                _ => None,
+            };
+        }
+        if let Some(rate) = self.inverted_rate().filter(|_| equation.multiplies()) {
+            return Some((Worth::Formula, format!("`{rate}` is applied the other way here")));
+        }
         let factor = self.factor_in(equation);
         if equation.trust == Trust::Plausible {
             return Some((

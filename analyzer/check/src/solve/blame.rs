@@ -232,8 +232,14 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
         let site = &self.judge.evidence.sites[equation.site];
         let is_first_mint =
             equation.is_first_deposit && self.view == View::Dimension && site.kind == SiteKind::Join;
-        !matches!(site.kind, SiteKind::Promise | SiteKind::Fraction | SiteKind::Named | SiteKind::Signature)
-            && !matches!(site.kind, SiteKind::Annotation { id, .. } if !id.is_comment)
+        !matches!(
+            site.kind,
+            SiteKind::Promise
+                | SiteKind::Fraction
+                | SiteKind::Named
+                | SiteKind::Hint(_)
+                | SiteKind::Signature
+        ) && !matches!(site.kind, SiteKind::Annotation { id, .. } if !id.is_comment)
             && !matches!(trust_in(self.view, equation), Trust::Suggested | Trust::Default)
             && !is_first_mint
             && self.judge.program.sources.file(site.file).role != Role::Support
@@ -269,6 +275,8 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             [&equation.left, &equation.right].map(|side| self.parameters.contains(&side));
         match evidence.sites[equation.site].kind {
             _ if matches!(equation.trust, Trust::Defining | Trust::Plausible) => 0,
+            // Only a formula can apply a rate the wrong way.
+            _ if self.cycle.inverts_a_rate(evidence) => 7 * u8::from(equation.multiplies()),
             Annotation { .. } if self.cycle.joins_comments(evidence) => 5,
             Annotation { .. } => 8,
             // A declared parameter says exactly which argument is wrong.
@@ -284,6 +292,15 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             Argument { .. } if self.forgets_to_normalise(equation) => 5,
             // A loop that squares a variable suits no scale but that of a plain integer.
             Carry(false) if self.cycle.stated(evidence).any(|other| other.squares(&equation.left)) => 7,
+            // A slot that the rest agree on is set from something too narrow to hold it.
+            Store
+                if self.cycle.stated(evidence).any(|other| {
+                    matches!(evidence.sites[other.site].kind, Hint(self::Hint::Narrow(..)))
+                        && other.left == equation.right
+                }) =>
+            {
+                7
+            }
             // A helper that only relates its parameters is as right as what it is given.
             Operator(_) if left_is_given && right_is_given => 1,
             Join | Store | Modelled { .. } if right_is_given => 1,
@@ -299,11 +316,11 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             ShiftCount => 7,
             Operator(_) => 6,
             Store | Modelled { .. } | Carry(true) => 5,
-            Join | Fulfilment => 4,
+            Join | Fulfilment | LibraryResult => 4,
             Definition(_) | Denominator => 3,
             Argument { .. } => 2,
             Carry(false) | Key => 1,
-            Result { .. } | Promise | Fraction | Named | Signature | Call => 0,
+            Result { .. } | Promise | Fraction | Named | Hint(_) | Signature | Call => 0,
         }
     }
 }

@@ -43,6 +43,15 @@ impl Cycle {
         self.stated(evidence).map(|equation| evidence.sites[equation.site].kind)
     }
 
+    /// Whether it multiplies by a rate in one place and divides by it in another, to the same end.
+    /// It then takes the rate twice to close it.
+    pub fn inverts_a_rate(&self, evidence: &Evidence) -> bool {
+        let is_rate = |step: &&Step| evidence.equation(step.equation).trust == Trust::Conversion;
+        let mut rates = self.0.iter().filter(is_rate);
+        let (Some(rate), None) = (rates.next(), rates.next()) else { return false };
+        self.0.iter().any(|step| step.multiple.abs() == rate.multiple.abs() * Exponent::HALF)
+    }
+
     pub fn groups(&self) -> impl Iterator<Item = SiteId> {
         self.0.iter().filter_map(|step| step.group)
     }

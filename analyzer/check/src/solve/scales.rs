@@ -107,7 +107,7 @@ impl Judge<'_, '_> {
 
     fn gap(&mut self, leftover: &Form, paths: Option<&Paths>) -> Gap {
         let is_binary = leftover.coefficient(Symbols::TWO).to_f64().abs() >= 32.0
-            && self.literals(leftover).all(|bounds| !bounds.may_be_time);
+            && self.literals(leftover).all(|bounds| !bounds.may_be_time && !bounds.is_hinted);
         let mut gap = Gap {
             least: 0.0,
             greatest: 0.0,

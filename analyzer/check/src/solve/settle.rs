@@ -174,7 +174,7 @@ fn mark_checked(
         let (equation, group) = (evidence.equation(system.rows[index].equation), system.rows[index].group);
         if matches!(evidence.sites[equation.site].kind, SiteKind::Operator(_))
             && group.is_some_and(|group| on_cycle.contains(&group))
-            && !system.resolve(&equation.left).has_variables()
+            && system.resolve(&equation.left).symbols().all(|symbol| evidence.is_definite(symbol))
         {
             checked.insert(equation.site);
         }

@@ -103,11 +103,14 @@ impl System {
         for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
             if !view.sees(equation.facets)
                 || blamed.contains(group)
-                || (equation.trust == Trust::Separation && view != View::Token)
+                || (equation.trust >= Trust::Separation && view != View::Token)
             {
                 continue;
             }
             if view == View::Token && evidence.sites[equation.site].kind == SiteKind::Key {
+                continue;
+            }
+            if view == View::Decimals && matches!(evidence.sites[equation.site].kind, SiteKind::Hint(_)) {
                 continue;
             }
             if view != View::Token
@@ -137,6 +140,12 @@ impl System {
                 Trust::Standard | Trust::Code | Trust::Complement => {
                     (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None)
                 }
+                // The widest range comes last, so that it hides no narrower one.
+                Trust::Plausible => (
+                    trust,
+                    Influence::None,
+                    matches!(evidence.sites[equation.site].kind, SiteKind::Hint(Hint::Fraction(..))),
+                ),
                 Trust::Commented => (
                     trust,
                     influence,
@@ -167,6 +176,12 @@ impl System {
         let literal_is_left = equation.trust == Trust::Complement
             && equation.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
         let dimension = self.resolve(if literal_is_left { &equation.right } else { &equation.left });
+        // A rate for each second is so small that a narrow integer holds it at any scale.
+        if matches!(evidence.sites[equation.site].kind, SiteKind::Hint(Hint::Narrow(..))) {
+            return [Symbols::SECONDS, Symbols::BLOCKS]
+                .iter()
+                .all(|&time| dimension.coefficient(time).is_zero());
+        }
         let subtracts = matches!(
             evidence.sites[equation.site].kind,
             SiteKind::Operator(BinaryOp::Sub) | SiteKind::Fraction

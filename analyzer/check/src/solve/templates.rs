@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_units::{Form, Solver, Symbol};
 use smallvec::SmallVec;
 
@@ -17,7 +17,7 @@ use super::{
 use crate::evidence::*;
 
 /// One family's template may be what solves the next.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
 
 struct Cell {
     variable: Symbol,
@@ -34,11 +34,19 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         }
     }
     let mut families = cells_by_family(system, judge);
-    let mut templates = Vec::new();
-    for _ in 0..ROUNDS {
+    let (mut templates, mut is_stuck) = (Vec::new(), false);
+    for round in 1..=ROUNDS {
         let known = templates.len();
+        // A known type wins over an unknown one, however many locations share that.
+        let lasting = if round < ROUNDS && !is_stuck {
+            FxHashSet::default()
+        } else {
+            lasting_unknowns(system, &mut solver, judge.evidence)
+        };
         families.retain(|_, cells| {
-            let Some((template, voter)) = elect(cells, &mut solver, judge.evidence) else { return true };
+            let Some((template, voter)) = elect(cells, &lasting, &mut solver, judge.evidence) else {
+                return true;
+            };
             let reasons = solver.reduce(&Form::of(voter));
             let guard =
                 |row: u32| judge.evidence.equations[system.rows[row as usize].equation as usize].guard;
@@ -73,7 +81,7 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
             }
             false
         });
-        if templates.len() == known {
+        if templates.len() == known && std::mem::replace(&mut is_stuck, true) {
             break;
         }
     }
@@ -105,8 +113,26 @@ fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bo
     families
 }
 
+/// The unknown types of slots that have no keys. They are the same in every call, as atoms are.
+fn lasting_unknowns(system: &System, solver: &mut Solver, evidence: &Evidence) -> FxHashSet<Symbol> {
+    let slots = evidence.symbols.variables().iter().zip(0..).filter(|(variable, _)| {
+        variable.cell.is_some_and(|(_, location)| !evidence.terms.is_local(location))
+    });
+    let unknowns = slots.filter_map(|(_, index)| {
+        let solved = solver.reduce(&system.project(&Form::of(Symbol::variable(index)))).form;
+        let mut variables = solved.symbols().filter(|symbol| symbol.is_variable());
+        variables.next().filter(|_| variables.next().is_none())
+    });
+    unknowns.collect()
+}
+
 /// The template with most votes, and a location that voted for it.
-fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option<(Form, Symbol)> {
+fn elect(
+    cells: &[Cell],
+    lasting: &FxHashSet<Symbol>,
+    solver: &mut Solver,
+    evidence: &mut Evidence,
+) -> Option<(Form, Symbol)> {
     let mut votes: Vec<(Form, Symbol, usize)> = Vec::new();
     let mut keys = cells.iter().flat_map(|cell| &cell.keys[..cell.keys.len() - 1]);
     let keyed_by_token = keys.any(|key| {
@@ -114,7 +140,7 @@ fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option
     });
     for cell in cells {
         let solved = solver.reduce(&Form::of(cell.variable)).form;
-        if solved.has_variables() {
+        if solved.symbols().any(|symbol| symbol.is_variable() && !lasting.contains(&symbol)) {
             continue;
         }
         let mut holes = FxHashMap::default();
@@ -129,7 +155,11 @@ fn elect(cells: &[Cell], solver: &mut Solver, evidence: &mut Evidence) -> Option
         }
         // Where a key is a token, one fixed unit is more likely that key's than every key's.
         let last = cell.keys.len() as u8 - 1;
-        if keyed_by_token && terms().next().is_some() && !uses_key(&template, cell.keys.len(), evidence) {
+        let (is_keyed, is_unknown) =
+            (uses_key(&template, cell.keys.len(), evidence), template.has_variables());
+        if keyed_by_token && terms().next().is_some() && !is_keyed
+            || is_unknown && (keyed_by_token || is_keyed)
+        {
             continue;
         }
         // What a contract does with its own storage outweighs what others do with one instance of it.

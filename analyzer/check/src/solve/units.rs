@@ -66,6 +66,9 @@ impl Judge<'_, '_> {
             .two_tokens(&leftover)
             .filter(|&(a, b)| is_global(a) && is_global(b) && is_one_for_one(&leftover));
         match (leftover.terms().len(), self.evidence.symbols.has_rate(&leftover)) {
+            (1, true) if cycle.stated(self.evidence).any(|it| it.trust == Trust::Conversion) => {
+                if cycle.inverts_a_rate(self.evidence) { Verdict::Fault } else { Verdict::Harmless }
+            }
             (1, true) => Verdict::Fault,
             (2, false) if cycle.crosses_kinds(self.evidence) => Verdict::Harmless,
             (2, false) if is_annotated && self.cancels_two_tokens(&leftover, cycle) => Verdict::Harmless,

@@ -70,7 +70,16 @@ impl<'s> Lowering<'_, 's> {
         if ty.is_integer() && !self.program.is_numeric(&value.ty) {
             return vec![self.emit(Op::Reinterpret(value.value()), ty, site.span)];
         }
+        // Before Solidity 0.8, `uint32(-1)` was the way to write `type(uint32).max`.
+        if let (Type::Int { signed: false, bits }, true) = (&ty, self.is_minus_one(value.value())) {
+            return vec![self.emit(Op::Constant(Constant::limit(false, *bits, true)), ty, site.span)];
+        }
         vec![Typed { operand: Operand { value: value.value(), span: site.span }, ty }]
+    }
+
+    fn is_minus_one(&self, value: ValueId) -> bool {
+        matches!(&self.block[..], [.., Instruction::Let(_, Op::Constant(one)), Instruction::Let(last, Op::Negate(_))]
+            if last.value == value && *one == Constant::integer(1))
     }
 
     fn call_items(&mut self, items: &[Item<'s>], qualified: bool, mut site: Site) -> Vec<Typed> {

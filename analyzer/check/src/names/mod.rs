@@ -1,0 +1,66 @@
+//! Finds values that are given a name which says the opposite of their own.
+//!
+//! This needs no solver, so it also works where a function's inputs have no known types. Each
+//! function is read on its own.
+
+mod conversions;
+mod sides;
+mod spelling;
+mod words;
+
+pub use conversions::Converters;
+use rustc_hash::FxHashSet;
+use sctype_findings::Rule;
+use sctype_ir::{FunctionId, Program};
+use sctype_syntax::{Role, ast::Span};
+pub use sides::QUANTITIES;
+pub use words::words;
+
+use self::spelling::Spelling;
+use crate::{evidence::*, solve::Solution};
+
+/// Two names that disagree.
+struct Slip {
+    span: Span,
+    operands: [Option<(Span, String)>; 2],
+    message: String,
+    note: String,
+}
+
+/// Adds the slips of the functions that take part in no conflict, which would be the same mistake.
+pub fn add_faults(
+    program: &Program,
+    converters: &Converters,
+    functions: &FxHashSet<FunctionId>,
+    evidence: &mut Evidence,
+    solution: &Solution,
+) {
+    let sites = solution.conflicts.iter().flat_map(|conflict| {
+        conflict.witnesses.iter().map(|witness| evidence.equation(witness.0).site).chain([conflict.site])
+    });
+    let reported: FxHashSet<_> = sites.filter_map(|site| evidence.sites[site].function).collect();
+    let is_open = |id: &FunctionId| {
+        program.sources.file(program[*id].home.file).role != Role::Support && !reported.contains(id)
+    };
+    for id in functions.iter().copied().filter(is_open) {
+        let Some(spelling) = Spelling::new(program, id) else { continue };
+        for slip in sides::slips(&spelling).into_iter().chain(converters.slips(&spelling)) {
+            let site = evidence.sites.add(Site {
+                file: program[id].home.file,
+                span: slip.span,
+                function: Some(id),
+                kind: SiteKind::Named,
+                operands: slip.operands.each_ref().map(|operand| Some(operand.as_ref()?.0)),
+            });
+            evidence.faults.push(Fault {
+                rule: Rule::UnitMismatch,
+                site,
+                message: slip.message,
+                labels: slip.operands.map(|operand| operand.unwrap_or_default().1),
+                related: Vec::new(),
+                note: Some(slip.note),
+                amount: None,
+            });
+        }
+    }
+}
