@@ -176,3 +176,17 @@ fn a_rate_leads_from_its_denominator_to_its_numerator() {
     ];
     assert_eq!(Vec::from_iter(rates), expected);
 }
+
+#[test]
+fn an_address_with_no_short_name_is_still_named() {
+    let outcome = analyze(
+        "contract Router {
+            mapping(bytes32 => IERC20) listed;
+            function scan(address a, address b) external {
+                uint hashed = listed[keccak256(abi.encode(a, b))].balanceOf(a);
+                uint paired = IERC20(IPair(address(uint160(uint(keccak256(abi.encode(a, b)))))).token0()).balanceOf(a);
+            }
+        }",
+    );
+    assert_eq!([types(&outcome, "hashed"), types(&outcome, "paired")], [["{listed[key]}"], ["{token0}"]]);
+}

@@ -268,10 +268,12 @@ impl<'a, 's> Case<'a, 's> {
         match self.evidence.terms[term] {
             Term::Field(owner, name) => match self.local_name(owner) {
                 Some(owner) => format!("{owner}.{name}"),
-                None if fits && !whole.contains('…') => whole,
+                None if fits => whole,
                 None => name.to_string(),
             },
-            Term::Element(list, _) if !fits => format!("{}[…]", self.shortened(list).trim_end_matches("[…]")),
+            Term::Element(list, _) if !fits => {
+                format!("{}[key]", self.shortened(list).trim_end_matches("[key]"))
+            }
             Term::Choice(_, first, _) if !fits => self.name(first),
             _ => whole,
         }

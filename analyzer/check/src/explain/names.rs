@@ -4,16 +4,25 @@ use sctype_units::{Exponent, Form};
 
 use super::{
     Explainer,
-    statement::{one_line, shortened},
+    statement::{listed, one_line, shortened},
 };
 use crate::{evidence::*, solve::Assumption};
+
+const UNNAMED: &str = "unnamed";
 
 impl Explainer<'_, '_> {
     /// An address as the source would write it.
     pub fn address(&self, term: TermId) -> String {
         let terms = &self.evidence.terms;
         match terms[term] {
-            _ if !terms.is_small(term) => "…".to_owned(),
+            Term::Field(owner, name) if !self.has_name(owner) => name.to_string(),
+            Term::Element(owner, key) if !self.has_name(key) => {
+                let key = if terms.iteration(key).is_some() { "i" } else { "key" };
+                format!("{}[{key}]", self.address(owner))
+            }
+            Term::Pair(..) | Term::Binary(..) | Term::Choice(..) if !terms.is_small(term) => {
+                UNNAMED.to_owned()
+            }
             Term::Constant(_) => {
                 let value =
                     terms.as_constant(term).map(|constant| constant.value.to_integer()).unwrap_or_default();
@@ -27,10 +36,7 @@ impl Explainer<'_, '_> {
                 name.to_string()
             }
             Term::Field(owner, name)
-                if matches!(
-                    terms[owner],
-                    Term::Instance(_) | Term::Iteration | Term::Named(_) | Term::Fresh(_)
-                ) =>
+                if matches!(terms[owner], Term::Instance(_) | Term::Named(_) | Term::Fresh(_)) =>
             {
                 name.to_string()
             }
@@ -42,8 +48,20 @@ impl Explainer<'_, '_> {
                 format!("{} {} {}", self.address(a), sctype_ir::spelling(op), self.address(b))
             }
             Term::Choice(_, a, b) => format!("{} or {}", self.address(a), self.address(b)),
-            _ => "…".to_owned(),
+            _ => UNNAMED.to_owned(),
         }
+    }
+
+    /// Whether the source could spell a value in a few words. A hash and the result of an unknown call have none.
+    fn has_name(&self, term: TermId) -> bool {
+        let terms = &self.evidence.terms;
+        let is_nameless = |part| match terms[part] {
+            Term::Fresh(name) => name.is_empty(),
+            part => matches!(part, Term::Pair(..) | Term::Choice(..)),
+        };
+        terms.is_small(term)
+            && terms[term] != Term::Iteration
+            && !terms.any(term, &mut |part| is_nameless(part))
     }
 
     fn token(&self, term: TermId) -> String {
@@ -107,7 +125,7 @@ impl Explainer<'_, '_> {
                     .iter()
                     .map(|&(token, digits)| format!("{} has {digits} decimals", self.token(token)))
                     .collect();
-                each.join(" and ")
+                listed(&each)
             }
         }
     }
