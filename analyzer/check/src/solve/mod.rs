@@ -10,6 +10,7 @@ mod fault;
 mod identity;
 mod paths;
 mod pegs;
+mod prices;
 mod scales;
 mod settle;
 mod system;

@@ -11,17 +11,17 @@ use sctype_units::{Form, Solver, Symbol};
 use smallvec::SmallVec;
 
 use super::{
-    Judge,
-    system::{Row, System, trust_in},
+    Judge, prices,
+    system::{Row, System, View, trust_in},
 };
 use crate::evidence::*;
 
 /// One family's template may be what solves the next.
 const ROUNDS: usize = 4;
 
-struct Cell {
-    variable: Symbol,
-    keys: SmallVec<[TermId; 4]>,
+pub(super) struct Cell {
+    pub variable: Symbol,
+    pub keys: SmallVec<[TermId; 4]>,
 }
 
 pub(super) fn add(system: &mut System, judge: &mut Judge) {
@@ -83,6 +83,12 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         });
         if templates.len() == known && std::mem::replace(&mut is_stuck, true) {
             break;
+        }
+    }
+    if system.view == View::Token {
+        let summed = prices::summed_families(judge.evidence);
+        for (_, cells) in families.iter().filter(|family| !summed.contains(&family.0.0)) {
+            templates.extend(prices::rows(cells, system, &mut solver, judge));
         }
     }
     let declared = system

@@ -35,11 +35,10 @@ fn a_conversion_in_a_base_contract_rules_out_a_peg() {
     }
 }
 
-/// FIXME: with 73 and 209, one wrong use of `prices[token]` outvotes the few right ones.
 #[test]
-fn these_planted_faults_are_missed_or_misplaced() {
+fn a_table_of_prices_is_learnt_from_one_right_use() {
     for seed in [73, 209] {
-        assert!(exactly(&faulty(seed), Some(fault(seed))).is_err(), "seed {seed} is right now");
+        assert_eq!(exactly(&faulty(seed), Some(fault(seed))), Ok(()));
     }
 }
 
