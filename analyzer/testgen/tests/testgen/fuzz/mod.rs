@@ -1,100 +1,56 @@
-//! Feeds damaged input to each of our parsers and to the lowering. Any answer but a panic will do.
+//! Feeds damaged input to each of our parsers and to the lowering.
 //!
 //! The valid inputs and every past crash are in `tests/inputs/<target>/`. `FUZZ_SECONDS=60` runs each
 //! target for that long with a new seed, in place of the same few cases.
 
 mod damage;
+mod targets;
 
-use std::{env, fs, num::NonZeroUsize, panic, path::Path, time::*};
+use std::{env, fs, panic, path::Path, time::*};
 
 use fastrand::Rng;
-use sctype::{Colour, Detail, Error, Options};
 use walkdir::WalkDir;
 
 const USUAL_CASES: usize = 60;
 const MAX_TIME_FOR_A_CASE: Duration = Duration::from_secs(30);
-const TILL: &str = include_str!("../../inputs/Till.sol");
 
 #[test]
 fn lowering() {
-    fuzz("lowering", &["../check/tests/fixtures", "../syntax/tests/syntax/programs"], |input| {
-        let ir = in_project("Input.sol", input, |options| sctype::lower(options).map(drop));
-        assert!(!matches!(ir, Err(Error::Internal)));
-        check("Input.sol", input);
-    });
+    fuzz("lowering", &["../check/tests/fixtures", "../syntax/tests/syntax/programs"]);
 }
 
 #[test]
 fn comments() {
-    fuzz("comments", &[], |input| check("Till.sol", input));
+    fuzz("comments", &[]);
 }
 
 #[test]
 fn type_files() {
-    fuzz("types", &[], |input| check("Till_types.txt", input));
-    fuzz("ftypes", &[], |input| check("Till_ftypes.txt", input));
+    fuzz("types", &[]);
+    fuzz("ftypes", &[]);
 }
 
 #[test]
 fn settings() {
-    fuzz("settings", &[], |input| check("sctype.toml", input));
+    fuzz("settings", &[]);
 }
 
 #[test]
 fn remappings() {
-    fuzz("remappings", &[], |input| {
-        ["remappings.txt", "foundry.toml", "brownie-config.yaml"]
-            .into_iter()
-            .for_each(|name| check(name, input));
-    });
+    fuzz("remappings", &[]);
 }
 
 #[test]
 fn baseline() {
-    fuzz("baseline", &[], |input| check("baseline.json", input));
+    fuzz("baseline", &[]);
 }
 
 #[test]
 fn notation() {
-    fuzz("notation", &[], |input| {
-        for line in String::from_utf8_lossy(input).lines() {
-            let errors =
-                [sctype_declare::parse_type(line).err(), sctype_declare::parse_signature(line).err()];
-            assert!(errors.iter().flatten().all(|error| !error.to_string().is_empty()));
-        }
-    });
+    fuzz("notation", &[]);
 }
 
-/// Analyses `Till.sol` with this file beside it, and prints every format.
-fn check(name: &str, input: &[u8]) {
-    let analysis = match in_project(name, input, sctype::analyze) {
-        Ok(analysis) => analysis,
-        Err(error) => return assert!(!matches!(error, Error::Internal), "{error}"),
-    };
-    assert_eq!(analysis.outcome.skipped, []);
-    let report = analysis.report();
-    for json in [report.json(), report.sarif(), report.slither(), report.baseline()] {
-        serde_json::from_str::<serde_json::Value>(&json).unwrap();
-    }
-    _ = (report.text(Colour::Off), report.short(), report.github(), report.html(), report.assumptions());
-}
-
-fn in_project<T>(name: &str, input: &[u8], work: fn(&Options) -> T) -> T {
-    let folder = tempfile::tempdir().unwrap();
-    if !name.ends_with(".sol") {
-        fs::write(folder.path().join("Till.sol"), TILL).unwrap();
-    }
-    fs::write(folder.path().join(name), input).unwrap();
-    work(&Options {
-        working_dir: folder.path().into(),
-        baseline: (name == "baseline.json").then(|| name.into()),
-        threads: NonZeroUsize::new(1),
-        detail: Detail::Types,
-        ..Options::default()
-    })
-}
-
-fn fuzz(target: &str, more_solidity: &[&str], run: impl Fn(&[u8]) + panic::RefUnwindSafe) {
+fn fuzz(target: &str, more_solidity: &[&str]) {
     let kept = inputs(&format!("tests/inputs/{target}"), "");
     let seconds = env::var("FUZZ_SECONDS").ok().map(|seconds| Duration::from_secs(seconds.parse().unwrap()));
     let mut rng = if seconds.is_some() { Rng::new() } else { Rng::with_seed(0) };
@@ -115,7 +71,9 @@ fn fuzz(target: &str, more_solidity: &[&str], run: impl Fn(&[u8]) + panic::RefUn
     for (case, input) in kept.into_iter().chain(damaged).enumerate() {
         fs::write(&saved, &input).unwrap();
         let started = Instant::now();
-        if panic::catch_unwind(|| run(&input)).is_err() || started.elapsed() > MAX_TIME_FOR_A_CASE {
+        if panic::catch_unwind(|| targets::run(target, &input)).is_err()
+            || started.elapsed() > MAX_TIME_FOR_A_CASE
+        {
             failures.push(saved.with_extension(case.to_string()));
             fs::copy(&saved, &failures[failures.len() - 1]).unwrap();
         }
