@@ -10,6 +10,7 @@ use crate::names::words;
 
 const FRACTIONS: &[&str] = &[
     "fee",
+    "fees",
     "bps",
     "bips",
     "percent",
@@ -112,13 +113,18 @@ impl Evaluator<'_, '_> {
             let scale = Form::term(base, Exponent::whole(power));
             return self.state_hint(Hint::Suffix(name), &value.form, &scale, span);
         }
-        if let Some(digits) = reading.digits {
-            self.hint_range(Hint::Fraction(name, digits), digits, value, span);
-        }
         // The largest value of a narrow integer is at least about half a percent.
-        if let Type::Int { bits: bits @ ..=32, .. } = *ty {
-            let digits = (0, bits as i8 / 3 + 2);
-            self.hint_range(Hint::Narrow(name, digits), digits, value, span);
+        let widest =
+            if let Type::Int { bits: bits @ ..=32, .. } = *ty { Some(bits as i8 / 3 + 2) } else { None };
+        if let Some(digits) = widest.map(|widest| (0, widest)) {
+            self.hint_range(Hint::Narrow(name, digits), value, span);
+        }
+        if let Some((least, greatest)) = reading.digits {
+            self.hint_range(
+                Hint::Fraction(name, (least, greatest.min(widest.unwrap_or(greatest)))),
+                value,
+                span,
+            );
         }
     }
 
@@ -129,7 +135,7 @@ impl Evaluator<'_, '_> {
         let Some(digits) = size.and_then(|limit| limit.value.to_f64()).map(f64::log10) else { return };
         if value.is_typed && (1.0..=28.0).contains(&digits) && self.reading(name).digits.is_some() {
             let digits = (digits as i8 - 1, digits as i8 + LIMIT_SLACK);
-            self.hint_range(Hint::Limit(name, digits), digits, value, span);
+            self.hint_range(Hint::Limit(name, digits), value, span);
         }
     }
 
@@ -140,7 +146,8 @@ impl Evaluator<'_, '_> {
         if is_unpacked && self.reading(name).counts_digits { self.decimals(value.term) } else { value }
     }
 
-    fn hint_range(&mut self, hint: Hint, digits: (i8, i8), value: &Value, span: Span) {
+    fn hint_range(&mut self, hint: Hint, value: &Value, span: Span) {
+        let digits = hint.digits().unwrap_or_default();
         let bounds =
             Bounds { value: value.term, digits, may_be_time: false, may_be_amount: false, is_hinted: true };
         let range = self.atom(Atom::Literal(bounds));

@@ -165,6 +165,15 @@ pub enum Hint {
     Converts(Name),
 }
 
+impl Hint {
+    pub fn digits(self) -> Option<(i8, i8)> {
+        match self {
+            Self::Fraction(_, digits) | Self::Narrow(_, digits) | Self::Limit(_, digits) => Some(digits),
+            Self::Suffix(_) | Self::Converts(_) => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct AnnotationId {
     /// Into `Declarations::annotations`.

@@ -21,7 +21,7 @@ impl Case<'_, '_> {
 
     /// Whether a scale is known only within a range, so that no one number describes it.
     pub fn rests_on_a_range(&self) -> bool {
-        self.hints().any(|hint| matches!(hint, Hint::Fraction(..) | Hint::Narrow(..) | Hint::Limit(..)))
+        self.hints().any(|hint| hint.digits().is_some())
     }
 
     /// The price or index that this place and another apply in opposite directions.
@@ -53,7 +53,7 @@ fn testimony(hint: Hint) -> Option<String> {
     Some(match hint {
         Hint::Suffix(name) => format!("the end of the name `{name}` gives its scale"),
         Hint::Fraction(name, digits) => {
-            format!("`{name}` is named like a fraction, which has {}", range(digits))
+            format!("by its name and its type, `{name}` is a fraction with {}", range(digits))
         }
         Hint::Narrow(name, digits) => {
             format!("`{name}` has too few bits for more than {} decimals", digits.1)

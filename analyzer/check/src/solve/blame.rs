@@ -292,10 +292,10 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             Argument { .. } if self.forgets_to_normalise(equation) => 5,
             // A loop that squares a variable suits no scale but that of a plain integer.
             Carry(false) if self.cycle.stated(evidence).any(|other| other.squares(&equation.left)) => 7,
-            // A slot that the rest agree on is set from something too narrow to hold it.
+            // A slot that the rest agree on is set from something whose range of scales does not suit it.
             Store
                 if self.cycle.stated(evidence).any(|other| {
-                    matches!(evidence.sites[other.site].kind, Hint(self::Hint::Narrow(..)))
+                    matches!(evidence.sites[other.site].kind, Hint(hint) if hint.digits().is_some())
                         && other.left == equation.right
                 }) =>
             {
@@ -304,6 +304,8 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             // A helper that only relates its parameters is as right as what it is given.
             Operator(_) if left_is_given && right_is_given => 1,
             Join | Store | Modelled { .. } if right_is_given => 1,
+            // The arm that leaves a value as it was cannot have misscaled it.
+            Join if equation.is_parameter && self.view == View::Scale => 2,
             // What leaves the contract in the wrong token is the harm, wherever it was booked.
             Modelled { function } if self.view == View::Token && !function.contains("From") => 7,
             // `1e18 - rate` tells the scale of a rate, and leaves little room for a slip.

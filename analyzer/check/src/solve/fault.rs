@@ -42,6 +42,8 @@ impl Fault {
         // a chain of scales picks up other tokens' decimals on its way.
         let is_vouched = self.view.is_unit() && self.cycle.is_declared(evidence);
         let slack = if is_vouched || self.equation(evidence).trust == Trust::Commented { 2 } else { 1 };
+        // Within one file, no step rests on a guess about which contract is called.
+        let slack = if files == 1 { 2 } else { slack };
         files > slack * MAX_FILES || steps + files > slack * MAX_REACH
     }
 

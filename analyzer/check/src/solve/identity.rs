@@ -192,3 +192,20 @@ fn are_siblings(program: &Program, terms: &Terms, a: TermId, b: TermId) -> bool 
         _ => false,
     }
 }
+
+/// Whether two addresses are one expression, as two calls or two contracts see it. No fixed factor can
+/// be meant to bridge their decimals.
+pub fn are_namesakes(terms: &Terms, a: TermId, b: TermId) -> bool {
+    let is_same_owner = |a, b| {
+        [a, b].iter().any(|&owner| matches!(terms[owner], Term::Instance(_))) || are_namesakes(terms, a, b)
+    };
+    match (terms[a], terms[b]) {
+        _ if a == b => true,
+        (Term::Field(first, x), Term::Field(second, y)) => x == y && is_same_owner(first, second),
+        (Term::Element(first, i), Term::Element(second, j)) => {
+            are_namesakes(terms, first, second) && (i == j || terms.is_local(i) && terms.is_local(j))
+        }
+        (Term::Input { entry: first, .. }, Term::Input { entry: second, .. }) => first != second,
+        _ => false,
+    }
+}

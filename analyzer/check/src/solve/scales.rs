@@ -3,7 +3,9 @@
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::Form;
 
-use super::{Assumption, Judge, Verdict, cycle::Cycle, paths::Paths, system::System};
+use super::{
+    Assumption, Judge, Verdict, cycle::Cycle, identity::are_namesakes, paths::Paths, system::System,
+};
 use crate::evidence::*;
 
 const TOKEN_DECIMALS: &[i32] = &[18, 6, 8, 9];
@@ -27,6 +29,15 @@ impl Gap {
     fn is_balanced(&self) -> bool {
         let excess: f64 = self.decimals.iter().map(|decimals| decimals.1).sum();
         self.vanishes_at(0.0) && excess == 0.0 && !self.is_varying && !self.is_binary
+    }
+
+    /// Whether each token's decimals are cancelled by those of the same token, seen from elsewhere.
+    fn has_only_namesakes(&self, terms: &Terms) -> bool {
+        !self.decimals.is_empty()
+            && self.decimals.iter().all(|&(token, _)| {
+                let namesakes = self.decimals.iter().filter(|other| are_namesakes(terms, token, other.0));
+                namesakes.map(|namesake| namesake.1).sum::<f64>() == 0.0
+            })
     }
 
     fn vanishes_at(&self, offset: f64) -> bool {
@@ -59,6 +70,9 @@ impl Judge<'_, '_> {
         let gap = self.gap(leftover, Some(&paths));
         if gap.is_balanced() || self.is_rescaled_by_case(&gap, &paths, system, cycle) {
             return Verdict::Harmless;
+        }
+        if gap.has_only_namesakes(&self.evidence.terms) {
+            return Verdict::Fault;
         }
         let choices: Vec<_> = gap.decimals.iter().map(|&(term, _)| self.choices(term)).collect();
         let Some(needed) = gap.solution(&choices, 0.0).filter(|_| !gap.is_varying && !gap.is_binary) else {
@@ -160,9 +174,10 @@ impl Judge<'_, '_> {
         let is_slip = !is_small && gap.literals.0 <= 0.0 && gap.literals.1 >= 0.0;
         // Which of two amounts is larger has no bearing on their tokens' decimals.
         let is_by_size = |&test: &TermId| {
-            !gap.decimals.is_empty()
-                && matches!(self.evidence.terms[test], Term::Binary(BinaryOp::Lt, ..))
-                && !self.evidence.digit_tests.contains(&test)
+            self.tests_for_zero(test)
+                || !gap.decimals.is_empty()
+                    && matches!(self.evidence.terms[test], Term::Binary(BinaryOp::Lt, ..))
+                    && !self.evidence.digit_tests.contains(&test)
         };
         let parts = !paths.contested.iter().all(is_by_size)
             || (gap.decimals.is_empty() && self.joins_unlike_arms(system, cycle));
@@ -182,6 +197,12 @@ impl Judge<'_, '_> {
         (parts && !is_slip) || (is_small && leaves_out) || paths.part_on_input(terms)
     }
 
+    /// Whether there is any of a number, which tells no case of decimals from another.
+    fn tests_for_zero(&self, test: TermId) -> bool {
+        matches!(self.evidence.terms[test], Term::Binary(BinaryOp::Lt | BinaryOp::Eq, Terms::ZERO, _))
+            && !self.evidence.digit_tests.contains(&test)
+    }
+
     /// The plausible decimals of a token or a feed, the usual ones first.
     fn choices(&mut self, address: TermId) -> &'static [i32] {
         if self.identity.is_feed(&mut self.evidence.terms, address) { FEED_DECIMALS } else { TOKEN_DECIMALS }
@@ -191,7 +212,11 @@ impl Judge<'_, '_> {
     fn joins_unlike_arms(&self, system: &mut System, cycle: &Cycle) -> bool {
         let Evidence { equations, sites, .. } = &*self.evidence;
         let indices = cycle.steps().iter().map(|step| step.equation as usize);
-        indices.filter(|&index| sites[equations[index].site].kind == SiteKind::Join).any(|index| {
+        let is_case = |equation: &Equation| {
+            let test = self.evidence.guards[equation.guard].condition;
+            sites[equation.site].kind == SiteKind::Join && !self.tests_for_zero(test)
+        };
+        indices.filter(|&index| is_case(&equations[index])).any(|index| {
             let is_arm = |other: &&Equation| other.left == equations[index].left;
             let siblings = equations[index + 1..]
                 .iter()

@@ -127,36 +127,7 @@ impl System {
             if trust == Trust::Default && view == View::Token {
                 continue;
             }
-            let influence = match evidence.guards[equation.guard].influence {
-                // An arm that rescales is right for any decimals; one that does not is a special case.
-                Influence::Digits if !equation.is_join => Influence::Exclusion,
-                influence => influence,
-            };
-            let rank = match trust {
-                // Names are the weakest evidence, and a cycle that needs no guess is to be found first.
-                _ if matches!(evidence.sites[equation.site].kind, SiteKind::Named | SiteKind::Fraction) => {
-                    (Trust::Plausible, influence, false)
-                }
-                Trust::Standard | Trust::Code | Trust::Complement => {
-                    (Trust::Code, influence, trust != Trust::Standard || influence > Influence::None)
-                }
-                // The widest range comes last, so that it hides no narrower one.
-                Trust::Plausible => (
-                    trust,
-                    Influence::None,
-                    matches!(evidence.sites[equation.site].kind, SiteKind::Hint(Hint::Fraction(..))),
-                ),
-                Trust::Commented => (
-                    trust,
-                    influence,
-                    matches!(
-                        evidence.sites[equation.site].kind,
-                        SiteKind::Annotation { is_remark: true, .. }
-                    ),
-                ),
-                _ => (trust, Influence::None, false),
-            };
-            ranks.entry(rank).or_default().push(index as u32);
+            ranks.entry(rank(evidence, equation, trust)).or_default().push(index as u32);
         }
         // The room to spare is for templates.
         let count: usize = ranks.values().map(Vec::len).sum();
@@ -223,6 +194,30 @@ impl System {
     pub fn explained(&mut self, form: &Form) -> Leftover {
         let projected = self.project(form);
         self.solver.reduce(&projected)
+    }
+}
+
+/// The order in which equations are solved.
+fn rank(evidence: &Evidence, equation: &Equation, trust: Trust) -> (Trust, Influence, i8) {
+    let influence = match evidence.guards[equation.guard].influence {
+        // An arm that rescales is right for any decimals; one that does not is a special case.
+        Influence::Digits if !equation.is_join => Influence::Exclusion,
+        influence => influence,
+    };
+    match (trust, evidence.sites[equation.site].kind) {
+        // Names are the weakest evidence, and a cycle that needs no guess is to be found first.
+        (_, SiteKind::Named | SiteKind::Fraction) => (Trust::Plausible, influence, 0),
+        (Trust::Standard | Trust::Code | Trust::Complement, _) => {
+            (Trust::Code, influence, i8::from(trust != Trust::Standard || influence > Influence::None))
+        }
+        // The widest range comes last, so that it hides no narrower one.
+        (_, SiteKind::Hint(hint)) => {
+            (trust, Influence::None, hint.digits().map_or(0, |(least, greatest)| greatest - least))
+        }
+        (Trust::Commented, kind) => {
+            (trust, influence, i8::from(matches!(kind, SiteKind::Annotation { is_remark: true, .. })))
+        }
+        _ => (trust, Influence::None, 0),
     }
 }
 
