@@ -194,8 +194,7 @@ impl<'s> Program<'s> {
                     distinct.push(attachment.clone());
                 }
             }
-            distinct.shrink_to_fit();
-            in_force[id.0 as usize] = distinct;
+            in_force[id.0 as usize] = sctype_syntax::fitted(distinct);
         }
         self.scopes.contract_attachments = in_force;
         self.scopes.file_attachments = files;

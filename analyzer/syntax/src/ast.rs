@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use num_rational::BigRational;
 
-/// An interned identifier. Equality is a pointer comparison and the order is alphabetical.
-pub type Name = ustr::Ustr;
+pub use crate::name::Name;
 
 /// A dotted name such as `DataTypes.Reserve`.
 pub type Path = Vec<Name>;

@@ -8,6 +8,7 @@ mod convert;
 mod edit;
 mod lexemes;
 mod load;
+mod name;
 mod parse;
 mod project;
 mod sources;
@@ -16,3 +17,14 @@ pub use lexemes::{Lexeme, lexemes};
 pub use load::{LoadError, LoadOptions, Unsaved, load};
 pub use parse::{SyntaxError, parse};
 pub use sources::{FileId, Problem, Role, SourceFile, Sources};
+
+/// Moves the items into a vector with no room to spare. `shrink_to_fit` frees nothing under an
+/// allocator that keeps a block which is at least half full, as mimalloc does.
+pub fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
+    if items.len() == items.capacity() {
+        return items;
+    }
+    let mut fitted = Vec::with_capacity(items.len());
+    fitted.append(&mut items);
+    fitted
+}

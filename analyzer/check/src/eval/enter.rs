@@ -44,6 +44,11 @@ impl Evaluator<'_, '_> {
             return Some(vec![key]);
         }
         let (start, call_site) = (self.entry.steps, (self.frame.file, call.span, id));
+        // Such a callee cannot be followed to its end, and every function on the way down would try again.
+        let is_bottomless = self.heights.of(id) > MAX_DEPTH;
+        if is_bottomless && self.entry.stack.len() >= SHALLOW_DEPTH && self.agenda.visited.contains(&id) {
+            self.spent.insert(call_site, MAX_STEPS_PER_CALL);
+        }
         let is_affordable = self.spent.get(&call_site).is_none_or(|&steps| steps < MAX_STEPS_PER_CALL)
             && self.entry.steps < MAX_STEPS
             && self.entry.stack.len() < MAX_DEPTH
@@ -79,8 +84,7 @@ impl Evaluator<'_, '_> {
         let steps = self.entry.steps - start;
         // Cheap calls add up where they call each other, as in a diamond-shaped call graph.
         let is_deep_branch = self.entry.stack.len() >= SHALLOW_DEPTH && steps > body.types.len() + LEAF_STEPS;
-        if self.heights.of(id) > MAX_DEPTH {
-            // It cannot be followed to its end, and every function on the way down would repeat the attempt.
+        if is_bottomless {
             self.spent.insert(call_site, MAX_STEPS_PER_CALL);
         } else if steps > CHEAP_STEPS || is_deep_branch {
             *self.spent.entry(call_site).or_default() += steps.max(CHEAP_STEPS);

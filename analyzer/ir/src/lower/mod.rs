@@ -48,6 +48,10 @@ pub(crate) fn file_constants(program: &Program) -> impl Iterator<Item = Body> {
     })
 }
 
+fn boxed<T>(items: Vec<T>) -> Box<[T]> {
+    sctype_syntax::fitted(items).into()
+}
+
 struct Lowering<'p, 's> {
     program: &'p Program<'s>,
     home: Home,
@@ -80,7 +84,7 @@ impl<'p, 's> Lowering<'p, 's> {
     }
 
     fn finish(self) -> Body {
-        Body { types: self.types.into(), type_table: self.type_table.into(), block: self.block.into() }
+        Body { types: boxed(self.types), type_table: boxed(self.type_table), block: boxed(self.block) }
     }
 
     fn type_id(&mut self, ty: &Type) -> TypeId {

@@ -4,7 +4,7 @@ use std::mem;
 
 use sctype_syntax::ast::{self, Expr, Span, Stmt, StmtKind};
 
-use super::{Lowering, Typed, assigned, locals::LocalId};
+use super::{Lowering, Typed, assigned, boxed, locals::LocalId};
 use crate::*;
 
 pub struct OpenLoop<'s> {
@@ -129,7 +129,7 @@ impl<'s> Lowering<'_, 's> {
         let [(then, then_values, then_changes), (otherwise, else_values, else_changes)] =
             [true, false].map(|taken| {
                 let values = arm(self, taken);
-                let block = Block::from(mem::take(&mut self.block));
+                let block = boxed(mem::take(&mut self.block));
                 let changes = self.locals.rewind(mark);
                 (block, values, changes)
             });
@@ -166,7 +166,7 @@ impl<'s> Lowering<'_, 's> {
         self.block.push(Instruction::If(Box::new(If {
             condition,
             arms: [then, otherwise],
-            phis: phis.into(),
+            phis: boxed(phis),
         })));
         values
     }
@@ -192,7 +192,7 @@ impl<'s> Lowering<'_, 's> {
         self.statement(&ast.body);
         self.next_iteration();
         self.loops.pop();
-        let body = mem::replace(&mut self.block, outer).into();
+        let body = boxed(mem::replace(&mut self.block, outer));
         for (&local, variable) in locals.iter().zip(&variables) {
             self.locals.assign(local, Operand { value: variable.after, span: variable.initial.span });
         }

@@ -40,7 +40,7 @@ impl Converter<'_> {
     fn forget_assigned(&self, stmt: &yul::Stmt) -> Vec<Stmt> {
         let mut assigned = Vec::new();
         self.collect_assigned(stmt, &mut Vec::new(), &mut assigned);
-        let mut seen = ustr::UstrSet::default();
+        let mut seen = rustc_hash::FxHashSet::default();
         assigned.retain(|&place| seen.insert(self.name(place)));
         let at = span(stmt.span);
         let forget = |place| assign(at, place, self.name(place), Expr { span: at, kind: ExprKind::Opaque });

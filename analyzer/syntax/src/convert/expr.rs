@@ -62,8 +62,7 @@ impl Converter<'_> {
             expr = left;
         }
         rest.reverse();
-        rest.shrink_to_fit();
-        ExprKind::Chain(self.boxed(expr), rest)
+        ExprKind::Chain(self.boxed(expr), crate::fitted(rest))
     }
 
     fn call(&mut self, mut callee: &solar::Expr, arguments: &solar::CallArgs) -> ExprKind {

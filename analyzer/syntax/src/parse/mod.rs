@@ -14,7 +14,7 @@ use solar_parse::interface::kw;
 use solar_parse::token::Token;
 
 use crate::ast::{Contract, Items, SourceUnit};
-use crate::convert::Converter;
+use crate::{convert::Converter, fitted};
 use solar::Solar;
 use split::{Declaration, Piece, Splitter};
 use tokens::{CLOSE_BRACE, OPEN_BRACE, after, placeholder, word};
@@ -64,9 +64,8 @@ pub fn parse(text: &str) -> (SourceUnit, Vec<SyntaxError>) {
             }
         }
         parser.close_contract();
-        parser.unit.contracts.shrink_to_fit();
-        parser.unit.imports.shrink_to_fit();
-        (parser.unit, parser.errors)
+        let SourceUnit { imports, contracts, items } = parser.unit;
+        (SourceUnit { imports: fitted(imports), contracts: fitted(contracts), items }, parser.errors)
     })
 }
 
@@ -126,9 +125,9 @@ impl<'a> FileParser<'a> {
 
     fn close_contract(&mut self) {
         let Some(mut contract) = self.contract.take() else { return };
-        contract.items.functions.shrink_to_fit();
-        contract.items.variables.shrink_to_fit();
-        contract.items.usings.shrink_to_fit();
+        contract.items.functions = fitted(contract.items.functions);
+        contract.items.variables = fitted(contract.items.variables);
+        contract.items.usings = fitted(contract.items.usings);
         self.unit.contracts.push(contract);
     }
 
