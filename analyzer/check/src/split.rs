@@ -27,7 +27,7 @@ pub struct Sizes {
 
 impl Default for Sizes {
     fn default() -> Self {
-        Self { whole_values: 100_000, part_equations: 20_000 }
+        Self { whole_values: 100_000, part_equations: 12_000 }
     }
 }
 

@@ -69,11 +69,7 @@ impl Entry {
             title: self.title.clone(),
             kind,
             names: self.names.clone(),
-            members: self
-                .members
-                .iter()
-                .map(|group| group.iter().map(|name| Name::from(name)).collect())
-                .collect(),
+            members: self.members.iter().map(|group| group.iter().map(Name::from).collect()).collect(),
             except: self.except.clone(),
             is_standard: self.standard,
             signatures: self.functions.iter().map(signature).collect(),

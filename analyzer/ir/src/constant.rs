@@ -6,7 +6,7 @@ use std::{
 };
 
 use num_bigint::BigInt;
-use num_rational::{BigRational, Ratio};
+use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 use sctype_syntax::ast::BinaryOp;
@@ -64,12 +64,8 @@ impl Constant {
             BinaryOp::Sub => (left - right, either),
             BinaryOp::Mul => (left * right, self.seconds.checked_add(other.seconds)?),
             // `2 days / 12` is a count of blocks.
-            BinaryOp::Div if !right.is_zero() && other.seconds == 0 && self.seconds > 0 => {
-                (quotient(left, right), 0)
-            }
-            BinaryOp::Div if !right.is_zero() => {
-                (quotient(left, right), self.seconds.checked_sub(other.seconds)?)
-            }
+            BinaryOp::Div if !right.is_zero() && other.seconds == 0 && self.seconds > 0 => (left / right, 0),
+            BinaryOp::Div if !right.is_zero() => (left / right, self.seconds.checked_sub(other.seconds)?),
             BinaryOp::Pow if bits(left) * u64::from(count()?) <= 4 * MAX_BITS => {
                 (left.pow(count()? as i32), self.seconds.checked_mul(count()?.min(127) as i8)?)
             }
@@ -89,14 +85,6 @@ impl Constant {
             (false, false) => Self::integer(0),
         }
     }
-}
-
-/// Reducing a fraction of big integers is slow, and nearly all constants fit in 128 bits.
-fn quotient(left: &BigRational, right: &BigRational) -> BigRational {
-    let small = |value: &BigRational| value.numer().to_u128().filter(|_| value.is_integer());
-    let Some((above, below)) = small(left).zip(small(right)) else { return left / right };
-    let (above, below) = Ratio::new(above, below).into_raw();
-    BigRational::new_raw(above.into(), below.into())
 }
 
 fn bits(value: &BigRational) -> u64 {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use num_rational::BigRational;
+use thin_vec::ThinVec;
 
 pub use crate::name::Name;
 
@@ -75,7 +76,7 @@ pub enum ContractKind {
 pub struct Invocation {
     pub span: Span,
     pub name: Path,
-    pub arguments: Vec<Argument>,
+    pub arguments: ThinVec<Argument>,
 }
 
 #[derive(Clone, Debug)]
@@ -214,8 +215,8 @@ pub enum StmtKind {
     Continue,
     Return(Option<Expr>),
     /// `revert E(..)`, `throw` and assembly's `revert`. A plain `revert(..)` is a call.
-    Revert(Vec<Argument>),
-    Emit(Vec<Argument>),
+    Revert(ThinVec<Argument>),
+    Emit(ThinVec<Argument>),
     Try(Box<Try>),
     /// The `_;` of a modifier.
     Placeholder,
@@ -244,6 +245,9 @@ pub struct Expr {
     pub kind: ExprKind,
 }
 
+// Expressions are most of what a large project's trees hold.
+const _: () = assert!(size_of::<Expr>() <= 32);
+
 #[derive(Clone, Debug)]
 pub enum ExprKind {
     /// The exact value, with `ether`, `days` and the like multiplied in. Address literals too.
@@ -257,27 +261,27 @@ pub enum ExprKind {
     Name(Name),
     Member(Box<Expr>, Name),
     Index(Box<Expr>, Box<Expr>),
-    /// Call options other than `value` are dropped. The old `f.value(v)(..)` has this form too.
     Call {
         callee: Box<Expr>,
-        arguments: Vec<Argument>,
-        value: Option<Box<Expr>>,
+        arguments: ThinVec<Argument>,
     },
+    /// A call and the ether that it sends, by `{value: v}` or the old `.value(v)`. Other options are dropped.
+    Paying(Box<Expr>, Box<Expr>),
     Unary(UnaryOp, Box<Expr>),
     /// The first operand, then operators applied from left to right: `a * b + c` is one chain.
     /// A long sum is therefore flat, and tree walks need no deep recursion.
-    Chain(Box<Expr>, Vec<(BinaryOp, Expr)>),
+    Chain(Box<Expr>, ThinVec<(BinaryOp, Expr)>),
     /// `a = b`, or `a += b` with an operator.
     Assign(Box<Expr>, Option<BinaryOp>, Box<Expr>),
-    Ternary(Box<Expr>, Box<Expr>, Box<Expr>),
+    Ternary(Box<[Expr; 3]>),
     /// Two or more places. Plain parentheses leave no node, but the span includes them.
-    Tuple(Vec<Option<Expr>>),
-    Array(Vec<Expr>),
+    Tuple(Box<[Option<Expr>]>),
+    Array(Box<[Expr]>),
     /// A type in expression position, as in `uint256(x)`, `payable(x)` or `abi.decode(d, (uint[]))`.
-    Type(Type),
+    Type(Box<Type>),
     /// `type(T)`.
-    TypeInfo(Type),
-    New(Type),
+    TypeInfo(Box<Type>),
+    New(Box<Type>),
     /// A value about which nothing is known: a slice, or what assembly computes beyond arithmetic.
     Opaque,
 }

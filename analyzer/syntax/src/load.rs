@@ -82,6 +82,8 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
 
     let beside_named_files = siblings(&working_dir, named);
 
+    // Comparing paths by their components is slow, and canonical ones are equal only as equal text.
+    let targets: FxHashSet<_> = discovery.targets.iter().map(|path| path.as_os_str()).collect();
     let mut entries = BTreeMap::new();
     let mut wave = discovery.targets.clone();
     while !wave.is_empty() {
@@ -92,7 +94,7 @@ pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
             for import in &entry.file.ast.imports {
                 let resolved = resolver.resolve(&entry.file.path, &import.path);
                 if let Some(resolved) =
-                    resolved.as_ref().filter(|it| !discovery.targets.contains(&it.canonical))
+                    resolved.as_ref().filter(|it| !targets.contains(it.canonical.as_os_str()))
                 {
                     imported.push(resolved.canonical.clone());
                     entry.routes.push((resolved.route.clone(), resolved.canonical.clone()));

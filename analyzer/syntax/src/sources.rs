@@ -75,5 +75,6 @@ impl SourceFile {
 }
 
 pub(crate) fn line_starts(text: &str) -> Vec<u32> {
-    crate::fitted(std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at as u32 + 1)).collect())
+    let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
+    crate::fitted(std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect())
 }

@@ -70,14 +70,14 @@ fn push_statement_parts<'a>(stmt: &'a Stmt, nodes: &mut Vec<Node<'a>>) {
 pub fn operands(expr: &Expr) -> Vec<&Expr> {
     match &expr.kind {
         ExprKind::Member(inner, _) | ExprKind::Unary(_, inner) => vec![inner],
-        ExprKind::Index(left, right) | ExprKind::Assign(left, _, right) => vec![left, right],
-        ExprKind::Call { callee, arguments, value } => {
-            std::iter::once(&**callee).chain(value.as_deref()).chain(values(arguments)).collect()
+        ExprKind::Index(left, right) | ExprKind::Paying(left, right) | ExprKind::Assign(left, _, right) => {
+            vec![left, right]
         }
+        ExprKind::Call { callee, arguments } => std::iter::once(&**callee).chain(values(arguments)).collect(),
         ExprKind::Chain(first, rest) => {
             std::iter::once(&**first).chain(rest.iter().map(|(_, operand)| operand)).collect()
         }
-        ExprKind::Ternary(condition, then, otherwise) => vec![condition, then, otherwise],
+        ExprKind::Ternary(parts) => parts.iter().collect(),
         ExprKind::Tuple(places) => places.iter().flatten().collect(),
         ExprKind::Array(elements) => elements.iter().collect(),
         _ => vec![],

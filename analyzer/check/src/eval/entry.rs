@@ -48,6 +48,7 @@ impl<'a, 's> Evaluator<'a, 's> {
             hinted: FxHashSet::default(),
             twin_fields: FxHashMap::default(),
             digit_terms: FxHashSet::default(),
+            roles: FxHashMap::default(),
             literals: FxHashMap::default(),
             origins: FxHashMap::default(),
             digit_families: FxHashSet::default(),

@@ -71,7 +71,8 @@ impl Evaluator<'_, '_> {
 
     /// A power of ten that is named as a scale is one, whatever its size.
     pub(super) fn named_constant(&mut self, name: Name, constant: &Constant) -> Value {
-        let (value, role) = (self.literal(constant), role_of(name));
+        let (value, role) =
+            (self.literal(constant), *self.roles.entry(name).or_insert_with(|| role_of(name)));
         let is_large = value.form.coefficient(Symbols::TEN).is_zero() && constant.seconds == 0;
         let is_scale = |word: &String| matches!(word.as_str(), "one" | "precision" | "scale" | "denominator");
         match is_large.then(|| power_of_ten(constant)).flatten().filter(|_| words(&name).iter().any(is_scale))
@@ -231,7 +232,8 @@ pub fn power_of_ten(constant: &Constant) -> Option<i32> {
 fn scaled_period(constant: &Constant) -> Option<i32> {
     const PERIODS: [u32; 7] = [86_400, 604_800, 31_104_000, 31_536_000, 31_556_926, 31_556_952, 31_557_600];
     let exponent = |period| power_of_ten(&constant.apply(BinaryOp::Div, &Constant::integer(period))?);
-    PERIODS.into_iter().filter(|_| constant.seconds >= 0).find_map(exponent)
+    let divides = |&period: &u32| (constant.value.numer() % period).is_zero();
+    PERIODS.into_iter().filter(|period| constant.seconds >= 0 && divides(period)).find_map(exponent)
 }
 
 /// A mask such as `type(uint128).max` counts as the power above it.

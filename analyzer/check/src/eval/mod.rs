@@ -105,6 +105,7 @@ struct Evaluator<'a, 's> {
     twin_fields: FxHashMap<(TermId, Name), twins::Seen>,
     /// Values that are named as decimals and too narrow to be a power of ten.
     digit_terms: FxHashSet<TermId>,
+    roles: FxHashMap<Name, literal::Role>,
     literals: FxHashMap<TermId, Form>,
     /// The storage family that each loaded number came from.
     origins: FxHashMap<TermId, (FamilyId, TermId)>,

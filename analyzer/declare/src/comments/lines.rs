@@ -30,7 +30,7 @@ impl<'a> Lines<'a> {
         let (mut code_end, mut last_end) = (0, 0);
         for lexeme in lexemes(text) {
             let gap = &text[last_end as usize..lexeme.span.start as usize];
-            if gap.matches('\n').nth(1).is_some() {
+            if open < lines.len() && gap.bytes().filter(|&byte| byte == b'\n').nth(1).is_some() {
                 lines[open..]
                     .iter_mut()
                     .rev()

@@ -50,7 +50,7 @@ fn tags<'a>(line: &Line<'a>) -> impl Iterator<Item = Tag<'a>> {
     let (line, mut next) = (*line, 0);
     std::iter::from_fn(move || {
         loop {
-            let open = next + line.text[next..].find(['{', '['])?;
+            let open = next + line.text[next..].bytes().position(|byte| matches!(byte, b'{' | b'['))?;
             let rest = &line.text[open..];
             next = open + 1;
             if let Some((scale, _)) = MAKER_SCALES.iter().find(|scale| rest.starts_with(scale.0)) {

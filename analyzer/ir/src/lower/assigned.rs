@@ -50,12 +50,13 @@ impl Assigned {
                 self.in_expression(value);
             }
             ExprKind::Unary(UnaryOp::Negate | UnaryOp::Not | UnaryOp::BitNot, inner)
+            | ExprKind::Paying(inner, _)
             | ExprKind::Member(inner, _) => {
                 self.in_expression(inner);
             }
             ExprKind::Unary(op, target) => self.target(target, *op != UnaryOp::Delete),
             ExprKind::Index(base, index) => [base, index].into_iter().for_each(|e| self.in_expression(e)),
-            ExprKind::Ternary(a, b, c) => [a, b, c].into_iter().for_each(|e| self.in_expression(e)),
+            ExprKind::Ternary(parts) => parts.iter().for_each(|e| self.in_expression(e)),
             ExprKind::Chain(first, rest) => {
                 self.in_expression(first);
                 rest.iter().for_each(|link| self.in_expression(&link.1));

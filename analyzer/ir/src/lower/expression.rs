@@ -16,12 +16,10 @@ impl<'s> Lowering<'_, 's> {
                     None => self.unknown(span),
                 })
                 .collect(),
-            ExprKind::Call { callee, arguments, value } => {
-                let mut results = self.call(callee, arguments, value.as_deref(), wanted, span);
-                results.resize_with(results.len().max(wanted), || self.unknown(span));
-                results
-            }
-            ExprKind::Ternary(condition, then, otherwise) => {
+            ExprKind::Call { .. } => self.results_of(expression, None, wanted, span),
+            ExprKind::Paying(call, value) => self.results_of(call, Some(value), wanted, span),
+            ExprKind::Ternary(parts) => {
+                let [condition, then, otherwise] = &**parts;
                 let condition = self.expression(condition).value();
                 let mut joined = self.branch(condition, |this, taken| {
                     this.values(if taken { then } else { otherwise }, wanted)
@@ -31,6 +29,19 @@ impl<'s> Lowering<'_, 's> {
             }
             _ => vec![self.expression(expression)],
         }
+    }
+
+    fn results_of(
+        &mut self,
+        call: &'s Expr,
+        value: Option<&'s Expr>,
+        wanted: usize,
+        span: Span,
+    ) -> Vec<Typed> {
+        let ExprKind::Call { callee, arguments } = &call.kind else { unreachable!("only a call pays") };
+        let mut results = self.call(callee, arguments, value, wanted, span);
+        results.resize_with(results.len().max(wanted), || self.unknown(span));
+        results
     }
 
     pub(super) fn expression(&mut self, expression: &'s Expr) -> Typed {
@@ -46,7 +57,7 @@ impl<'s> Lowering<'_, 's> {
                 let resolved = self.resolve(expression);
                 self.read(&resolved, span)
             }
-            ExprKind::Call { .. } | ExprKind::Ternary(..) | ExprKind::Tuple(_) => {
+            ExprKind::Call { .. } | ExprKind::Paying(..) | ExprKind::Ternary(..) | ExprKind::Tuple(_) => {
                 self.values(expression, 1).into_iter().next().unwrap_or_else(|| self.unknown(span))
             }
             ExprKind::Unary(op, operand) => self.unary(*op, operand, span),

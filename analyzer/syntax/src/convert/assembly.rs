@@ -24,7 +24,7 @@ impl Converter<'_> {
                 yul::StmtKind::Expr(yul::Expr { kind: yul::ExprKind::Call(call), .. })
                     if self.source(call.name.span) == "revert" =>
                 {
-                    StmtKind::Revert(Vec::new())
+                    StmtKind::Revert(Default::default())
                 }
                 _ => {
                     stmts.extend(self.forget_assigned(stmt));
@@ -99,7 +99,7 @@ impl Converter<'_> {
     fn yul_call(&self, opcode: &str, arguments: &[yul::Expr]) -> ExprKind {
         let unary = |op, operand| ExprKind::Unary(op, Box::new(self.yul_expr(operand)));
         let binary = |left, op, right| {
-            ExprKind::Chain(Box::new(self.yul_expr(left)), vec![(op, self.yul_expr(right))])
+            ExprKind::Chain(Box::new(self.yul_expr(left)), thin_vec::thin_vec![(op, self.yul_expr(right))])
         };
         match (opcode, arguments) {
             ("iszero", [operand]) => unary(UnaryOp::Not, operand),

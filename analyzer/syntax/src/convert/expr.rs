@@ -1,6 +1,7 @@
 //! Expressions.
 
 use solar_parse::ast as solar;
+use thin_vec::ThinVec;
 
 use super::{Converter, span};
 use crate::ast::{Argument, BinaryOp, Expr, ExprKind, Type, UnaryOp};
@@ -25,14 +26,14 @@ impl Converter<'_> {
                 ExprKind::Index(self.boxed(base), self.boxed(index))
             }
             Kind::Index(element, solar::IndexKind::Index(None)) => {
-                ExprKind::Type(Type::Array(Box::new(as_type(self.expr(element)))))
+                ExprKind::Type(Type::Array(Box::new(as_type(self.expr(element)))).into())
             }
-            Kind::Call(callee, arguments) => self.call(callee, arguments),
+            Kind::Call(callee, arguments) => self.call(expr.span, callee, arguments),
             Kind::CallOptions(callee, _) => self.expr(callee).kind,
             Kind::Payable(arguments) => {
                 let keyword = span(expr.span.until(arguments.span));
-                let callee = Box::new(Expr { span: keyword, kind: ExprKind::Type(Type::Address) });
-                ExprKind::Call { callee, arguments: self.arguments(arguments), value: None }
+                let callee = Box::new(Expr { span: keyword, kind: ExprKind::Type(Type::Address.into()) });
+                ExprKind::Call { callee, arguments: self.arguments(arguments) }
             }
             Kind::Unary(op, operand) => ExprKind::Unary(unary_op(op.kind), self.boxed(operand)),
             Kind::Delete(operand) => ExprKind::Unary(UnaryOp::Delete, self.boxed(operand)),
@@ -41,40 +42,39 @@ impl Converter<'_> {
                 ExprKind::Assign(self.boxed(place), op.map(|op| binary_op(op.kind)), self.boxed(value))
             }
             Kind::Ternary(condition, then, otherwise) => {
-                ExprKind::Ternary(self.boxed(condition), self.boxed(then), self.boxed(otherwise))
+                ExprKind::Ternary(Box::new([condition, then, otherwise].map(|part| self.expr(part))))
             }
             Kind::Tuple(places) if !places.is_empty() => ExprKind::Tuple(
                 places.iter().map(|place| place.as_ref().unspan().map(|place| self.expr(place))).collect(),
             ),
             Kind::Array(elements) => ExprKind::Array(elements.iter().map(|it| self.expr(it)).collect()),
-            Kind::Type(ty) => ExprKind::Type(self.ty(ty)),
-            Kind::TypeCall(ty) => ExprKind::TypeInfo(self.ty(ty)),
-            Kind::New(ty) => ExprKind::New(self.ty(ty)),
+            Kind::Type(ty) => ExprKind::Type(self.ty(ty).into()),
+            Kind::TypeCall(ty) => ExprKind::TypeInfo(self.ty(ty).into()),
+            Kind::New(ty) => ExprKind::New(self.ty(ty).into()),
             Kind::Index(_, solar::IndexKind::Range(..)) | Kind::Tuple(_) | Kind::Err(_) => ExprKind::Opaque,
         }
     }
 
     /// Walks down the left operands in a loop, because a long sum is as deep as it is long.
     fn chain(&mut self, mut expr: &solar::Expr) -> ExprKind {
-        let mut rest = Vec::with_capacity(1);
+        let mut rest = Vec::new();
         while let solar::ExprKind::Binary(left, op, right) = &expr.kind {
             rest.push((binary_op(op.kind), self.expr(right)));
             expr = left;
         }
-        rest.reverse();
-        ExprKind::Chain(self.boxed(expr), crate::fitted(rest))
+        ExprKind::Chain(self.boxed(expr), exactly(rest.into_iter().rev()))
     }
 
-    fn call(&mut self, mut callee: &solar::Expr, arguments: &solar::CallArgs) -> ExprKind {
+    fn call(&mut self, at: solar::Span, mut callee: &solar::Expr, arguments: &solar::CallArgs) -> ExprKind {
         let mut value = None;
         while let Some((inner, sent)) = self.call_options(callee) {
             callee = inner;
             value = value.or(sent);
         }
-        ExprKind::Call {
-            callee: self.boxed(callee),
-            arguments: self.arguments(arguments),
-            value: value.map(|value| self.boxed(value)),
+        let kind = ExprKind::Call { callee: self.boxed(callee), arguments: self.arguments(arguments) };
+        match value {
+            Some(value) => ExprKind::Paying(Box::new(Expr { span: span(at), kind }), self.boxed(value)),
+            None => kind,
         }
     }
 
@@ -100,10 +100,10 @@ impl Converter<'_> {
         }
     }
 
-    pub(super) fn arguments(&mut self, arguments: &solar::CallArgs) -> Vec<Argument> {
+    pub(super) fn arguments(&mut self, arguments: &solar::CallArgs) -> ThinVec<Argument> {
         match &arguments.kind {
             solar::CallArgsKind::Unnamed(values) => {
-                values.iter().map(|value| Argument { name: None, value: self.expr(value) }).collect()
+                exactly(values.iter().map(|value| Argument { name: None, value: self.expr(value) }))
             }
             solar::CallArgsKind::Named(named) => named
                 .iter()
@@ -113,10 +113,17 @@ impl Converter<'_> {
     }
 }
 
+/// `collect` would leave room for four.
+fn exactly<T>(items: impl ExactSizeIterator<Item = T>) -> ThinVec<T> {
+    let mut all = ThinVec::with_capacity(items.len());
+    all.extend(items);
+    all
+}
+
 /// The grammar reads the `Order` of `abi.decode(data, (Order[]))` as an expression.
 fn as_type(expr: Expr) -> Type {
     match expr.kind {
-        ExprKind::Type(ty) => ty,
+        ExprKind::Type(ty) => *ty,
         ExprKind::Name(name) => Type::Named(vec![name]),
         ExprKind::Index(element, _) => Type::Array(Box::new(as_type(*element))),
         ExprKind::Member(scope, name) => match as_type(*scope) {

@@ -28,7 +28,7 @@ impl Converter<'_> {
                     places.iter().map(|place| place.as_ref().unspan().map(|it| self.variable(it)));
                 StmtKind::Declare(variables.collect(), Some(self.expr(value)))
             }
-            Kind::Expr(expr) if self.source(expr.span) == "throw" => StmtKind::Revert(Vec::new()),
+            Kind::Expr(expr) if self.source(expr.span) == "throw" => StmtKind::Revert(Default::default()),
             Kind::Expr(expr) => StmtKind::Expr(self.expr(expr)),
             Kind::If(condition, then, otherwise) => StmtKind::If(
                 self.expr(condition),

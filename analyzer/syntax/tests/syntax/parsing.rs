@@ -52,8 +52,8 @@ fn spans_include_parentheses() {
 
 #[test]
 fn calls_keep_names_and_the_value_sent() {
-    assert_eq!(body("a.f{gas: g, value: v}({to: x});"), "a.f{v}(to: x)");
-    assert_eq!(body("a.call.value(v).gas(g)(x); a.value(v);"), "a.call{v}(x); a.value(v)");
+    assert_eq!(body("a.f{gas: g, value: v}({to: x});"), "a.f(to: x){v}");
+    assert_eq!(body("a.call.value(v).gas(g)(x); a.value(v);"), "a.call(x){v}; a.value(v)");
     assert_eq!(body("payable(a); d(x, (uint8[], L.S[]));"), "Address(a); d(x, <u8[], L.S[]>)");
 }
 

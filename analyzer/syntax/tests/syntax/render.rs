@@ -45,10 +45,8 @@ fn expr(it: &Expr) -> String {
         ExprKind::Text(text) => format!("'{text}'"),
         ExprKind::Name(name) => name.to_string(),
         ExprKind::Member(base, name) => format!("{}.{name}", expr(base)),
-        ExprKind::Call { callee, arguments: values, value } => {
-            let value = value.as_ref().map_or(String::new(), |value| format!("{{{}}}", expr(value)));
-            format!("{}{value}({})", expr(callee), arguments(values))
-        }
+        ExprKind::Call { callee, arguments: values } => format!("{}({})", expr(callee), arguments(values)),
+        ExprKind::Paying(call, value) => format!("{}{{{}}}", expr(call), expr(value)),
         ExprKind::Unary(op, operand) => format!("{op:?}({})", expr(operand)),
         ExprKind::Chain(first, rest) => {
             format!(

@@ -153,7 +153,8 @@ fn assignment(node: Node<'_>) -> Option<(Name, &Expr)> {
 fn uncast(expr: &Expr) -> &Expr {
     match &expr.kind {
         ExprKind::Call { callee, arguments, .. }
-            if matches!(callee.kind, ExprKind::Type(Type::Int { .. })) && arguments.len() == 1 =>
+            if matches!(&callee.kind, ExprKind::Type(ty) if matches!(**ty, Type::Int { .. }))
+                && arguments.len() == 1 =>
         {
             uncast(&arguments[0].value)
         }

@@ -39,7 +39,7 @@ impl Names {
         }
         // A math library whose source is absent is taken to divide wherever it multiplies.
         let absent: Vec<_> = called.difference(&members).flat_map(|name| other_operation(name)).collect();
-        members.extend(called.into_iter().chain(absent.iter().map(|name| Name::from(name))));
+        members.extend(called.into_iter().chain(absent.iter().map(Name::from)));
         Self { members }
     }
 
