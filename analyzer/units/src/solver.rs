@@ -51,6 +51,17 @@ pub struct Leftover {
 }
 
 impl Solver {
+    /// With room for about this many equations.
+    pub fn with_capacity(equations: usize) -> Self {
+        Self {
+            row_of: Vec::with_capacity(equations),
+            rows: Vec::with_capacity(equations),
+            terms: Vec::with_capacity(2 * equations),
+            steps: Vec::with_capacity(2 * equations),
+            ..Self::default()
+        }
+    }
+
     /// Binds a variable if the equation has a free one. Otherwise the solver stays as it was and
     /// the leftover is returned: zero if the equation was implied, else the contradiction.
     pub fn assert(&mut self, equation: u32, form: &Form) -> Option<Leftover> {

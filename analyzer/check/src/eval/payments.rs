@@ -4,6 +4,9 @@ use sctype_findings::Rule;
 
 use super::{call::Invocation, formula::Scope, *};
 
+/// How far back to look for the first charge, which keeps a long function linear.
+const RECENT_PAYMENTS: usize = 64;
+
 /// One transfer of tokens.
 #[derive(Clone, Copy)]
 pub struct Payment {
@@ -35,7 +38,8 @@ impl Evaluator<'_, '_> {
                     .tests(earlier.guard)
                     .all(|test| self.out.guards.tests(guard).any(|own| std::ptr::eq(own, test)))
         };
-        if let Some(earlier) = self.entry.payments.iter().find(is_repeat) {
+        let recent = &self.entry.payments[self.entry.payments.len().saturating_sub(RECENT_PAYMENTS)..];
+        if let Some(earlier) = recent.iter().find(is_repeat) {
             self.out.faults.push(Fault {
                 rule: Rule::CountedTwice,
                 site,

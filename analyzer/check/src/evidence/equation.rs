@@ -188,6 +188,10 @@ impl Sites {
     pub fn add(&mut self, site: Site) -> SiteId {
         SiteId(self.0.intern(site).0)
     }
+
+    pub fn count(&self) -> usize {
+        self.0.items().len()
+    }
 }
 
 impl std::ops::Index<SiteId> for Sites {

@@ -99,6 +99,8 @@ struct Judge<'a, 's> {
     program: &'a Program<'s>,
     evidence: &'a mut Evidence,
     identity: Identity,
+    /// See [`settle::claims`].
+    claims: Vec<u32>,
     /// The decimals that the code has been seen to rely on.
     assumed_decimals: FxHashMap<TermId, i32>,
     /// The names of tokens that the project counts one for one.
@@ -110,7 +112,8 @@ struct Judge<'a, 's> {
 pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
     let (identity, groups) = (Identity::new(evidence), settle::groups(evidence));
     let (assumed_decimals, pegs, conversions) = Default::default();
-    let mut judge = Judge { program, evidence, identity, assumed_decimals, pegs, conversions };
+    let claims = settle::claims(evidence, &groups);
+    let mut judge = Judge { program, evidence, identity, claims, assumed_decimals, pegs, conversions };
     let (mut solution, mut blamed) = (Solution::default(), FxHashSet::default());
     let (mut systems, mut faults) = (Vec::<System>::new(), Vec::<Fault>::new());
     for view in [View::Dimension, View::Scale, View::Token, View::Decimals] {

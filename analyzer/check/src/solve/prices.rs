@@ -40,7 +40,7 @@ pub(super) fn rows(cells: &[Cell], system: &System, solver: &mut Solver, judge: 
         // The other keys may choose the currency, as in `rates[quote][base]`.
         let mut others = cell.keys.clone();
         others.remove(key);
-        Row { equation, form: currency - *firsts.entry(others).or_insert(currency), group: None }
+        Row::template(equation, currency - *firsts.entry(others).or_insert(currency))
     });
     rows.collect()
 }

@@ -10,7 +10,7 @@ use super::{
     Judge, Solution, Verdict, blame,
     cycle::Cycle,
     fault::Fault,
-    system::{Row, System, trust_in},
+    system::{Row, System},
 };
 use crate::evidence::*;
 
@@ -38,6 +38,13 @@ pub fn groups(evidence: &Evidence) -> Vec<SiteId> {
         })
     });
     groups.collect()
+}
+
+/// For each equation, a number that it shares with those of the same group and the same caller.
+pub fn claims(evidence: &Evidence, groups: &[SiteId]) -> Vec<u32> {
+    let mut firsts = FxHashMap::default();
+    let keys = groups.iter().zip(&evidence.equations).map(|(&group, equation)| (group, equation.caller));
+    keys.zip(0..).map(|(key, index)| *firsts.entry(key).or_insert(index)).collect()
 }
 
 pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solution) -> Vec<Fault> {
@@ -70,8 +77,11 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
         if culprits.len() == known {
             if system.view.is_coarse() {
                 let on_cycle = agreements().flat_map(|cycle| cycle.net_groups());
-                let on_cycle = on_cycle.chain(settled.iter().map(Fault::group)).collect();
-                mark_checked(system, judge.evidence, &on_cycle, &mut solution.checked);
+                let mut is_on_cycle = vec![false; judge.evidence.sites.count()];
+                on_cycle
+                    .chain(settled.iter().map(Fault::group))
+                    .for_each(|site| is_on_cycle[site.0 as usize] = true);
+                mark_checked(system, judge.evidence, &is_on_cycle, &mut solution.checked);
             }
             solution.assumptions.extend(assumptions);
             open.iter().for_each(|fault| solution.leave_unsettled(judge.evidence, fault));
@@ -88,16 +98,16 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
 
 /// A site that closes the same way for many callers is judged for the first.
 fn distinct_closers(system: &mut System, judge: &mut Judge, culprits: &FxHashSet<SiteId>) -> Vec<Closer> {
-    let (mut harmless, mut conflicting) = (FxHashSet::default(), FxHashSet::default());
+    let (mut harmless, mut conflicting) = (vec![false; judge.claims.len()], FxHashSet::default());
     let mut closers = Vec::new();
     system.solver.clear();
-    for (row, is_silent) in order(system, judge.evidence, culprits, |_| true) {
+    for (row, is_silent) in order(system, culprits, |_| true) {
         let Some(leftover) = system.assert(row).filter(|_| !is_silent) else { continue };
-        let Row { equation, group, .. } = system.rows[row as usize];
-        let key = (group, judge.evidence.equation(equation).caller);
+        let claim = judge.claims[system.rows[row as usize].equation as usize];
         if leftover.form.is_zero() || judge.is_plainly_harmless(system.view, &leftover.form) {
-            closers.extend(harmless.insert(key).then_some(Closer { row, leftover, sides: None }));
-        } else if conflicting.insert((key, leftover.form.clone())) {
+            let is_first = !std::mem::replace(&mut harmless[claim as usize], true);
+            closers.extend(is_first.then_some(Closer { row, leftover, sides: None }));
+        } else if conflicting.insert((claim, leftover.form.clone())) {
             closers.push(Closer::conflicting(system, judge.evidence, row, leftover));
         }
     }
@@ -115,11 +125,12 @@ impl Closer {
 /// culprit's own file and the pure helpers that it may call.
 pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> Option<Fault> {
     let (settled, file) = (std::mem::take(&mut system.solver), fault.site(judge.evidence).file);
-    let is_near = |equation: &Equation| {
-        judge.evidence.sites[equation.site].file == file || judge.is_pure(equation.site)
+    let is_near = |row: &Row| {
+        let site = judge.evidence.equation(row.equation).site;
+        judge.evidence.sites[site].file == file || judge.is_pure(site)
     };
     let mut closers = Vec::new();
-    for (row, is_silent) in order(system, judge.evidence, &FxHashSet::from_iter([fault.group()]), is_near) {
+    for (row, is_silent) in order(system, &FxHashSet::from_iter([fault.group()]), is_near) {
         if let Some(leftover) = system.assert(row).filter(|leftover| !is_silent && !leftover.form.is_zero())
             && system.rows[row as usize].group == Some(fault.group())
         {
@@ -139,24 +150,12 @@ pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> 
 
 /// The rows in order, but for culprits, which come late, and defaults, which come last. Each is paired
 /// with whether it may conflict in silence.
-fn order(
-    system: &System,
-    evidence: &Evidence,
-    culprits: &FxHashSet<SiteId>,
-    admits: impl Fn(&Equation) -> bool,
-) -> Vec<(u32, bool)> {
-    let mut stages: [Vec<_>; 4] = Default::default();
-    for (row, index) in system.rows.iter().zip(0..) {
-        let Some(group) = row.group else {
-            stages[0].push((index, true));
-            continue;
-        };
-        let equation = evidence.equation(row.equation);
-        if admits(equation) {
-            let trust = trust_in(system.view, equation);
-            let stage = 2 * usize::from(trust == Trust::Default) + usize::from(culprits.contains(&group));
-            stages[stage].push((index, matches!(trust, Trust::Default | Trust::Suggested)));
-        }
+fn order(system: &System, culprits: &FxHashSet<SiteId>, admits: impl Fn(&Row) -> bool) -> Vec<(u32, bool)> {
+    let mut stages = [Vec::with_capacity(system.rows.len()), Vec::new(), Vec::new(), Vec::new()];
+    for (row, index) in system.rows.iter().zip(0..).filter(|(row, _)| row.group.is_none() || admits(row)) {
+        let is_late = row.group.is_some_and(|group| culprits.contains(&group));
+        let stage = 2 * usize::from(row.trust == Trust::Default) + usize::from(is_late);
+        stages[stage].push((index, matches!(row.trust, Trust::Default | Trust::Suggested)));
     }
     let [mut order, later @ ..] = stages;
     order.extend(later.into_iter().flatten());
@@ -167,16 +166,21 @@ fn order(
 fn mark_checked(
     system: &mut System,
     evidence: &Evidence,
-    on_cycle: &FxHashSet<SiteId>,
+    is_on_cycle: &[bool],
     checked: &mut FxHashSet<SiteId>,
 ) {
+    let mut is_marked = vec![false; is_on_cycle.len()];
     for index in 0..system.rows.len() {
-        let (equation, group) = (evidence.equation(system.rows[index].equation), system.rows[index].group);
-        if matches!(evidence.sites[equation.site].kind, SiteKind::Operator(_))
-            && group.is_some_and(|group| on_cycle.contains(&group))
-            && system.resolve(&equation.left).symbols().all(|symbol| evidence.is_definite(symbol))
+        let Row { equation, group: Some(group), is_operator: true, .. } = system.rows[index] else {
+            continue;
+        };
+        let Equation { left, site, .. } = evidence.equation(equation);
+        if is_on_cycle[group.0 as usize]
+            && !is_marked[site.0 as usize]
+            && system.resolve(left).symbols().all(|symbol| evidence.is_definite(symbol))
         {
-            checked.insert(equation.site);
+            is_marked[site.0 as usize] = true;
+            checked.insert(*site);
         }
     }
 }

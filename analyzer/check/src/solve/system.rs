@@ -52,6 +52,23 @@ pub struct Row {
     pub form: Form,
     /// The site that answers for it. A template has none.
     pub group: Option<SiteId>,
+    // Each pass over the rows needs these, and reading the equations for them would cost more than solving.
+    pub trust: Trust,
+    pub influence: Influence,
+    pub is_operator: bool,
+}
+
+impl Row {
+    pub fn template(equation: u32, form: Form) -> Self {
+        Self {
+            equation,
+            form,
+            group: None,
+            trust: Trust::Suggested,
+            influence: Influence::None,
+            is_operator: false,
+        }
+    }
 }
 
 pub struct System {
@@ -132,11 +149,20 @@ impl System {
         // The room to spare is for templates.
         let count: usize = ranks.values().map(Vec::len).sum();
         system.rows = Vec::with_capacity(count + count / 4);
-        for equation in ranks.into_values().flatten() {
-            let form = system.difference(evidence.equation(equation));
-            system.rows.push(Row { equation, form, group: Some(groups[equation as usize]) });
+        for index in ranks.into_values().flatten() {
+            let equation = evidence.equation(index);
+            system.rows.push(Row {
+                equation: index,
+                form: system.difference(equation),
+                group: Some(groups[index as usize]),
+                trust: trust_in(view, equation),
+                influence: evidence.guards[equation.guard].influence,
+                is_operator: matches!(evidence.sites[equation.site].kind, SiteKind::Operator(_)),
+            });
         }
-        if !view.is_coarse() {
+        if view.is_coarse() {
+            system.solver = Solver::with_capacity(count);
+        } else {
             templates::add(system, judge);
         }
     }

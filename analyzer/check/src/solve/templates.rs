@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::{
     Judge, prices,
-    system::{Row, System, View, trust_in},
+    system::{Row, System, View},
 };
 use crate::evidence::*;
 
@@ -25,11 +25,9 @@ pub(super) struct Cell {
 }
 
 pub(super) fn add(system: &mut System, judge: &mut Judge) {
-    let mut solver = Solver::default();
+    let mut solver = Solver::with_capacity(system.rows.len());
     for (row, index) in system.rows.iter().zip(0..) {
-        let equation = &judge.evidence.equations[row.equation as usize];
-        let is_general = judge.evidence.guards[equation.guard].influence <= Influence::Exclusion;
-        if is_general && trust_in(system.view, equation) < Trust::Commented {
+        if row.influence <= Influence::Exclusion && row.trust < Trust::Commented {
             solver.assert(index, &row.form);
         }
     }
@@ -73,11 +71,7 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
             };
             for form in forms {
                 solver.assert(reason, &form);
-                templates.push(Row {
-                    equation: system.rows[reason as usize].equation,
-                    form: &form - &first,
-                    group: None,
-                });
+                templates.push(Row::template(system.rows[reason as usize].equation, &form - &first));
             }
             false
         });
@@ -95,6 +89,8 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         .rows
         .partition_point(|row| judge.evidence.equations[row.equation as usize].trust == Trust::Declared);
     system.rows.splice(declared..declared, templates);
+    // Solving clears it, and uses its memory again.
+    system.solver = solver;
 }
 
 /// The families that have several locations in this view.
