@@ -124,6 +124,7 @@ impl Evaluator<'_, '_> {
                 if self.program.is_numeric(ty) {
                     value = self.unpack_decimals(*name, value);
                     value = self.define(Some(*name), value, result.span, operand.span);
+                    self.find_inverted_fee(*name, value.term, operand.span);
                     self.hint(*name, &value, ty, result.span);
                 } else if value.reference.is_none() {
                     value = if ty.is_aggregate() {

@@ -1,5 +1,8 @@
 //! Numbers whose use shows them to be plain fractions, which convert no tokens.
 
+use sctype_findings::Rule;
+use sctype_syntax::ast::{BinaryOp, Name};
+
 use super::{literal::power_of_ten, *};
 
 impl Evaluator<'_, '_> {
@@ -15,6 +18,39 @@ impl Evaluator<'_, '_> {
             let site = self.site(SiteKind::Denominator, span, [None, Some(span)]);
             let equation = self.equate(&form, &Symbols::power_of_ten(digits), site);
             (equation.facets, equation.trust) = (Facets::Scale, Trust::Denominator);
+        }
+    }
+
+    /// Reports `fee = amount * 10000 / feeBps`, which has the right type but is more than the amount.
+    pub(super) fn find_inverted_fee(&mut self, name: Name, value: TermId, span: Span) {
+        let terms = &self.out.terms;
+        let Term::Binary(BinaryOp::Div, product, divisor) = terms[value] else { return };
+        let (Term::Binary(BinaryOp::Mul, a, b), Term::Field(_, rate) | Term::Input { name: rate, .. }) =
+            (terms[product], terms[divisor])
+        else {
+            return;
+        };
+        let scale = [a, b].into_iter().find_map(|factor| terms.as_constant(factor).and_then(power_of_ten));
+        let Some(digits @ 2..) = scale.filter(|_| self.in_project()) else { return };
+        if self.reading(name).is_charge
+            && self.reading(rate).digits.is_some()
+            && self.entry.inverted_fees.insert(value)
+        {
+            let site = self.site(SiteKind::Definition(Some(name)), span, [None, Some(span)]);
+            self.out.faults.push(Fault {
+                rule: Rule::MeaningMismatch,
+                site,
+                message: format!(
+                    "`{name}` is worked out by dividing by the rate `{rate}`, where a fee multiplies by it"
+                ),
+                labels: [String::new(), format!("multiplies by 10^{digits} and divides by `{rate}`")],
+                related: Vec::new(),
+                note: Some(
+                    "the fee is too large by the square of the rate's inverse, and grows as the rate falls"
+                        .to_owned(),
+                ),
+                amount: None,
+            });
         }
     }
 

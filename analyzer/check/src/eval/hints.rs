@@ -23,6 +23,7 @@ const FRACTIONS: &[&str] = &[
     "discount",
     "commission",
 ];
+const RATES: &[&str] = &["rate", "ratio", "factor", "percent", "percentage", "pct", "bps", "bips", "per"];
 /// From a percentage to the finest precision in common use.
 const FRACTION_DIGITS: (i8, i8) = (2, 30);
 /// Projects also call hundredths and millionths basis points.
@@ -37,8 +38,10 @@ pub struct Reading {
     /// A base and its power.
     scale: Option<(Symbol, i32)>,
     /// The plausible scales of a name that ends like a fraction's.
-    digits: Option<(i8, i8)>,
+    pub digits: Option<(i8, i8)>,
     pub mentions_fraction: bool,
+    /// Whether it is what a fee comes to, rather than its rate.
+    pub is_charge: bool,
     converts: bool,
     counts_digits: bool,
 }
@@ -49,7 +52,9 @@ impl Reading {
         let words = Vec::from_iter(words.iter().map(String::as_str));
         // Other rates, such as an `exchangeRate` or a `rewardRate`, have units.
         let mentions_fraction = words == ["rate"] || words.iter().any(|word| FRACTIONS.contains(word));
-        let plain = Self { mentions_fraction, ..Self::default() };
+        let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
+        let is_charge = has(&["fee", "premium", "tax"]) && !has(RATES);
+        let plain = Self { mentions_fraction, is_charge, ..Self::default() };
         match words[..] {
             [_, .., "x" | "q", bits @ ("64" | "96" | "112" | "128" | "192")] => {
                 Self { scale: bits.parse().ok().map(|bits| (Symbols::TWO, bits)), ..plain }

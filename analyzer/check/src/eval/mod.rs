@@ -145,6 +145,8 @@ struct Entry<'a> {
     factors: FxHashMap<TermId, Form>,
     /// The terms of each `a * b / c`.
     proportions: FxHashSet<TermId>,
+    /// Those that have been reported, and may yet be given other names.
+    inverted_fees: FxHashSet<TermId>,
     /// Arrays in memory that were converted in place, with the family of their new elements.
     rescaled: FxHashMap<FamilyId, FamilyId>,
     /// What has been taken from each declared reserve.

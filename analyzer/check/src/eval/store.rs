@@ -15,6 +15,7 @@ impl Evaluator<'_, '_> {
     pub(super) fn store(&mut self, target: Location, ty: &Type, mut source: Use, span: Span) {
         let mut place = self.place(target);
         if let Location::Field(_, name) = target {
+            self.find_inverted_fee(name, source.value.term, source.span);
             source.value = self.unpack_decimals(name, source.value);
         }
         // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.

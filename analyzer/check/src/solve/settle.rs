@@ -69,6 +69,11 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
         }
         let (mut settled, open): (Vec<_>, Vec<_>) =
             conflicts.into_iter().partition(|fault| culprits.contains(&fault.group()));
+        // Nearly any scale lies within a range, so that speaks for no site and checks no operation.
+        agreements.retain(|closer| {
+            let site = judge.evidence.equation(system.rows[closer.row as usize].equation).site;
+            !matches!(judge.evidence.sites[site].kind, SiteKind::Hint(hint) if hint.digits().is_some())
+        });
         let agreements = || agreements.iter().map(|closer| Cycle::new(system, closer.row, &closer.leftover));
         let known = culprits.len();
         if !open.is_empty() && round < ROUNDS {
