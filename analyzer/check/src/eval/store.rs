@@ -79,7 +79,9 @@ impl Evaluator<'_, '_> {
         // In `slot = a; slot = slot * b`, the slot only holds a step of the calculation at first.
         let is_product =
             matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..));
-        if let Some(write) = self.recent_write(place.term).filter(|_| is_product) {
+        if let Some(write) =
+            self.recent_write(place.term).filter(|_| is_product && self.reads_back(place, source))
+        {
             self.out.equations[write].facets = Facets::Neither;
         }
         self.entry.writes.remove(&place.term);
@@ -94,6 +96,23 @@ impl Evaluator<'_, '_> {
         }
         self.note_withdrawal(place.reference.family, source, span);
         self.store_digits(place.reference.family, place.term, source.value.term, site);
+    }
+
+    /// Whether a value may be computed from what a location holds now.
+    fn reads_back(&self, place: Place, source: &Use) -> bool {
+        const MAX_PARTS: usize = 256;
+        let Some(old) = self.entry.heap.get((place.reference.copy, place.term)) else { return true };
+        let mut pending = vec![source.value.term];
+        for _ in 0..MAX_PARTS {
+            match pending.pop() {
+                None => return false,
+                Some(part) if part == old.value.term => break,
+                // A term is younger than all its parts.
+                Some(part) if part > old.value.term => pending.extend(self.out.terms[part].parts()),
+                Some(_) => {}
+            }
+        }
+        true
     }
 
     /// The last write to a slot, if no branch has been taken since.

@@ -43,6 +43,11 @@ fn a_table_of_prices_is_learnt_from_one_right_use() {
 }
 
 #[test]
+fn a_store_that_is_overwritten_unread_is_still_checked() {
+    assert_eq!(exactly(&faulty(419), Some(fault(419))), Ok(()));
+}
+
+#[test]
 fn the_order_of_files_does_not_matter() {
     for_all(faulty, |project, seed| says_the_same(project, Rewrite::ReorderFiles, seed));
 }
