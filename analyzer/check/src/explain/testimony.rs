@@ -3,7 +3,7 @@
 use sctype_syntax::{ast::Mutability, lexemes};
 use sctype_units::Form;
 
-use super::{case::Case, statement::one_line, witness::Worth};
+use super::{case::Case, formula::is_arithmetic, statement::one_line, witness::Worth};
 use crate::{
     evidence::*,
     solve::{Description, View},
@@ -56,8 +56,10 @@ impl Case<'_, '_> {
                 SiteKind::Store if self.uses_left(equation) => {
                     Some((Worth::Sibling, "it is stored here".to_owned()))
                 }
-                SiteKind::Argument { function, .. } if site.function == self.site.function => {
-                    Some((Worth::Meeting, format!("`{function}` is given this, unchanged")))
+                SiteKind::Argument { function, .. }
+                    if site.function == self.site.function && !is_arithmetic(&function) =>
+                {
+                    Some((Worth::Meeting, format!("`{function}` is given this here")))
                 }
                 SiteKind::Definition(Some(name)) => {
                     Some((Worth::Bare, format!("`{name}` gets its type from this formula")))
