@@ -50,7 +50,7 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
 
     let mut losses = Vec::new();
     or_lose(&mut losses, "names were not compared", || {
-        names::add_faults(program, &project.converters, &visited, &mut evidence, &solution)
+        names::add_faults(program, &project.vocabulary, &visited, &mut evidence, &solution)
     });
     let scenes = match wording {
         Wording::Brief => Scenes::default(),

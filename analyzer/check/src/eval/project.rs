@@ -5,11 +5,11 @@ use sctype_declare::Declarations;
 use sctype_ir::{Constant, StructId};
 
 use super::{trace::Tracer, *};
-use crate::names::Converters;
+use crate::names::Vocabulary;
 
 /// What every evaluation of one program shares.
 pub struct Project<'a, 's> {
-    pub converters: Converters,
+    pub vocabulary: Vocabulary,
     pub program: &'a Program<'s>,
     pub declarations: &'a Declarations,
     pub(super) implementations: link::Implementations,
@@ -38,7 +38,7 @@ impl<'a, 's> Project<'a, 's> {
         Self {
             program,
             declarations,
-            converters: Converters::new(program),
+            vocabulary: Vocabulary::new(program),
             implementations: link::Implementations::new(program),
             heights: heights::Heights::new(program),
             no_body: Body::default(),

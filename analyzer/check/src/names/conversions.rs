@@ -1,6 +1,7 @@
 //! A function such as `sharesToAssets` says by its name which way it converts.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_findings::Rule;
 use sctype_ir::*;
 use sctype_syntax::ast::{BinaryOp, Name};
 
@@ -59,6 +60,7 @@ impl Converters {
             (None, None) => return None,
         };
         Some(Slip {
+            rule: Rule::UnitMismatch,
             span: call.span,
             operands: [None, given.map(|_| (input.span, format!("`{to}`, by its name")))],
             message: format!("`{name}` converts from `{from}` to `{to}`, but {complaint}"),

@@ -4,11 +4,11 @@
 //! function is read on its own.
 
 mod conversions;
+mod digits;
 mod sides;
 mod spelling;
 mod words;
 
-pub use conversions::Converters;
 use rustc_hash::FxHashSet;
 use sctype_findings::Rule;
 use sctype_ir::{FunctionId, Program};
@@ -16,21 +16,34 @@ use sctype_syntax::{Role, ast::Span};
 pub use sides::QUANTITIES;
 pub use words::words;
 
-use self::spelling::Spelling;
+use self::{conversions::Converters, digits::Exponents, spelling::Spelling};
 use crate::{evidence::*, solve::Solution};
+
+/// What the whole project shows of its names.
+pub struct Vocabulary {
+    converters: Converters,
+    exponents: Exponents,
+}
+
+impl Vocabulary {
+    pub fn new(program: &Program) -> Self {
+        Self { converters: Converters::new(program), exponents: Exponents::new(program) }
+    }
+}
 
 /// Two names that disagree.
 struct Slip {
+    rule: Rule,
     span: Span,
     operands: [Option<(Span, String)>; 2],
     message: String,
     note: String,
 }
 
-/// Adds the slips of the functions that take part in no conflict, which would be the same mistake.
+/// Adds the slips of the functions that take part in no other finding, which would be the same mistake.
 pub fn add_faults(
     program: &Program,
-    converters: &Converters,
+    vocabulary: &Vocabulary,
     functions: &FxHashSet<FunctionId>,
     evidence: &mut Evidence,
     solution: &Solution,
@@ -38,13 +51,18 @@ pub fn add_faults(
     let sites = solution.conflicts.iter().flat_map(|conflict| {
         conflict.witnesses.iter().map(|witness| evidence.equation(witness.0).site).chain([conflict.site])
     });
+    let sites = sites.chain(evidence.faults.iter().map(|fault| fault.site));
     let reported: FxHashSet<_> = sites.filter_map(|site| evidence.sites[site].function).collect();
     let is_open = |id: &FunctionId| {
         program.sources.file(program[*id].home.file).role != Role::Support && !reported.contains(id)
     };
     for id in functions.iter().copied().filter(is_open) {
         let Some(spelling) = Spelling::new(program, id) else { continue };
-        for slip in sides::slips(&spelling).into_iter().chain(converters.slips(&spelling)) {
+        for slip in sides::slips(&spelling)
+            .into_iter()
+            .chain(vocabulary.converters.slips(&spelling))
+            .chain(vocabulary.exponents.slips(&spelling))
+        {
             let site = evidence.sites.add(Site {
                 file: program[id].home.file,
                 span: slip.span,
@@ -53,7 +71,7 @@ pub fn add_faults(
                 operands: slip.operands.each_ref().map(|operand| Some(operand.as_ref()?.0)),
             });
             evidence.faults.push(Fault {
-                rule: Rule::UnitMismatch,
+                rule: slip.rule,
                 site,
                 message: slip.message,
                 labels: slip.operands.map(|operand| operand.unwrap_or_default().1),

@@ -2,6 +2,7 @@
 //!
 //! Code that reorders a pair crosses from each side to the other. A slip crosses one way only.
 
+use sctype_findings::Rule;
 use sctype_ir::*;
 use sctype_syntax::ast::{BinaryOp, Name, Span};
 
@@ -195,10 +196,26 @@ impl Reader<'_, '_, '_> {
         if token.0.side != amount.0.side
             && self.is_number(amount.1.value)
             && !self.spelling.body.ty(token.1.value).is_integer()
-            && words(&name).iter().any(|word| VERBS.contains(&word.as_str()))
+            && (words(&name).iter().any(|word| VERBS.contains(&word.as_str()))
+                || self.takes_as_pair(call, [token.1, amount.1]))
         {
-            self.cross((amount.0, amount.1.span), "paid in", (token.0, Some(token.1.span)), call.span);
+            self.cross(
+                (amount.0, amount.1.span),
+                "passed as an amount of",
+                (token.0, Some(token.1.span)),
+                call.span,
+            );
         }
+    }
+
+    /// Whether two arguments are passed for `token` and for `amount`, or the like.
+    fn takes_as_pair(&self, call: &Call, arguments: [Operand; 2]) -> bool {
+        const NAMES: [&[&str]; 2] =
+            [&["token", "asset", "currency"], &["amount", "value", "input", "share", "shares"]];
+        arguments.iter().zip(NAMES).all(|(argument, names)| {
+            let parameter = self.spelling.parameters(call).find(|pair| pair.1.value == argument.value);
+            parameter.and_then(|pair| pair.0.name).is_some_and(|name| names.contains(&name.trim_matches('_')))
+        })
     }
 
     fn name(&mut self, naming: Naming) {
@@ -212,6 +229,7 @@ impl Reader<'_, '_, '_> {
     fn cross(&mut self, (from, at): (Tag, Span), verb: &str, (to, there): (Tag, Option<Span>), span: Span) {
         let label = |tag: Tag| format!("of token {}, by the name `{}`", tag.side, tag.name);
         let slip = Slip {
+            rule: Rule::UnitMismatch,
             span,
             operands: [there.map(|there| (there, label(to))), Some((at, label(from)))],
             message: format!(
@@ -258,6 +276,7 @@ impl Reader<'_, '_, '_> {
 
     fn repeat(&mut self, tag: Tag, arms: [Span; 2], complaint: &str) {
         let slip = Slip {
+            rule: Rule::UnitMismatch,
             span: Span { start: arms[0].start, end: arms[1].end },
             operands: arms.map(|arm| Some((arm, format!("of token {}", tag.side)))),
             message: format!("`{}` {complaint}", tag.name),

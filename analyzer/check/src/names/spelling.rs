@@ -72,8 +72,12 @@ impl<'p, 's> Spelling<'p, 's> {
         self.names.iter().flatten().copied().chain(results)
     }
 
+    pub fn source(&self) -> &'s str {
+        &self.program.sources.file(self.function.home.file).text
+    }
+
     pub fn text(&self, span: Span) -> &'s str {
-        &self.program.sources.file(self.function.home.file).text[span.start as usize..span.end as usize]
+        &self.source()[span.start as usize..span.end as usize]
     }
 
     pub fn namings(&self, instruction: &Instruction) -> Vec<Naming> {
