@@ -49,7 +49,8 @@ impl Evaluator<'_, '_> {
         if is_bottomless && self.entry.stack.len() >= SHALLOW_DEPTH && self.agenda.visited.contains(&id) {
             self.spent.insert(call_site, MAX_STEPS_PER_CALL);
         }
-        let is_affordable = self.spent.get(&call_site).is_none_or(|&steps| steps < MAX_STEPS_PER_CALL)
+        let is_affordable = !self.starts_from_deep_kernel()
+            && self.spent.get(&call_site).is_none_or(|&steps| steps < MAX_STEPS_PER_CALL)
             && self.entry.steps < MAX_STEPS
             && self.entry.stack.len() < MAX_DEPTH
             && context.external_depth <= MAX_EXTERNAL_DEPTH
@@ -95,6 +96,12 @@ impl Evaluator<'_, '_> {
                 Some(self.annotations.of_function(self.program, context.contract, id));
         }
         Some(results.into_iter().map(|result| self.computed_slot(id, call.arguments, result.value)).collect())
+    }
+
+    /// A kernel's equations are dropped, and those of the long chain of calls below it must not be.
+    fn starts_from_deep_kernel(&mut self) -> bool {
+        let entry = self.entry.stack.first().copied();
+        entry.is_some_and(|id| self.heights.of(id) > MAX_DEPTH && self.kernel(id).is_some())
     }
 
     /// Text or a hash has no type, but equal arguments give the same key.
