@@ -127,6 +127,12 @@ impl Solver {
         self.steps.clear();
     }
 
+    /// Frees what only [`Self::explain`] needs, which is of no use afterwards.
+    pub fn forget_reasons(&mut self) {
+        self.steps = Vec::new();
+        self.rows.iter_mut().for_each(|row| row.steps_end = 0);
+    }
+
     fn leftover(&self) -> Leftover {
         Leftover { form: Form::from_sorted(&self.sum), steps: SmallVec::from_slice(&self.used) }
     }

@@ -87,6 +87,9 @@ fn a_consistent_system_never_conflicts_and_keeps_its_solution() {
             assert!(solver.assert(number, &equation).is_none_or(|leftover| leftover.form.is_zero()));
             assert!(solver.reduce(&equation).form.is_zero());
 
+            if rng.u8(..8) == 0 {
+                solver.forget_reasons();
+            }
             let question = form(rng);
             assert_eq!(evaluate(&solver.reduce(&question).form, &values), evaluate(&question, &values));
         }

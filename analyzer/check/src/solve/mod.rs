@@ -132,9 +132,11 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
                 faults.push(fault);
             }
         }
-        // Only the reasons that are shown for a type refer to these rows again.
-        if view.is_coarse() && judge.evidence.visits.is_none() {
+        // Only sums over loops, and the reasons that are shown for a type, trace a solved view again.
+        let has_sums = !view.is_coarse() && !judge.evidence.accumulators.is_empty();
+        if !has_sums && judge.evidence.visits.is_none() {
             system.rows = Vec::new();
+            system.solver.forget_reasons();
         }
         systems.push(system);
     }
