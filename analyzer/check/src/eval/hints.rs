@@ -124,12 +124,12 @@ impl Evaluator<'_, '_> {
         if let Some(digits) = widest.map(|widest| (0, widest)) {
             self.hint_range(Hint::Narrow(name, digits), value, span);
         }
-        if let Some((least, greatest)) = reading.digits {
-            self.hint_range(
-                Hint::Fraction(name, (least, greatest.min(widest.unwrap_or(greatest)))),
-                value,
-                span,
-            );
+        match (reading.digits, widest) {
+            (Some((least, greatest)), Some(widest)) if widest < greatest => {
+                self.hint_range(Hint::NarrowFraction(name, (least, widest)), value, span)
+            }
+            (Some(digits), _) => self.hint_range(Hint::Fraction(name, digits), value, span),
+            (None, _) => {}
         }
     }
 

@@ -159,6 +159,8 @@ pub enum Hint {
     Fraction(Name, (i8, i8)),
     /// It has too few bits for a large scale.
     Narrow(Name, (i8, i8)),
+    /// Both of those.
+    NarrowFraction(Name, (i8, i8)),
     /// It is a fraction that is compared with a literal.
     Limit(Name, (i8, i8)),
     /// It is named like a price or an index.
@@ -166,9 +168,17 @@ pub enum Hint {
 }
 
 impl Hint {
+    /// Whether it follows from a type, whatever the name says.
+    pub fn is_certain(self) -> bool {
+        matches!(self, Self::Narrow(..) | Self::NarrowFraction(..))
+    }
+
     pub fn digits(self) -> Option<(i8, i8)> {
         match self {
-            Self::Fraction(_, digits) | Self::Narrow(_, digits) | Self::Limit(_, digits) => Some(digits),
+            Self::Fraction(_, digits)
+            | Self::Narrow(_, digits)
+            | Self::NarrowFraction(_, digits)
+            | Self::Limit(_, digits) => Some(digits),
             Self::Suffix(_) | Self::Converts(_) => None,
         }
     }

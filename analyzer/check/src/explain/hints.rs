@@ -53,6 +53,9 @@ fn testimony(hint: Hint) -> Option<String> {
     Some(match hint {
         Hint::Suffix(name) => format!("the end of the name `{name}` gives its scale"),
         Hint::Fraction(name, digits) => {
+            format!("`{name}` is named like a fraction, which has {}", range(digits))
+        }
+        Hint::NarrowFraction(name, digits) => {
             format!("by its name and its type, `{name}` is a fraction with {}", range(digits))
         }
         Hint::Narrow(name, digits) => {

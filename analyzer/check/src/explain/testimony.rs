@@ -20,7 +20,10 @@ impl Case<'_, '_> {
         if let SiteKind::Hint(hint) = site.kind {
             return match hint {
                 Hint::Limit(name, _) => Some((Worth::Formula, format!("`{name}` is limited here"))),
-                Hint::Suffix(name) | Hint::Fraction(name, _) | Hint::Narrow(name, _) => {
+                Hint::Suffix(name)
+                | Hint::Fraction(name, _)
+                | Hint::Narrow(name, _)
+                | Hint::NarrowFraction(name, _) => {
                     Some((Worth::Formula, format!("the value comes from this `{name}`")))
                 }
                 Hint::Converts(_) => None,

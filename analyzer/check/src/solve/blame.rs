@@ -203,6 +203,7 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             let (equation, score) = (evidence.equation(step.equation), score(step.group?));
             let naturalness = self.naturalness(step.equation);
             let is_client = !self.cycle.is_commented(evidence)
+                && !self.cycle.kinds(evidence).any(|kind| matches!(kind, SiteKind::Hint(_)))
                 && self.clients.contains(&equation.entry)
                 && equation.is_outermost
                 && score > 0

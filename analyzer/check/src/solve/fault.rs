@@ -44,7 +44,17 @@ impl Fault {
         let slack = if is_vouched || self.equation(evidence).trust == Trust::Commented { 2 } else { 1 };
         // Within one file, no step rests on a guess about which contract is called.
         let slack = if files == 1 { 2 } else { slack };
+        // A name is right about its own surroundings more often than about a value from afar.
+        if self.names(evidence).next().is_some() && files > MAX_FILES / 2 {
+            return true;
+        }
         files > slack * MAX_FILES || steps + files > slack * MAX_REACH
+    }
+
+    /// The hints on its cycle that rest on a name alone.
+    fn names(&self, evidence: &Evidence) -> impl Iterator<Item = SiteId> {
+        let sites = self.cycle.stated(evidence).map(|equation| equation.site);
+        sites.filter(|&site| matches!(evidence.sites[site].kind, SiteKind::Hint(hint) if !hint.is_certain()))
     }
 
     /// Whether it is plain enough to stand however often it is repeated.
@@ -87,6 +97,16 @@ impl Fault {
                     && self.cycle.groups().any(|site| evidence.sites[site].function == there.function)
             }
     }
+}
+
+/// A name that several places contradict is itself the odd one out.
+pub fn without_misnomers(mut faults: Vec<Fault>, evidence: &Evidence) -> Vec<Fault> {
+    let mut culprits = FxHashMap::<_, FxHashSet<_>>::default();
+    for fault in &faults {
+        fault.names(evidence).for_each(|name| _ = culprits.entry(name).or_default().insert(fault.group()));
+    }
+    faults.retain(|fault| fault.names(evidence).all(|name| culprits[&name].len() == 1));
+    faults
 }
 
 /// Faults of one size whose cycles cross have one cause, and each function gets one finding for it.

@@ -273,7 +273,7 @@ impl Judge<'_, '_> {
         if !system.view.is_coarse() {
             faults = self.set_pegs_aside(system, faults, solution);
         }
-        fault::one_for_each_cause(faults, self.evidence, solution)
+        fault::one_for_each_cause(fault::without_misnomers(faults, self.evidence), self.evidence, solution)
     }
 
     /// Whether a leftover is harmless whatever its cycle, which then need not be traced.
