@@ -1,5 +1,7 @@
 //! A function such as `sharesToAssets` says by its name which way it converts.
 
+use std::cell::OnceCell;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_findings::Rule;
 use sctype_ir::*;
@@ -15,6 +17,9 @@ const MAX_DEPTH: u8 = 3;
 /// The word for what a function takes, and the word for what it gives.
 type Direction = [String; 2];
 
+/// The names that each value is given, and those of what it is added to or taken from.
+type Uses = FxHashMap<ValueId, Vec<Name>>;
+
 pub struct Converters(FxHashMap<Name, Direction>);
 
 impl Converters {
@@ -29,17 +34,17 @@ impl Converters {
     }
 
     pub(super) fn slips(&self, spelling: &Spelling) -> Vec<Slip> {
-        let mut slips = Vec::new();
+        let (mut slips, uses) = (Vec::new(), OnceCell::new());
         spelling.body.walk(&mut |instruction| {
             if let Instruction::Call(call) = instruction {
-                slips.extend(self.reversed(spelling, call));
+                slips.extend(self.reversed(spelling, call, &uses));
             }
         });
         slips
     }
 
     /// A call whose argument or result is named for the other direction, and neither for this one.
-    fn reversed(&self, spelling: &Spelling, call: &Call) -> Option<Slip> {
+    fn reversed(&self, spelling: &Spelling, call: &Call, uses: &OnceCell<Uses>) -> Option<Slip> {
         let name = call.callee.name(spelling.program);
         let ([from, to], &[result]) = (self.0.get(&name)?, &call.results[..]) else { return None };
         let unit = |name: Name| unit_of(name, [from, to]).map(|unit| (unit, name));
@@ -47,7 +52,8 @@ impl Converters {
         let is_input = |name| unit(name).is_some_and(|it| it.0 == from);
         let input = numbers().find(|it| it.0.name.is_some_and(is_input)).or(numbers().next())?.1;
         let given = spelling.name(input.value).and_then(unit);
-        let taken = uses(spelling, result).into_iter().find_map(unit);
+        let uses = uses.get_or_init(|| uses_of_values(spelling)).get(&result);
+        let taken = uses.into_iter().flatten().copied().find_map(unit);
         if given.is_some_and(|it| it.0 == from) || taken.is_some_and(|it| it.0 == to) {
             return None;
         }
@@ -81,18 +87,19 @@ fn converts_one_for_one(program: &Program, call: &Call, depth: u8) -> bool {
     }) && program[*id].body.is_some()
 }
 
-/// The names that a value is given, and those of what it is added to or taken from.
-fn uses(spelling: &Spelling, value: ValueId) -> Vec<Name> {
-    let mut names = Vec::new();
+fn uses_of_values(spelling: &Spelling) -> Uses {
+    let mut uses = Uses::default();
     spelling.body.walk(&mut |instruction| {
         if let Instruction::Let(_, Op::Binary(BinaryOp::Add | BinaryOp::Sub, a, b)) = instruction {
-            let partner = [(a, b), (b, a)].into_iter().find(|pair| pair.0.value == value);
-            names.extend(partner.and_then(|pair| spelling.name(pair.1.value)));
+            for (own, partner) in [(a, b), (b, a)] {
+                uses.entry(own.value).or_default().extend(spelling.name(partner.value));
+            }
         }
-        let namings = spelling.namings(instruction).into_iter().filter(|it| it.value.value == value);
-        names.extend(namings.map(|naming| naming.name));
+        for naming in spelling.namings(instruction) {
+            uses.entry(naming.value.value).or_default().push(naming.name);
+        }
     });
-    names
+    uses
 }
 
 fn direction(name: Name) -> Option<Direction> {
