@@ -264,8 +264,14 @@ impl Judge<'_, '_> {
         let settled = settle::settle(system, self, solution).into_iter();
         let (remote, mut faults): (Vec<_>, Vec<_>) =
             settled.partition(|fault| fault.is_far_fetched(self.evidence));
+        let mut near = FxHashMap::default();
         for (count, fault) in remote.iter().enumerate() {
-            match (count < MAX_SHORTENINGS).then(|| settle::shorten(system, self, fault)).flatten() {
+            let shorter = (count < MAX_SHORTENINGS).then(|| {
+                let file = fault.site(self.evidence).file;
+                let is_near = near.entry(file).or_insert_with(|| settle::rows_near(system, self, file));
+                settle::shorten(system, self, fault, is_near)
+            });
+            match shorter.flatten() {
                 Some(shorter) => faults.push(shorter),
                 None => solution.leave_unsettled(self.evidence, fault),
             }

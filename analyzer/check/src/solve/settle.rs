@@ -4,7 +4,8 @@
 //! is named it is solved last, so that it alone conflicts, with the types that the rest agree on.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sctype_units::{Form, Leftover};
+use sctype_syntax::FileId;
+use sctype_units::{Form, Leftover, Solver};
 
 use super::{
     Judge, Solution, Verdict, blame,
@@ -126,16 +127,24 @@ impl Closer {
     }
 }
 
-/// The solver finds some cycle, not the shortest. This looks for the same fault using only the
-/// culprit's own file and the pure helpers that it may call.
-pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> Option<Fault> {
-    let (settled, file) = (std::mem::take(&mut system.solver), fault.site(judge.evidence).file);
-    let is_near = |row: &Row| {
-        let site = judge.evidence.equation(row.equation).site;
-        judge.evidence.sites[site].file == file || judge.is_pure(site)
-    };
+/// For each row, whether it comes from this file or from a pure helper that the file may call.
+pub(super) fn rows_near(system: &System, judge: &Judge, file: FileId) -> Vec<bool> {
+    let sites = system.rows.iter().map(|row| judge.evidence.equation(row.equation).site);
+    sites.map(|site| judge.evidence.sites[site].file == file || judge.is_pure(site)).collect()
+}
+
+/// The solver finds some cycle, not the shortest. This looks for the same fault using only the rows
+/// that are near the culprit.
+pub(super) fn shorten(
+    system: &mut System,
+    judge: &mut Judge,
+    fault: &Fault,
+    is_near: &[bool],
+) -> Option<Fault> {
+    let settled = std::mem::replace(&mut system.solver, Solver::with_capacity(system.rows.len()));
     let mut closers = Vec::new();
-    for (row, is_silent) in order(system, &FxHashSet::from_iter([fault.group()]), is_near) {
+    for (row, is_silent) in order(system, &FxHashSet::from_iter([fault.group()]), |row| is_near[row as usize])
+    {
         if let Some(leftover) = system.assert(row).filter(|leftover| !is_silent && !leftover.form.is_zero())
             && system.rows[row as usize].group == Some(fault.group())
         {
@@ -155,9 +164,11 @@ pub(super) fn shorten(system: &mut System, judge: &mut Judge, fault: &Fault) -> 
 
 /// The rows in order, but for culprits, which come late, and defaults, which come last. Each is paired
 /// with whether it may conflict in silence.
-fn order(system: &System, culprits: &FxHashSet<SiteId>, admits: impl Fn(&Row) -> bool) -> Vec<(u32, bool)> {
+fn order(system: &System, culprits: &FxHashSet<SiteId>, admits: impl Fn(u32) -> bool) -> Vec<(u32, bool)> {
     let mut stages = [Vec::with_capacity(system.rows.len()), Vec::new(), Vec::new(), Vec::new()];
-    for (row, index) in system.rows.iter().zip(0..).filter(|(row, _)| row.group.is_none() || admits(row)) {
+    for (row, index) in
+        system.rows.iter().zip(0..).filter(|&(row, index)| row.group.is_none() || admits(index))
+    {
         let is_late = row.group.is_some_and(|group| culprits.contains(&group));
         let stage = 2 * usize::from(row.trust == Trust::Default) + usize::from(is_late);
         stages[stage].push((index, matches!(row.trust, Trust::Default | Trust::Suggested)));
