@@ -18,6 +18,10 @@ impl Evaluator<'_, '_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: Use, right: Use, span: Span) -> Value {
         use BinaryOp::*;
         let (a, b) = (left.value.term, right.value.term);
+        if op == BitXor && self.misuses_caret([&left, &right], span) {
+            let term = self.out.terms.fresh();
+            return self.unknown_number(term);
+        }
         if let (Some(a), Some(b)) = (self.out.terms.as_constant(a), self.out.terms.as_constant(b))
             && let Some(folded) = a.apply(op, b)
         {
@@ -40,7 +44,10 @@ impl Evaluator<'_, '_> {
                 return Value::plain(self.comparison(op, a, b));
             }
             Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
-            Pow => self.power(left.value, right.value),
+            Pow => {
+                self.allow_digits_in(right.span);
+                self.power(left.value, right.value)
+            }
             Shl | Shr => self.shift(op, left.value, right, span),
             BitAnd | BitOr | BitXor | And | Or => {
                 let term = self.term(Term::Binary(op, a, b));

@@ -102,6 +102,45 @@ impl Evaluator<'_, '_> {
         }
     }
 
+    /// A product within an exponent is a count of digits, whatever its other factor is.
+    pub(super) fn allow_digits_in(&mut self, exponent: Span) {
+        let (sites, file) = (&self.out.sites, self.frame.file);
+        let is_inside = |fault: &mut Fault| {
+            let site = &sites[fault.site];
+            fault.rule == Rule::DecimalsAsAmount
+                && site.file == file
+                && exponent.start <= site.span.start
+                && site.span.end <= exponent.end
+        };
+        while self.out.faults.pop_if(is_inside).is_some() {}
+    }
+
+    /// Reports `10 ^ decimals`, and says whether it did.
+    pub(super) fn misuses_caret(&mut self, [base, exponent]: [&Use; 2], span: Span) -> bool {
+        let text = &self.program.sources.file(self.frame.file).text;
+        let is_count = self.counts_digits(exponent.value.term)
+            || self
+                .out
+                .terms
+                .as_small_integer(exponent.value.term)
+                .is_some_and(|count| (2..=MAX_DIGITS).contains(&count));
+        if !is_count || crate::explain::excerpt(text, base.span) != "10" || !self.in_project() {
+            return false;
+        }
+        let text = crate::explain::excerpt(text, exponent.span);
+        let site = self.site(SiteKind::Operator(BinaryOp::BitXor), span, [None, Some(span)]);
+        self.out.faults.push(Fault {
+            rule: Rule::DecimalsAsAmount,
+            site,
+            message: format!("`^` is a bitwise exclusive or, and the power is `10 ** {text}`"),
+            labels: [String::new(), "no power of ten".to_owned()],
+            related: Vec::new(),
+            note: Some(format!("`10 ^ 18` is {} in place of 10^18", 10 ^ 18)),
+            amount: None,
+        });
+        true
+    }
+
     /// Reports `amount * decimals()`, and says whether it did.
     pub(super) fn misuses_digits(&mut self, op: BinaryOp, operands: [&Use; 2], span: Span) -> bool {
         let Some(digits) = operands.iter().position(|operand| self.counts_digits(operand.value.term)) else {

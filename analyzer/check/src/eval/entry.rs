@@ -44,6 +44,7 @@ impl<'a, 's> Evaluator<'a, 's> {
             wrappers: FxHashMap::default(),
             pairs: FxHashMap::default(),
             twins: FxHashMap::default(),
+            pair_files: Default::default(),
             name_readings: FxHashMap::default(),
             hinted: FxHashSet::default(),
             twin_fields: FxHashMap::default(),

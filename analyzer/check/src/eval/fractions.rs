@@ -10,7 +10,9 @@ impl Evaluator<'_, '_> {
     pub(super) fn note_fraction(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
         let terms = &self.out.terms;
         let Some(digits @ 2..=5) = terms.as_constant(divisor).and_then(power_of_ten) else { return };
-        let fractions = factors.map(|term| self.names_fraction(term).then_some(term));
+        let fractions = factors.map(|term| {
+            (matches!(self.out.terms[term], Term::Field(..)) && self.names_fraction(term)).then_some(term)
+        });
         let ([Some(fraction), None] | [None, Some(fraction)]) = fractions else { return };
         if factors.iter().all(|factor| self.entry.factors.contains_key(factor)) {
             let form = self.entry.factors[&fraction].clone();
@@ -32,7 +34,10 @@ impl Evaluator<'_, '_> {
         };
         let scale = [a, b].into_iter().find_map(|factor| terms.as_constant(factor).and_then(power_of_ten));
         let Some(digits @ 2..) = scale.filter(|_| self.in_project()) else { return };
+        // One fee over the rate of another gives the whole of which it is a part.
         if self.reading(name).is_charge
+            && !self.names_fraction(a)
+            && !self.names_fraction(b)
             && self.reading(rate).digits.is_some()
             && self.entry.inverted_fees.insert(value)
         {
@@ -55,7 +60,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn names_fraction(&mut self, term: TermId) -> bool {
-        let Term::Field(_, name) = self.out.terms[term] else { return false };
+        let (Term::Field(_, name) | Term::Input { name, .. }) = self.out.terms[term] else { return false };
         self.reading(name).mentions_fraction
     }
 

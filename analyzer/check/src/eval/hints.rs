@@ -23,9 +23,8 @@ const FRACTIONS: &[&str] = &[
     "discount",
     "commission",
 ];
-const RATES: &[&str] = &["rate", "ratio", "factor", "percent", "percentage", "pct", "bps", "bips", "per"];
-/// From a percentage to the finest precision in common use.
-const FRACTION_DIGITS: (i8, i8) = (2, 30);
+/// From tenths to the finest precision in common use.
+const FRACTION_DIGITS: (i8, i8) = (1, 30);
 /// Projects also call hundredths and millionths basis points.
 const BASIS_POINT_DIGITS: (i8, i8) = (2, 6);
 
@@ -52,8 +51,11 @@ impl Reading {
         let words = Vec::from_iter(words.iter().map(String::as_str));
         // Other rates, such as an `exchangeRate` or a `rewardRate`, have units.
         let mentions_fraction = words == ["rate"] || words.iter().any(|word| FRACTIONS.contains(word));
-        let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
-        let is_charge = has(&["fee", "premium", "tax"]) && !has(RATES);
+        let is_charge =
+            matches!(words[..], [.., "fee" | "premium" | "tax"] | [.., "fee" | "premium" | "tax", "amount"])
+                && !words.iter().any(|word| {
+                    matches!(*word, "before" | "after" | "for" | "with" | "without" | "less" | "token")
+                });
         let plain = Self { mentions_fraction, is_charge, ..Self::default() };
         match words[..] {
             [_, .., "x" | "q", bits @ ("64" | "96" | "112" | "128" | "192")] => {
@@ -67,9 +69,7 @@ impl Reading {
             [_, .., "ray"] => Self { scale: Some((Symbols::TEN, 27)), ..plain },
             [.., "decimals"] => Self { counts_digits: true, ..plain },
             [.., "bps" | "bips"] => Self { digits: Some(BASIS_POINT_DIGITS), ..plain },
-            [.., last]
-                if FRACTIONS.contains(&last) || mentions_fraction && matches!(last, "rate" | "ratio") =>
-            {
+            [.., kind, "rate" | "ratio"] | [.., kind] if FRACTIONS.contains(&kind) || words == ["rate"] => {
                 Self { digits: Some(FRACTION_DIGITS), ..plain }
             }
             _ => plain,
@@ -104,7 +104,15 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub(super) fn hint(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
+    fn hint(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
+        if value.is_typed && self.in_project() {
+            self.hint_local(name, value, span);
+            self.hint_ranges(name, value, ty, span);
+        }
+    }
+
+    /// A local has no range, because a product of two fractions is named like one.
+    pub(super) fn hint_local(&mut self, name: Name, value: &Value, span: Span) {
         if !value.is_typed || !self.in_project() {
             return;
         }
@@ -116,11 +124,15 @@ impl Evaluator<'_, '_> {
         }
         if let Some((base, power)) = reading.scale {
             let scale = Form::term(base, Exponent::whole(power));
-            return self.state_hint(Hint::Suffix(name), &value.form, &scale, span);
+            self.state_hint(Hint::Suffix(name), &value.form, &scale, span);
         }
-        // The largest value of a narrow integer is at least about half a percent.
+    }
+
+    fn hint_ranges(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
+        let reading = self.reading(name);
+        // The largest value of a narrow integer is at least a few basis points.
         let widest =
-            if let Type::Int { bits: bits @ ..=32, .. } = *ty { Some(bits as i8 / 3 + 2) } else { None };
+            if let Type::Int { bits: bits @ ..=32, .. } = *ty { Some(bits as i8 / 3 + 3) } else { None };
         if let Some(digits) = widest.map(|widest| (0, widest)) {
             self.hint_range(Hint::Narrow(name, digits), value, span);
         }

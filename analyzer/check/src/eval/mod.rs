@@ -98,6 +98,7 @@ struct Evaluator<'a, 's> {
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
     twins: FxHashMap<Name, Option<twins::Twin>>,
+    pair_files: crate::names::PairFiles,
     name_readings: FxHashMap<Name, hints::Reading>,
     /// The storage families whose hints have been taken.
     hinted: FxHashSet<FamilyId>,

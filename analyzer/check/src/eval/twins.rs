@@ -4,7 +4,7 @@
 use sctype_syntax::ast::{Name, Variable};
 
 use super::*;
-use crate::names::{QUANTITIES, words};
+use crate::names::{digit, words};
 
 /// What two twins have in common, and which of the two a name is.
 pub type Twin = (Name, usize);
@@ -59,9 +59,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn twin(&mut self, name: Name) -> Option<Twin> {
-        *self.twins.entry(name).or_insert_with(|| {
+        let twin = *self.twins.entry(name).or_insert_with(|| {
             let mut words = words(&name);
-            let is_quantity = words.iter().any(|word| QUANTITIES.contains(&word.as_str()));
+            let is_quantity = digit(name).is_some();
             let (position, marker, side) =
                 words.iter().enumerate().find_map(|(position, word)| match word.as_str() {
                     "0" | "1" if is_quantity => Some((position, "#", usize::from(word == "1"))),
@@ -71,6 +71,9 @@ impl Evaluator<'_, '_> {
                 })?;
             words[position] = marker.to_owned();
             Some((words.concat().into(), side))
+        });
+        twin.filter(|twin| {
+            !twin.0.contains('#') || self.pair_files.contains(self.program.sources, self.frame.file)
         })
     }
 }

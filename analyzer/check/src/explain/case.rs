@@ -181,7 +181,9 @@ impl<'a, 's> Case<'a, 's> {
     pub fn counted(&self, counted: Counted) -> String {
         match counted {
             Counted::In(atom) => self.unit_name(atom).unwrap_or_default(),
-            Counted::Like(name) => format!("the token of `{name}`"),
+            Counted::Like(name) => {
+                format!("the pair's token {}", crate::names::digit(name).unwrap_or_default())
+            }
             Counted::Shares => "shares".to_owned(),
             Counted::Assets => "assets".to_owned(),
         }

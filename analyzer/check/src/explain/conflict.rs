@@ -1,10 +1,11 @@
 //! The wording of a unit or scale conflict.
 
 use sctype_findings::Finding;
+use sctype_syntax::ast::BinaryOp;
 use sctype_units::Form;
 
 use super::case::{Case, Exchange};
-use crate::evidence::*;
+use crate::{evidence::*, solve::View};
 
 impl Case<'_, '_> {
     pub fn finding(&self) -> Finding {
@@ -17,7 +18,9 @@ impl Case<'_, '_> {
             _ => (&self.site, self.comparison()),
         };
         let (size, example) = self.effect();
-        let derivation = self.derivation().filter(|_| !self.rescales_own_slot());
+        let is_sum = matches!(self.site.kind, SiteKind::Operator(_)) && self.conflict.view == View::Dimension;
+        let sides = [0, 1].into_iter().filter(|&side| (side == 1 || is_sum) && !self.rescales_own_slot());
+        let derivation = self.aliases().chain(sides.filter_map(|side| self.derivation(side)));
         let doubt =
             self.other_path().map(|_| "the two paths disagree, and the slip may be on either or on both");
         Finding {
@@ -55,9 +58,9 @@ impl Case<'_, '_> {
     fn compounding(&self, start: String) -> (String, [String; 2]) {
         let name = self.text(1);
         let message = format!(
-            "`{name}` enters the loop as {start}, and each turn squares it without taking one scale off"
+            "`{name}` enters the loop as {start}, and each iteration squares it without taking one scale off"
         );
-        (message, [0, 1].map(|_| format!("doubles the decimals of `{name}` in each turn")))
+        (message, [0, 1].map(|_| format!("doubles the decimals of `{name}` in each iteration")))
     }
 
     /// Both types, if each has a phrase of its own.
@@ -97,13 +100,18 @@ impl Case<'_, '_> {
             }
             SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
             SiteKind::Carry(true) => {
-                format!("one turn leaves `{b}` as {right}, but the next uses it as {left}")
+                format!("one iteration leaves `{b}` as {right}, but the next uses it as {left}")
             }
             SiteKind::Carry(false) => format!("`{b}` is {right}, but the loop needs it to stay {left}"),
             SiteKind::Join if self.other_path().is_some() => {
                 format!("`{b}` is {right} on this path, but another path gives {left}")
             }
             SiteKind::Join => format!("`{b}` is {right} on this path, but is then used as {left}"),
+            SiteKind::Argument { function, parameter } if parameter == b.as_str() => {
+                format!(
+                    "`{function}` uses its parameter `{parameter}` as {left}, but this argument is {right}"
+                )
+            }
             SiteKind::Argument { function, parameter } => {
                 format!("`{function}` uses `{parameter}` as {left}, but is given `{b}`, {right}")
             }
@@ -143,7 +151,7 @@ impl Case<'_, '_> {
             SiteKind::Definition(None) | SiteKind::Result { .. } => "how the result is used".to_owned(),
             SiteKind::Denominator => "how the same rate is divided elsewhere".to_owned(),
             SiteKind::Key => "the mapping's other keys".to_owned(),
-            SiteKind::Carry(_) => "the loop's other turns".to_owned(),
+            SiteKind::Carry(_) => "the loop's other iterations".to_owned(),
             SiteKind::Join if self.other_path().is_some() => "what another path gives".to_owned(),
             SiteKind::Join => "how it is used after this branch".to_owned(),
             SiteKind::Argument { function, parameter } => format!("how `{function}` uses `{parameter}`"),
@@ -161,9 +169,21 @@ impl Case<'_, '_> {
             SiteKind::Annotation { .. } => "the value".to_owned(),
             _ => format!("`{}`", self.text(1)),
         };
-        let message = format!("{subject} {difference}, compared with {counterpart}");
+        let (message, difference) = match self.only_fit() {
+            Some(condition) => (
+                format!("the scale of {subject} fits {counterpart} only if {condition}"),
+                format!("rightly scaled only if {condition}"),
+            ),
+            None => (format!("{subject} {difference}, compared with {counterpart}"), difference),
+        };
+        let partner = match self.site.kind {
+            SiteKind::Operator(BinaryOp::Add) => "added to this",
+            SiteKind::Operator(BinaryOp::Sub) if self.is_reversed() => "this is subtracted from it",
+            SiteKind::Operator(BinaryOp::Sub) => "subtracted from this",
+            _ => "compared with this",
+        };
         match self.site.operands {
-            [Some(_), Some(_)] => (message, ["compared with this".to_owned(), difference]),
+            [Some(_), Some(_)] => (message, [partner.to_owned(), difference]),
             _ => (message, [0, 1].map(|_| difference.clone())),
         }
     }
@@ -178,10 +198,15 @@ impl Case<'_, '_> {
             None => "in a token".to_owned(),
         };
         let [sum, each] = [0, 1].map(|side| self.text(side));
-        let message = format!(
-            "`{each}` is {addend}, which changes with each turn of the loop, but all are summed in `{sum}`"
-        );
-        (message, ["one sum for all turns".to_owned(), format!("{addend}, another token in each turn")])
+        let message =
+            format!("`{each}` is {addend}, which changes with each iteration, but all are summed in `{sum}`");
+        (
+            message,
+            [
+                "one sum for the whole loop".to_owned(),
+                format!("{addend}, a different token in each iteration"),
+            ],
+        )
     }
 
     fn function(&self) -> String {

@@ -12,8 +12,11 @@ use crate::{
     solve::{Description, View},
 };
 
-const ESCAPE: &str = "the sum counts one unit of each token the same, so its terms are off by the prices between \
-    those tokens: by a factor of 2000, if one token is worth 2000 of another";
+const SUM_OF_AMOUNTS: &str = "the sum counts one unit of each token the same, so its terms are off by the \
+    prices between those tokens: by a factor of 2000, if one token is worth 2000 of another";
+const SUM_OF_PRICES: &str = "a sum or an average of the prices of different tokens is the price of none of them, \
+    and the dearest swamps the rest: averaging equal weights of tokens at 1 and at 1999 gives 1000, which is 1,000 \
+    times the first";
 const DIGITS: &str = "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
 const CLOCKS: &str =
     "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";
@@ -23,7 +26,10 @@ impl Case<'_, '_> {
     /// The size of the error, and an example of it.
     pub fn effect(&self) -> (Option<String>, Option<String>) {
         match self.conflict.view {
-            _ if self.conflict.escapes_loop => (Some(ESCAPE.to_owned()), None),
+            _ if self.conflict.escapes_loop => {
+                let is_price = self.excess.terms().len() > 1;
+                (Some(if is_price { SUM_OF_PRICES } else { SUM_OF_AMOUNTS }.to_owned()), None)
+            }
             _ if let Some(rate) = self.inverted_rate() => {
                 (Some(format!("the wrong one is off by the square of `{rate}`")), None)
             }
@@ -31,7 +37,7 @@ impl Case<'_, '_> {
             View::Token => match self.exchange() {
                 Some(exchange) => {
                     let example = self.exchange_example(exchange);
-                    (Some(self.exchange_effect(exchange, example.is_none())), example)
+                    (Some(self.exchange_effect(exchange, example.is_none() || exchange.power == 2)), example)
                 }
                 None => (Some(self.prices_effect()), None),
             },
@@ -46,9 +52,12 @@ impl Case<'_, '_> {
             let slot = self.explainer.slot(&self.site);
             return (size(format!("after each update, what {slot} held before")), None);
         }
+        if self.rests_on_a_range() {
+            return (size(self.subject(1)), None);
+        }
         if self.squaring().is_some() {
-            let size = size(format!("after one turn, {}", self.subject(1)));
-            return (size.map(|size| size + ", and more after each further turn"), None);
+            let size = size(format!("after one iteration, {}", self.subject(1)));
+            return (size.map(|size| size + ", and more after each further one"), None);
         }
         match choices.iter().find_map(|&choice| Some((choice, self.scale_example(choice)?))) {
             Some((choice, example)) => (Some(self.size(&self.subject(1), choice)), Some(example)),
@@ -76,7 +85,7 @@ impl Case<'_, '_> {
         let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
         let effect = match exchange.power {
             1 => format!(
-                "nothing converts between {given} and {needed}, so the error is the price of one in the other"
+                "nothing here converts between {given} and {needed}, so unless they are worth the same, the error is the price of one in the other"
             ),
             _ => format!(
                 "the price between {given} and {needed} is applied upside down, so the error is its square"
@@ -89,11 +98,11 @@ impl Case<'_, '_> {
         let [dear, cheap] =
             if is_dear { [exchange.given, exchange.needed] } else { [exchange.needed, exchange.given] };
         format!(
-            "{effect}: if {}, {} counts {} times too {}",
+            "{effect}: if {}, {} is {} times too {}",
             self.price(dear, cheap),
             self.subject(1),
-            worth_of(dear).pow(exchange.power.unsigned_abs()),
-            if is_dear { "little" } else { "much" }
+            grouped(worth_of(dear).pow(exchange.power.unsigned_abs())),
+            if is_dear { "small" } else { "large" }
         )
     }
 
@@ -139,11 +148,19 @@ impl Case<'_, '_> {
         };
         let factor = self.phrase(&factor).map(|phrase| format!(" by a factor that is {phrase}"));
         Some(format!(
-            "{} is too {}{}, so no constant can repair it: when {what} grows 10 times, the error grows {} times",
+            "{} is too {}{}, so a factor or a bracket is out of place and no constant can repair it: when {what} grows 10 times, the error grows {} times",
             self.subject(1),
             if power > 0.0 { "large" } else { "small" },
             factor.unwrap_or_default(),
             power_of_ten(power.abs())
         ))
+    }
+}
+
+/// In millions where that is shorter.
+fn grouped(factor: u64) -> String {
+    match factor % 1_000_000 {
+        0 => format!("{} million", factor / 1_000_000),
+        _ => factor.to_string(),
     }
 }

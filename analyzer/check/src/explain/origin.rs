@@ -86,10 +86,10 @@ impl Case<'_, '_> {
         parts.len() > 1 && parts.iter().any(is_power)
     }
 
-    /// The type of each factor of the faulty side, from which a reader can work out its type.
-    pub fn derivation(&self) -> Option<String> {
-        let (scene, origin) = (self.scene?, self.origin(1)?);
-        let parts = self.parts(1);
+    /// The type of each factor of a side, from which a reader can work out its type.
+    pub fn derivation(&self, side: usize) -> Option<String> {
+        let (scene, origin) = (self.scene?, self.origin(side)?);
+        let parts = self.parts(side);
         let mut facts = Vec::new();
         for fact in parts.iter().filter_map(|&part| self.fact(scene, part)) {
             if !facts.contains(&fact) {
@@ -98,10 +98,23 @@ impl Case<'_, '_> {
         }
         let place = match origin.assignment {
             Some(id) => format!("in the formula of `{}`", scene.seen(id).name),
+            None if side == 0 => format!("in {}", self.subject(0)),
             None => "in this formula".to_owned(),
         };
         (parts.len() > 1 && (1..=MAX_INGREDIENTS).contains(&facts.len()))
             .then(|| format!("{place}, {}", listed(&facts)))
+    }
+
+    /// The parameters that hold a disputed token under another name.
+    pub fn aliases(&self) -> impl Iterator<Item = String> {
+        let scene = self.scene.filter(|_| !self.conflict.view.is_coarse());
+        let count = scene.map_or(0, |scene| self.explainer.program[scene.function].parameters.len());
+        scene.into_iter().flat_map(move |scene| scene.values().take(count)).filter_map(|(_, seen)| {
+            let token = self
+                .disputed()
+                .find(|&token| Some(token) == seen.address && self.name(token) != seen.name)?;
+            Some(format!("in this call, `{}` is {}", seen.name, self.token(token)))
+        })
     }
 
     /// Whether a standard or a declaration gives this scale. An odd one that is only inferred may
@@ -124,6 +137,17 @@ impl Case<'_, '_> {
         let (seen, text) = (scene.seen(part.value), self.explainer.text(self.site.file, part.span));
         let is_spelled_out = text.trim_start_matches('(').starts_with(|first: char| first.is_ascii_digit());
         let phrase = match self.evidence.terms.as_constant(seen.term) {
+            None if matches!(self.evidence.terms[seen.term], Term::Binary(BinaryOp::Pow, ..))
+                && !text.contains("decimals()") =>
+            {
+                let [above, below] = self.fraction(&self.scale_of(&seen.ty));
+                Some(above.join(" × ")).filter(|power| {
+                    !self.conflict.view.is_unit()
+                        && self.scale_of(&seen.ty).is_certain()
+                        && below.is_empty()
+                        && !power.is_empty()
+                })?
+            }
             _ if is_spelled_out => return None,
             Some(_) if self.conflict.view.is_unit() => return None,
             Some(constant) => super::scale::power_of_ten(crate::eval::power_of_ten(constant)?.into()),

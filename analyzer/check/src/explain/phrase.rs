@@ -102,7 +102,7 @@ impl Case<'_, '_> {
         };
         let is_amount = ty.dimension == Form::of(Symbols::AMOUNT);
         let subject = match token.filter(|_| is_amount) {
-            Some(token) => self.token(token),
+            Some(token) => format!("an amount of {}", self.token(token)),
             None if is_amount => "an amount".to_owned(),
             None => "a number".to_owned(),
         };
@@ -145,11 +145,15 @@ impl Case<'_, '_> {
     pub fn difference(&self) -> String {
         if !self.conflict.view.is_unit() {
             let [above, below] = self.fraction(&self.scale(&self.excess)).map(|parts| parts.join(" × "));
+            let least = if self.rests_on_a_range() { "at least " } else { "" };
             return match (above.is_empty(), below.is_empty()) {
                 (true, true) => "has another scale".to_owned(),
-                (false, true) => format!("has an extra factor of {above}"),
-                (true, false) => format!("lacks a factor of {below}"),
-                (false, false) => format!("has a factor of {above} in place of {below}"),
+                (false, true) => format!("has an extra factor of {least}{above}"),
+                (true, false) => format!("lacks a factor of {least}{below}"),
+                (false, false) => format!(
+                    "is off by a factor of {above} / {}",
+                    if below.contains('×') { format!("({below})") } else { below }
+                ),
             };
         }
         let terms =

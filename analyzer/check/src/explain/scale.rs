@@ -41,6 +41,14 @@ impl Choice {
 }
 
 impl Scale {
+    /// The one count of one address's decimals at which it is no factor at all.
+    fn vanishing_point(&self) -> Option<(TermId, f64)> {
+        let [(address, power)] = self.decimals[..] else { return None };
+        let (digits, is_plain) =
+            (-self.ten / power, self.two == 0.0 && self.varying == 0.0 && self.open.is_none());
+        (is_plain && digits.fract() == 0.0 && (1.0..=36.0).contains(&digits)).then_some((address, digits))
+    }
+
     /// Whether it is one number once the decimals are chosen.
     pub fn is_certain(&self) -> bool {
         self.doubt == (0.0, 0.0) && self.varying == 0.0 && self.open.is_none()
@@ -81,7 +89,8 @@ impl Case<'_, '_> {
             .into_iter()
             .flat_map(|digits| [digits, -digits])
             .find(|digits| (least..=most).contains(digits));
-        scale.ten = usual.unwrap_or(0f64.clamp(least, most));
+        // Of a variable's range, only the end that makes the error least is certain.
+        scale.ten = usual.filter(|_| !self.rests_on_a_range()).unwrap_or(0f64.clamp(least, most));
         scale.doubt = (least - scale.ten, most - scale.ten);
         if self.conflict.view != View::Decimals {
             scale.decimals =
@@ -157,7 +166,11 @@ impl Case<'_, '_> {
     pub fn size(&self, subject: &str, choice: Choice) -> String {
         let gap = self.scale(&self.excess);
         let digits = self.ten(&gap, choice) + gap.two * LOG10_2;
-        let about = if gap.doubt == (0.0, 0.0) && digits.fract() == 0.0 { "" } else { "about " };
+        let about = match gap.doubt == (0.0, 0.0) && digits.fract() == 0.0 {
+            true => "",
+            false if self.rests_on_a_range() => "at least ",
+            false => "about ",
+        };
         let conditions = self.conditions(&gap, choice);
         let conditions =
             if conditions.is_empty() { String::new() } else { format!("if {}, ", listed(&conditions)) };
@@ -166,22 +179,26 @@ impl Case<'_, '_> {
         } else {
             power_of_ten(digits.abs().round())
         };
-        let direction = if digits > 0.0 { "much" } else { "little" };
+        let direction = if digits > 0.0 { "large" } else { "small" };
         let exception = self.right_only(&gap).map(|when| format!("; it is right only {when}"));
         format!(
-            "{conditions}{subject} counts {about}{size} times too {direction}{}",
+            "{conditions}{subject} is {about}{size} times too {direction}{}",
             exception.unwrap_or_default()
         )
+    }
+
+    /// Such as "`feed` has 8 decimals", if just that would close the gap.
+    pub fn only_fit(&self) -> Option<String> {
+        let gap = Some(self.scale(&self.excess)).filter(|_| !self.conflict.view.is_unit())?;
+        let (address, digits) = gap.vanishing_point().filter(|_| gap.decimals[0].1.abs() == 1.0)?;
+        Some(format!("{} has {digits} decimals", self.owner(address)))
     }
 
     /// The decimals that hide the error, if there are any.
     fn right_only(&self, gap: &Scale) -> Option<String> {
         match gap.decimals[..] {
+            _ if let Some((_, digits)) = gap.vanishing_point() => Some(format!("with {digits}")),
             _ if gap.two != 0.0 || gap.varying != 0.0 || gap.open.is_some() => None,
-            [(_, power)] => {
-                let digits = -gap.ten / power;
-                (digits.fract() == 0.0 && (1.0..=36.0).contains(&digits)).then(|| format!("with {digits}"))
-            }
             [(_, a), (_, b)] if a == -b && gap.ten == 0.0 => Some("if both have the same".to_owned()),
             _ => None,
         }

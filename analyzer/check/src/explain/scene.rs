@@ -31,6 +31,8 @@ pub struct Solved {
     pub ty: Description,
     /// The address whose `decimals()` it is.
     pub decimals_of: Option<TermId>,
+    /// The one term for all the names of an address.
+    pub address: Option<TermId>,
     /// As the source spells it.
     pub name: String,
     /// Whether a local takes it as it is.
@@ -155,6 +157,7 @@ impl<'a> Scene<'a> {
                 term: *term,
                 ty: solution.describe(form),
                 decimals_of,
+                address: is_address.then(|| solution.identity.canonical(terms, *term)),
                 name,
                 is_renamed: false,
             });

@@ -3,7 +3,7 @@
 use sctype_syntax::{ast::Mutability, lexemes};
 use sctype_units::Form;
 
-use super::{case::Case, formula::is_arithmetic, statement::one_line, witness::Worth};
+use super::{case::Case, formula::is_arithmetic, scale::power_of_ten, statement::one_line, witness::Worth};
 use crate::{
     evidence::*,
     solve::{Description, View},
@@ -36,7 +36,7 @@ impl Case<'_, '_> {
         if equation.trust == Trust::Plausible {
             return Some((
                 Worth::Origin,
-                "this first value is a plausible rate only at about 18 decimals".to_owned(),
+                "this initial value suits a rate with about 18 decimals".to_owned(),
             ));
         }
         if self.other_path() == Some(site) {
@@ -88,7 +88,7 @@ impl Case<'_, '_> {
             {
                 let message = match self.site.kind {
                     SiteKind::Carry(_) => {
-                        format!("each turn changes the type of `{name}` here, unless it is {phrase}")
+                        format!("each iteration changes the type of `{name}` here, unless it is {phrase}")
                     }
                     _ => format!("`{name}` is computed here as {phrase}"),
                 };
@@ -144,6 +144,9 @@ impl Case<'_, '_> {
             SiteKind::Key => (Worth::Meeting, format!("the mapping's key is {phrase} here")),
             SiteKind::Store => (Worth::Meeting, format!("{phrase} is stored here")),
             SiteKind::Definition(Some(name)) => (Worth::Passage, format!("`{name}` is {phrase}")),
+            _ if self.phrase(self.sides[0]).as_ref() == Some(&phrase) => {
+                (Worth::Passage, format!("used here as {phrase}"))
+            }
             _ => (Worth::Passage, format!("{phrase} here")),
         })
     }
@@ -191,6 +194,20 @@ impl Case<'_, '_> {
         })
     }
 
+    /// A power of ten, with the constant that stands for it in some code.
+    fn by_name(&self, power: String, site: &Site, code: &str) -> String {
+        let program = self.explainer.program;
+        let contract = site.function.and_then(|id| program[id].home.contract);
+        let value = |name: &str| {
+            let variable = program.variable_named(contract?, name.into())?;
+            Some(power_of_ten(crate::eval::power_of_ten(program[variable].constant.as_ref()?)?.into()))
+        };
+        match lexemes(code).find(|lexeme| value(lexeme.text).as_ref() == Some(&power)) {
+            Some(constant) => format!("`{}` ({power})", constant.text),
+            None => power,
+        }
+    }
+
     /// The powers that the code of an equation multiplies and divides by.
     pub(super) fn factor_in(&self, equation: &Equation) -> Option<String> {
         let is_power = |symbol| matches!(self.atom(symbol), Some(Atom::Ten | Atom::Two | Atom::Decimals(_)));
@@ -207,6 +224,7 @@ impl Case<'_, '_> {
                 || word.len() > 1 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase)
         };
         let has_factor = reads_decimals || lexemes(&code).any(|lexeme| is_constant(lexeme.text));
+        let [above, below] = [above, below].map(|power| self.by_name(power, site, &code));
         match (above.is_empty(), below.is_empty()) {
             _ if self.conflict.view.is_unit() || !is_formula || !has_factor => None,
             (true, true) => None,

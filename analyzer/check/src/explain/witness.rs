@@ -87,7 +87,7 @@ impl Case<'_, '_> {
             let is_far = site.function != self.site.function && !self.evidence.rescales(equation);
             Some(Witness {
                 worth: match worth {
-                    _ if self.is_plumbing(equation) => Worth::Bare,
+                    _ if self.is_plumbing(equation) || self.is_earlier_value(equation) => Worth::Bare,
                     // A type that is neither side's is a step on the way, and explains little alone.
                     Worth::Origin | Worth::Meeting
                         if is_aside && is_far && self.conflict.view.is_coarse() =>
@@ -101,6 +101,15 @@ impl Case<'_, '_> {
                 label: self.explainer.label(equation.site, message),
             })
         })
+    }
+
+    /// The faulty variable as it was before it was assigned again would seem to contradict the finding.
+    fn is_earlier_value(&self, equation: &Equation) -> bool {
+        let site = &self.evidence.sites[equation.site];
+        matches!(site.kind, SiteKind::Modelled { .. })
+            && site.function == self.site.function
+            && equation.right != self.equation().right
+            && self.explainer.text(site.file, site.span) == self.text(1)
     }
 
     /// The checks inside a helper such as `mulDiv` say nothing of this use of it.
@@ -174,18 +183,18 @@ impl Case<'_, '_> {
     fn declarations(&self) -> Vec<Label> {
         let own = self.equation();
         let mut annotations: Vec<_> = (self.others())
-            .filter_map(|(equation, site, _)| {
+            .filter_map(|(equation, site, ty)| {
                 let SiteKind::Annotation { id, .. } = site.kind else { return None };
-                (equation.site != own.site).then_some((equation.right != own.left, id))
+                (equation.site != own.site).then_some((equation.right != own.left, id, ty))
             })
             .collect();
         annotations.sort_by_key(|annotation| annotation.0);
-        let mut labels = Vec::new();
-        for (_, id) in annotations {
+        let mut labels = Vec::<Label>::new();
+        for (_, id, ty) in annotations {
             let place = self.evidence.annotation_places[id.index as usize].clone();
-            let label = Label { place, message: "declared here".to_owned() };
-            if !labels.contains(&label) {
-                labels.push(label);
+            let gives = self.phrase(ty).map(|phrase| format!(", which calls for {phrase}"));
+            if labels.iter().all(|label| label.place != place) {
+                labels.push(Label { place, message: format!("declared here{}", gives.unwrap_or_default()) });
             }
         }
         labels

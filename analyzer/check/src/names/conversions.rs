@@ -47,6 +47,10 @@ impl Converters {
     fn reversed(&self, spelling: &Spelling, call: &Call, uses: &OnceCell<Uses>) -> Option<Slip> {
         let name = call.callee.name(spelling.program);
         let ([from, to], &[result]) = (self.0.get(&name)?, &call.results[..]) else { return None };
+        // One vault's shares are the assets of the next.
+        if matches!(call.callee, Callee::Method { .. }) && [from, to].contains(&&"share".to_owned()) {
+            return None;
+        }
         let unit = |name: Name| unit_of(name, [from, to]).map(|unit| (unit, name));
         let numbers = || spelling.parameters(call).filter(|it| spelling.body.ty(it.1.value).is_integer());
         let is_input = |name| unit(name).is_some_and(|it| it.0 == from);

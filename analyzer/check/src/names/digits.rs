@@ -74,6 +74,11 @@ impl Exponents {
                 {
                     ([a, b], call.span)
                 }
+                // A product within an exponent is a count of digits too.
+                Instruction::Let(_, Op::Binary(BinaryOp::Pow, _, Operand { span, .. })) => {
+                    return slips
+                        .retain(|slip: &Slip| slip.span.start < span.start || span.end < slip.span.end);
+                }
                 _ => return,
             };
             // `2 * decimals` is still a count of digits.

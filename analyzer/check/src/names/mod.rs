@@ -5,15 +5,16 @@
 
 mod conversions;
 mod digits;
+mod pair;
 mod sides;
 mod spelling;
 mod words;
 
+pub use pair::{PairFiles, digit};
 use rustc_hash::FxHashSet;
 use sctype_findings::Rule;
 use sctype_ir::{FunctionId, Program};
 use sctype_syntax::{Role, ast::Span};
-pub use sides::QUANTITIES;
 pub use words::words;
 
 use self::{conversions::Converters, digits::Exponents, spelling::Spelling};
@@ -56,10 +57,14 @@ pub fn add_faults(
     let is_open = |id: &FunctionId| {
         program.sources.file(program[*id].home.file).role != Role::Support && !reported.contains(id)
     };
+    let mut pair_files = PairFiles::default();
     for id in functions.iter().copied().filter(is_open) {
         let Some(spelling) = Spelling::new(program, id) else { continue };
-        for slip in sides::slips(&spelling)
+        let sides =
+            pair_files.contains(program.sources, program[id].home.file).then(|| sides::slips(&spelling));
+        for slip in sides
             .into_iter()
+            .flatten()
             .chain(vocabulary.converters.slips(&spelling))
             .chain(vocabulary.exponents.slips(&spelling))
         {

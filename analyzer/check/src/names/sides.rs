@@ -2,20 +2,18 @@
 //!
 //! Code that reorders a pair crosses from each side to the other. A slip crosses one way only.
 
+use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_findings::Rule;
 use sctype_ir::*;
 use sctype_syntax::ast::{BinaryOp, Name, Span};
 
 use super::{
     Slip,
+    pair::digit,
     spelling::{Naming, Spelling, is_cast},
     words,
 };
 
-pub const QUANTITIES: &[&str] = &["amount", "reserve", "balance", "fee", "fees", "price", "delta", "owed"];
-const TOKENS: &[&str] = &["token", "currency"];
-/// A name with one of these words may be in another unit than its digit says.
-const CONVERTED: &[&str] = &["value", "usd", "eth", "worth", "per", "ratio", "for", "to", "as", "of"];
 /// Multiplying by one of these leaves an amount with its token.
 const NEUTRAL: &[&str] = &["liquidity", "supply", "shares", "elapsed"];
 
@@ -30,8 +28,18 @@ struct Reader<'a, 'p, 's> {
     spelling: &'a Spelling<'p, 's>,
     tags: Vec<Option<Tag>>,
     is_constant: Vec<bool>,
+    /// The products of two quantities of one side.
+    squares: FxHashMap<ValueId, Tag>,
+    /// The products that may be in any token.
+    converted: FxHashSet<ValueId>,
+    /// The tests of which token is which.
+    token_tests: FxHashSet<ValueId>,
+    /// How many branches lie around the current instruction, and how many of those make such a test.
+    depth: (u32, u32),
     /// Each with the side that it crosses from.
     crossings: Vec<(u8, Slip)>,
+    /// Those that no reordering explains.
+    certain: Vec<Slip>,
 }
 
 pub(super) fn slips(spelling: &Spelling) -> Vec<Slip> {
@@ -43,24 +51,31 @@ pub(super) fn slips(spelling: &Spelling) -> Vec<Slip> {
     }
     let count = spelling.body.types.len();
     let tags = (0..count as u32).map(|value| spelling.name(ValueId(value)).and_then(tag)).collect();
-    let mut reader = Reader { spelling, tags, is_constant: vec![false; count], crossings: Vec::new() };
+    let (squares, converted, token_tests, depth, crossings, certain) = Default::default();
+    let mut reader = Reader {
+        spelling,
+        tags,
+        is_constant: vec![false; count],
+        squares,
+        converted,
+        token_tests,
+        depth,
+        crossings,
+        certain,
+    };
     reader.block(&spelling.body.block);
     let is_one_way = reader.crossings.windows(2).all(|pair| pair[0].0 == pair[1].0);
-    reader.crossings.into_iter().filter(|_| is_one_way).map(|crossing| crossing.1).collect()
+    reader
+        .crossings
+        .into_iter()
+        .filter(|_| is_one_way)
+        .map(|crossing| crossing.1)
+        .chain(reader.certain)
+        .collect()
 }
 
 fn tag(name: Name) -> Option<Tag> {
     digit(name).filter(|&side| side < 2).map(|side| Tag { name, side })
-}
-
-/// The one lone digit in the name of a token or of a quantity.
-fn digit(name: Name) -> Option<u8> {
-    let words = name.contains(['0', '1', '2']).then(|| words(&name))?;
-    let has = |list: &[&str]| words.iter().any(|word| list.contains(&word.as_str()));
-    let mut digits = words.iter().zip(&words[1..]).filter(|(before, word)| word.len() == 1 && *before != "v");
-    let digit = digits.find_map(|(_, word)| word.parse().ok())?;
-    let is_alone = !digits.any(|(_, word)| word.parse::<u8>().is_ok());
-    (is_alone && (has(QUANTITIES) || has(TOKENS)) && !has(CONVERTED)).then_some(digit)
 }
 
 impl Reader<'_, '_, '_> {
@@ -95,13 +110,21 @@ impl Reader<'_, '_, '_> {
                 Instruction::Let(result, op) => {
                     let tag = self.operation(op, *result);
                     self.inherit(result.value, tag);
+                    // `amount0 = amount0 * price` keeps its name, but not its token.
+                    if matches!(op, Op::Bind(_, source) if self.converted.contains(&source.value)) {
+                        self.tags[result.value.0 as usize] = None;
+                    }
                 }
                 Instruction::Call(call) => {
                     let tag = self.call(call);
                     call.results.iter().take(1).for_each(|&result| self.inherit(result, tag));
                 }
                 Instruction::If(branch) => {
+                    let outer = self.depth;
+                    self.depth =
+                        (outer.0 + 1, outer.1 + u32::from(self.token_tests.contains(&branch.condition)));
                     branch.arms.iter().for_each(|arm| self.block(arm));
+                    self.depth = outer;
                     self.join(branch);
                 }
                 Instruction::Loop(repeat) => self.block(&repeat.body),
@@ -118,18 +141,27 @@ impl Reader<'_, '_, '_> {
         };
         match *op {
             Op::Bind(_, Operand { value, .. }) | Op::Negate(value) | Op::Copy(value) => self.tag(value),
-            Op::Binary(op, left, right) => self.binary(op, [left, right], result.span),
+            Op::Binary(op, left, right) => self.binary(op, [left, right], result),
             _ => None,
         }
     }
 
-    fn binary(&mut self, op: BinaryOp, operands @ [left, right]: [Operand; 2], span: Span) -> Option<Tag> {
+    fn binary(
+        &mut self,
+        op: BinaryOp,
+        operands @ [left, right]: [Operand; 2],
+        result: Operand,
+    ) -> Option<Tag> {
         use BinaryOp::*;
         let tags = operands.map(|operand| self.tag(operand.value));
         self.find_repeat(&operands);
         match (op, tags) {
-            (Mul, _) => self.product(&operands, None),
-            (Div, _) => self.product(&[left], Some(right)),
+            (Mul, _) => self.product(&operands, None, result),
+            (Div, _) => self.product(&[left], Some(right), result),
+            (Eq | Ne | Lt | Gt, [Some(_), _] | [_, Some(_)]) if !self.is_number(left.value) => {
+                self.token_tests.insert(result.value);
+                None
+            }
             (Add | Sub | Lt | Le | Gt | Ge, [Some(a), Some(b)]) if a.side != b.side => {
                 if !self.are_twins([(a, left), (b, right)]) && self.is_number(left.value) {
                     let verb = match op {
@@ -137,7 +169,8 @@ impl Reader<'_, '_, '_> {
                         Sub => "subtracted from",
                         _ => "compared with",
                     };
-                    self.cross((b, right.span), verb, (a, Some(left.span)), span);
+                    self.crossings
+                        .push((b.side, crossing((b, right.span), verb, (a, Some(left.span)), result.span)));
                 }
                 None
             }
@@ -147,30 +180,73 @@ impl Reader<'_, '_, '_> {
     }
 
     /// The side of one factor, if nothing else in the product could be a price.
-    fn product(&self, factors: &[Operand], divisor: Option<Operand>) -> Option<Tag> {
+    fn product(&mut self, factors: &[Operand], divisor: Option<Operand>, result: Operand) -> Option<Tag> {
+        self.find_inversion(factors, divisor, result);
         let is_neutral = |operand: &Operand| {
             let is_named = |name: Name| words(&name).iter().any(|word| NEUTRAL.contains(&word.as_str()));
             self.is_constant[operand.value.0 as usize]
                 || self.spelling.name(operand.value).is_some_and(is_named)
         };
         let mut others = factors.iter().filter(|factor| !is_neutral(factor));
-        let only = others.next().filter(|_| others.next().is_none() && divisor.iter().all(is_neutral))?;
-        self.tag(only.value)
+        let only = others.next().filter(|_| others.next().is_none() && divisor.iter().all(is_neutral));
+        let tag = only.and_then(|only| self.tag(only.value));
+        let has_side =
+            |factor: &Operand| self.tag(factor.value).is_some() || self.converted.contains(&factor.value);
+        if tag.is_none() && factors.iter().any(has_side) {
+            self.converted.insert(result.value);
+        }
+        tag
+    }
+
+    /// `amount0 * reserve0 / reserve1` is in neither token.
+    fn find_inversion(&mut self, factors: &[Operand], divisor: Option<Operand>, result: Operand) {
+        let amount = |operand: &Operand| {
+            self.tag(operand.value).filter(|tag| {
+                !tag.name.to_lowercase().contains("price")
+                    && self.spelling.name(operand.value) == Some(tag.name)
+            })
+        };
+        let square = match factors {
+            [a, b] => amount(a)
+                .zip(amount(b))
+                .filter(|(a, b)| a.side == b.side && a.name != b.name)
+                .map(|pair| pair.1),
+            _ => factors.first().and_then(|only| self.squares.get(&only.value).copied()),
+        };
+        match (square, divisor.as_ref().map(amount)) {
+            (Some(above), None) => _ = self.squares.insert(result.value, above),
+            (Some(above), Some(Some(below))) if above.side != below.side => self.certain.push(Slip {
+                rule: Rule::UnitMismatch,
+                span: result.span,
+                operands: [None, Some((result.span, format!("token {} squared per token {}", above.side, below.side)))],
+                message: format!("two quantities of token {} are multiplied, and divided by `{}` of token {}, so the price is upside down", above.side, below.name, below.side),
+                note: "the result is off by the square of the price of one token in the other".to_owned(),
+            }),
+            _ => {}
+        }
     }
 
     fn call(&mut self, call: &Call) -> Option<Tag> {
         let name = call.callee.name(self.spelling.program);
-        match (name.as_str(), &call.arguments[..]) {
-            ("add", &[a, b, ..]) => self.binary(BinaryOp::Add, [a, b], call.span),
-            ("sub", &[a, b, ..]) => self.binary(BinaryOp::Sub, [a, b], call.span),
-            ("mul", &[a, b]) => self.product(&[a, b], None),
-            ("div", &[a, b]) => self.product(&[a], Some(b)),
-            ("balanceOf", [token, _]) => self.tag(token.value),
-            (_, &[a, b, divisor, ..]) if name.contains("ulDiv") => self.product(&[a, b], Some(divisor)),
-            (_, [only]) if is_cast(name) => self.tag(only.value),
+        let result = call.results.first().map(|&value| Operand { value, span: call.span });
+        match (name.as_str(), &call.arguments[..], result) {
+            ("add", &[a, b, ..], Some(result)) => self.binary(BinaryOp::Add, [a, b], result),
+            ("sub", &[a, b, ..], Some(result)) => self.binary(BinaryOp::Sub, [a, b], result),
+            ("mul", &[a, b], Some(result)) => self.product(&[a, b], None, result),
+            ("div", &[a, b], Some(result)) => self.product(&[a], Some(b), result),
+            ("balanceOf", [token, _], _) => self.tag(token.value),
+            (_, &[a, b, divisor, ..], Some(result)) if name.contains("ulDiv") => {
+                self.product(&[a, b], Some(divisor), result)
+            }
+            (_, [only], _) if is_cast(name) => self.tag(only.value),
             _ => {
                 self.find_repeat(&call.arguments);
                 self.pay(name, call);
+                let has_side = |it: &Operand| self.is_number(it.value) && self.tag(it.value).is_some();
+                let is_conversion = call.results.len() == 1 && call.arguments.iter().any(has_side);
+                self.converted.extend(
+                    call.results.first().filter(|&&it| is_conversion && self.tags[it.0 as usize].is_none()),
+                );
                 None
             }
         }
@@ -199,12 +275,17 @@ impl Reader<'_, '_, '_> {
             && (words(&name).iter().any(|word| VERBS.contains(&word.as_str()))
                 || self.takes_as_pair(call, [token.1, amount.1]))
         {
-            self.cross(
+            let slip = crossing(
                 (amount.0, amount.1.span),
                 "passed as an amount of",
                 (token.0, Some(token.1.span)),
                 call.span,
             );
+            if self.depth.0 == 0 {
+                self.certain.push(slip)
+            } else {
+                self.crossings.push((amount.0.side, slip))
+            }
         }
     }
 
@@ -221,26 +302,13 @@ impl Reader<'_, '_, '_> {
     fn name(&mut self, naming: Naming) {
         if let (Some(from), Some(to)) = (self.tag(naming.value.value), tag(naming.name))
             && from.side != to.side
+            && self.depth.1 == 0
         {
-            self.cross((from, naming.value.span), naming.kind.verb(), (to, None), naming.span);
+            self.crossings.push((
+                from.side,
+                crossing((from, naming.value.span), naming.kind.verb(), (to, None), naming.span),
+            ));
         }
-    }
-
-    fn cross(&mut self, (from, at): (Tag, Span), verb: &str, (to, there): (Tag, Option<Span>), span: Span) {
-        let label = |tag: Tag| format!("of token {}, by the name `{}`", tag.side, tag.name);
-        let slip = Slip {
-            rule: Rule::UnitMismatch,
-            span,
-            operands: [there.map(|there| (there, label(to))), Some((at, label(from)))],
-            message: format!(
-                "`{}` belongs to token {}, but is {verb} `{}`, which belongs to token {}",
-                from.name, from.side, to.name, to.side
-            ),
-            note: "nothing in this function crosses the other way, as reordering the pair would; \
-                   the two differ by the price of one token in the other"
-                .to_owned(),
-        };
-        self.crossings.push((from.side, slip));
     }
 
     fn join(&mut self, branch: &If) {
@@ -283,5 +351,19 @@ impl Reader<'_, '_, '_> {
             note: format!("one of the two should be that of token {}", 1 - tag.side),
         };
         self.crossings.push((tag.side, slip));
+    }
+}
+
+fn crossing((from, at): (Tag, Span), verb: &str, (to, there): (Tag, Option<Span>), span: Span) -> Slip {
+    let label = |tag: Tag| format!("of token {}, by the name `{}`", tag.side, tag.name);
+    Slip {
+        rule: Rule::UnitMismatch,
+        span,
+        operands: [there.map(|there| (there, label(to))), Some((at, label(from)))],
+        message: format!(
+            "`{}` belongs to token {}, but is {verb} `{}`, which belongs to token {}",
+            from.name, from.side, to.name, to.side
+        ),
+        note: "the two differ by the price of one token in the other".to_owned(),
     }
 }

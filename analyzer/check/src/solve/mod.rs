@@ -8,6 +8,7 @@ mod cycle;
 mod escapes;
 mod fault;
 mod identity;
+mod lineup;
 mod paths;
 mod pegs;
 mod prices;

@@ -11,13 +11,13 @@ fn a_raw_amount_in_a_normalised_book_is_shown_beside_the_function_that_does_it_r
     let finding = checked.only();
     assert_eq!(
         finding.message,
-        "`lent` holds `asset` at 18 decimals elsewhere, but `cash + cash` is `asset` at its own decimals"
+        "`lent` holds an amount of `asset` at 18 decimals elsewhere, but `cash + cash` is an amount of `asset` at its own decimals"
     );
     assert_eq!(
         finding.notes,
-        ["if `asset` has 6 decimals, `cash + cash` counts 10^12 times too little; it is right only with 18"]
+        ["if `asset` has 6 decimals, `cash + cash` is 10^12 times too small; it is right only with 18"]
     );
-    assert_eq!(finding.related[0].message, "`lend` uses it as `asset` at 18 decimals");
+    assert_eq!(finding.related[0].message, "`lend` uses it as an amount of `asset` at 18 decimals");
     assert_eq!(
         checked.example(),
         "if `asset` has 6 decimals and `cash` = 1000e6, `cash + cash` comes to 2000e6, \
@@ -53,7 +53,7 @@ fn a_path_that_no_inputs_take_gets_the_factor_alone() {
     assert_eq!(checked.example(), "none");
     assert_eq!(
         checked.only().notes[1..],
-        ["if `asset` has 6 decimals, `wad / 2` counts 10^12 times too much; it is right only with 18"]
+        ["if `asset` has 6 decimals, `wad / 2` is 10^12 times too large; it is right only with 18"]
     );
 }
 

@@ -62,8 +62,9 @@ fn misplaced_brackets_are_blamed_at_the_sum_and_not_at_a_factor() {
     );
     assert!(checked.code(&checked.only().place).contains("y * square - cross"), "{:#?}", checked.only());
     assert!(
-        checked.only().notes[1].ends_with(
-            "is too small by a factor that is an amount of `asset`, so no constant can repair it: \
+        checked.only().notes[2].ends_with(
+            "is too small by a factor that is an amount of `asset`, so a factor or a bracket is out of \
+         place and no constant can repair it: \
          when every amount grows 10 times, the error grows 10 times"
         ),
         "{:?}",
@@ -125,7 +126,7 @@ fn a_slot_that_is_scaled_with_its_increment_gets_no_example_of_the_whole() {
         "uint256 pot; uint256 rate;
         function add(uint256 amount) external { pot = (pot + amount * rate) / 1e10; }",
     );
-    checked.assert_notes(&["after each update, what `pot` held before counts 10^10 times too little"]);
+    checked.assert_notes(&["after each update, what `pot` held before is 10^10 times too small"]);
     assert_eq!(checked.example(), "none");
 }
 
@@ -140,8 +141,8 @@ fn the_side_that_was_rescaled_is_suspected_and_taken_apart() {
     );
     assert_eq!(checked.code(&checked.only().operands[1].place), "offered");
     checked.assert_notes(&[
-        "in the formula of `offered`, `asset.balanceOf(a)` is `asset` at its own decimals and `WAD` is 10^18",
-        "`offered` counts 10^18 times too much",
+        "in the formula of `offered`, `asset.balanceOf(a)` is an amount of `asset` at its own decimals and `WAD` is 10^18",
+        "`offered` is 10^18 times too large",
     ]);
 }
 
@@ -175,12 +176,8 @@ fn a_small_divisor_is_read_one_way_throughout() {
         }",
         "'Main.price' = 'D6'",
     );
-    assert!(
-        checked.only().message.contains("10^decimals(feed) in place of 10^8"),
-        "{}",
-        checked.only().message
-    );
-    assert!(checked.only().notes[1].ends_with("10^10 times too much; it is right only with 8"));
+    assert!(checked.only().message.ends_with("only if `feed` has 8 decimals"), "{}", checked.only().message);
+    assert!(checked.only().notes[1].ends_with("10^10 times too large; it is right only with 8"));
     assert!(
         checked.example().ends_with("comes to 2e16, but at the needed scale it would be about 2e6"),
         "{}",

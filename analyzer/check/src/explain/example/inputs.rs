@@ -158,6 +158,10 @@ impl Trial<'_, '_> {
             return Some(vec![product(&[(10, scale.ten), (2, scale.two)])?])
                 .filter(|_| !seen.ty.scale.has_variables());
         }
+        // A scale that no one would choose comes from some other slip, and would only puzzle.
+        if !matches!(scale.ten, i32::MIN..=18 | 24 | 27 | 36) {
+            return None;
+        }
         let worth = match self.world.dear {
             Some((unit, worth)) => (worth, -Power::new(seen.ty.unit.coefficient(unit).to_f64(), 0.0)?.ten),
             None => (1, 0),
@@ -193,7 +197,8 @@ impl Trial<'_, '_> {
                 wholes(&[1])
             }
             _ if is_named(&["scal", "precision", "unit"]) => wholes(&[1]),
-            _ if is_named(&["fee", "bps", "slippage"]) => vec![10, 500, 2_000, 0],
+            _ if is_named(&["fee", "bps", "slippage", "threshold"]) => vec![10, 500, 2_000, 0],
+            _ if is_named(&["ratio", "percent"]) => vec![500, 2_000, 10, 0],
             _ if is_named(&["price", "answer"])
                 || (!seen.ty.unit.is_zero() && !dimension.has_variables()) =>
             {

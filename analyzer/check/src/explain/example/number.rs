@@ -64,7 +64,7 @@ pub fn written(value: &BigRational, scale: Power, is_exact: bool) -> String {
     // A mantissa with many zeros is harder to read than none.
     let ten = [(scale.ten, 7), (0, 10)]
         .into_iter()
-        .find(|&(ten, most)| ten >= 0 && (-4..most).contains(&(exponent - ten)));
+        .find(|&(ten, most)| (0..=36).contains(&ten) && (-4..most).contains(&(exponent - ten)));
     let ten = ten.map_or(exponent, |found| found.0);
     let power_of_ten = if ten == 0 { String::new() } else { format!("e{ten}") };
     let power_of_two = if scale.two == 0 { String::new() } else { format!(" × 2^{}", scale.two) };
