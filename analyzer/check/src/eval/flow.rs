@@ -125,7 +125,7 @@ impl Evaluator<'_, '_> {
                     value = self.unpack_decimals(*name, value);
                     value = self.define(Some(*name), value, result.span, operand.span);
                     self.find_inverted_fee(*name, value.term, operand.span);
-                    self.hint_local(*name, &value, result.span);
+                    self.hint_local(*name, &value, ty, result.span);
                 } else if value.reference.is_none() {
                     value = if ty.is_aggregate() {
                         self.unknown_of(ty, value.term)

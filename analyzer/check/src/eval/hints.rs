@@ -106,13 +106,13 @@ impl Evaluator<'_, '_> {
 
     fn hint(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
         if value.is_typed && self.in_project() {
-            self.hint_local(name, value, span);
-            self.hint_ranges(name, value, ty, span);
+            self.hint_local(name, value, ty, span);
+            self.hint_fraction(name, value, ty, span);
         }
     }
 
-    /// A local has no range, because a product of two fractions is named like one.
-    pub(super) fn hint_local(&mut self, name: Name, value: &Value, span: Span) {
+    /// A local is not taken for a fraction, because a product of two is named like one.
+    pub(super) fn hint_local(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
         if !value.is_typed || !self.in_project() {
             return;
         }
@@ -126,17 +126,13 @@ impl Evaluator<'_, '_> {
             let scale = Form::term(base, Exponent::whole(power));
             self.state_hint(Hint::Suffix(name), &value.form, &scale, span);
         }
+        if let Some(widest) = most_decimals(ty) {
+            self.hint_range(Hint::Narrow(name, (0, widest)), value, span);
+        }
     }
 
-    fn hint_ranges(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
-        let reading = self.reading(name);
-        // The largest value of a narrow integer is at least a few basis points.
-        let widest =
-            if let Type::Int { bits: bits @ ..=32, .. } = *ty { Some(bits as i8 / 3 + 3) } else { None };
-        if let Some(digits) = widest.map(|widest| (0, widest)) {
-            self.hint_range(Hint::Narrow(name, digits), value, span);
-        }
-        match (reading.digits, widest) {
+    fn hint_fraction(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
+        match (self.reading(name).digits, most_decimals(ty)) {
             (Some((least, greatest)), Some(widest)) if widest < greatest => {
                 self.hint_range(Hint::NarrowFraction(name, (least, widest)), value, span)
             }
@@ -180,4 +176,9 @@ impl Evaluator<'_, '_> {
             _ => (Facets::Scale, Trust::Plausible),
         };
     }
+}
+
+/// The largest value of a narrow integer is at least a few basis points.
+fn most_decimals(ty: &Type) -> Option<i8> {
+    if let Type::Int { bits: bits @ ..=32, .. } = *ty { Some(bits as i8 / 3 + 3) } else { None }
 }

@@ -14,6 +14,11 @@ impl Case<'_, '_> {
             _ if self.rescales_own_slot() => (&self.site, self.self_rescaling()),
             _ if let Some(rate) = self.inverted_rate() => (&self.site, self.upside_down(rate)),
             (Some(square), Some([_, start])) => (square, self.compounding(start)),
+            _ if let Some(exchange) =
+                self.inverted_price().filter(|_| self.sides[0].dimension == Form::of(Symbols::AMOUNT)) =>
+            {
+                (&self.site, self.wrong_way_up(exchange))
+            }
             (_, Some(sides)) if !self.rests_on_a_range() => (&self.site, self.contrast(sides)),
             _ => (&self.site, self.comparison()),
         };
@@ -53,6 +58,16 @@ impl Case<'_, '_> {
             "the old value of {slot} is scaled along with what is added to it, so it {difference} when it is stored again"
         );
         (message, [0, 1].map(|_| format!("scales the old value of {slot} too")))
+    }
+
+    /// A squared unit tells a reader less than the slip that causes it.
+    fn wrong_way_up(&self, exchange: Exchange) -> (String, [String; 2]) {
+        let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
+        let message = format!(
+            "{} must be an amount of {needed}, but the price that converts {given} to {needed} is applied upside down",
+            self.subject(1)
+        );
+        (message, [format!("an amount of {needed}"), "converted with the price upside down".to_owned()])
     }
 
     fn compounding(&self, start: String) -> (String, [String; 2]) {

@@ -14,9 +14,9 @@ use crate::{
 
 const SUM_OF_AMOUNTS: &str = "the sum counts one unit of each token the same, so its terms are off by the \
     prices between those tokens: by a factor of 2000, if one token is worth 2000 of another";
-const SUM_OF_PRICES: &str = "a sum or an average of the prices of different tokens is the price of none of them, \
-    and the dearest swamps the rest: averaging equal weights of tokens at 1 and at 1999 gives 1000, which is 1,000 \
-    times the first";
+const SUM_OF_PRICES: &str = "a sum or an average of the prices of different tokens is the price of none of \
+    them: with equal weights, tokens at 1 and at 1999 give 1000, which is 1,000 times too large as the price \
+    of the first and about half that of the second";
 const DIGITS: &str = "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
 const CLOCKS: &str =
     "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";
@@ -84,12 +84,13 @@ impl Case<'_, '_> {
     fn exchange_effect(&self, exchange: Exchange, with_size: bool) -> String {
         let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
         let effect = match exchange.power {
+            1 if self.site.kind == SiteKind::Carry(true) => format!(
+                "from the second iteration on, an amount of {given} is taken for one of {needed}, so the error is the price of one in the other"
+            ),
             1 => format!(
                 "nothing here converts between {given} and {needed}, so unless they are worth the same, the error is the price of one in the other"
             ),
-            _ => format!(
-                "the price between {given} and {needed} is applied upside down, so the error is its square"
-            ),
+            _ => "multiplying by a price in place of dividing, or the reverse, errs by its square".to_owned(),
         };
         if !with_size {
             return effect;
@@ -106,18 +107,25 @@ impl Case<'_, '_> {
         )
     }
 
-    /// `a^2 / b` is what an amount of `a` becomes when its price in `b` is upside down.
-    fn prices_effect(&self) -> String {
-        let unit = &self.sides[1].unit;
+    /// The tokens of a price that is upside down. `a^2 / b` is what an amount of `a` then becomes, even
+    /// if the needed token goes by another name than `b`.
+    pub fn inverted_price(&self) -> Option<Exchange> {
+        if let Some(exchange) = self.exchange() {
+            return Some(exchange).filter(|exchange| exchange.power == 2);
+        }
+        let unit = Some(&self.sides[1].unit)
+            .filter(|unit| self.conflict.view == View::Token && unit.terms().len() == 2)?;
         let with_power = |power| {
             let term = unit.terms().iter().find(|term| term.1.to_f64() == power)?;
             Some(Counted::In(self.atom(term.0)?))
         };
-        match (unit.terms().len(), with_power(2.0), with_power(-1.0)) {
-            (2, Some(given), Some(needed)) => {
-                self.exchange_effect(Exchange { given, needed, power: 2 }, true)
-            }
-            _ => "the sides are off by the prices between these tokens".to_owned(),
+        Some(Exchange { given: with_power(2.0)?, needed: with_power(-1.0)?, power: 2 })
+    }
+
+    fn prices_effect(&self) -> String {
+        match self.inverted_price() {
+            Some(exchange) => self.exchange_effect(exchange, true),
+            None => "the sides are off by the prices between these tokens".to_owned(),
         }
     }
 

@@ -76,6 +76,12 @@ impl Case<'_, '_> {
             };
         };
         let is_local = site.function == self.site.function;
+        let needed = self.phrase(self.sides[0]);
+        let in_passing = if needed.as_ref() == Some(&phrase) {
+            format!("treated as {phrase} here")
+        } else {
+            format!("{phrase} here")
+        };
         // That some token's balance is an amount goes without saying.
         let is_obvious =
             self.conflict.view == View::Dimension && ty.dimension == Form::of(Symbols::AMOUNT) && !is_local;
@@ -129,13 +135,18 @@ impl Case<'_, '_> {
             SiteKind::Promise if equation.trust == Trust::Declared => {
                 (Worth::Origin, format!("declared as {phrase}"))
             }
+            _ if let (Some(factor), Some(needed), true) =
+                (&factor, &needed, self.removes_needed_scale(equation)) =>
+            {
+                (Worth::Origin, format!("{factor} here, which is why it must be {needed}"))
+            }
             _ if let Some(factor) = factor => (Worth::Origin, format!("{factor} here, which gives {phrase}")),
             // A helper passes on whatever it is given.
             _ if equation.caller.is_some()
                 && function.is_some_and(|f| f.mutability == Mutability::Pure)
                 && site.function != self.site.function =>
             {
-                (Worth::Passage, format!("{phrase} here"))
+                (Worth::Passage, in_passing)
             }
             SiteKind::Operator(_) if self.has_atoms(equation) => {
                 (Worth::Origin, format!("each side is {phrase} here"))
@@ -144,10 +155,7 @@ impl Case<'_, '_> {
             SiteKind::Key => (Worth::Meeting, format!("the mapping's key is {phrase} here")),
             SiteKind::Store => (Worth::Meeting, format!("{phrase} is stored here")),
             SiteKind::Definition(Some(name)) => (Worth::Passage, format!("`{name}` is {phrase}")),
-            _ if self.phrase(self.sides[0]).as_ref() == Some(&phrase) => {
-                (Worth::Passage, format!("used here as {phrase}"))
-            }
-            _ => (Worth::Passage, format!("{phrase} here")),
+            _ => (Worth::Passage, in_passing),
         })
     }
 
@@ -180,6 +188,17 @@ impl Case<'_, '_> {
         own.is_some()
             && own == self.evidence.family(&other.left)
             && self.evidence.sites[other.site].function != self.site.function
+    }
+
+    /// Whether the callee of a faulty argument divides by just the scale that it needs the argument at.
+    fn removes_needed_scale(&self, equation: &Equation) -> bool {
+        let (needed, site) = (self.scale_of(self.sides[0]), &self.evidence.sites[equation.site]);
+        let callee = site.function.map(|id| self.explainer.program[id].ast.name);
+        matches!(self.site.kind, SiteKind::Argument { function, .. } if Some(function) == callee)
+            && needed.is_certain()
+            && needed.decimals.is_empty()
+            && needed.ten > 0.0
+            && equation.right.coefficient(Symbols::TEN).to_f64() == -needed.ten
     }
 
     /// Whether the equation itself brings in a type, rather than passing one on.

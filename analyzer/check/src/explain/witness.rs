@@ -192,7 +192,7 @@ impl Case<'_, '_> {
         let mut labels = Vec::<Label>::new();
         for (_, id, ty) in annotations {
             let place = self.evidence.annotation_places[id.index as usize].clone();
-            let gives = self.phrase(ty).map(|phrase| format!(", which calls for {phrase}"));
+            let gives = self.phrase(ty).map(|phrase| format!(" as {phrase}"));
             if labels.iter().all(|label| label.place != place) {
                 labels.push(Label { place, message: format!("declared here{}", gives.unwrap_or_default()) });
             }
