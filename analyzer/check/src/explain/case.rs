@@ -142,6 +142,14 @@ impl<'a, 's> Case<'a, 's> {
     pub fn subject(&self, side: usize) -> String {
         match (self.site.kind, self.text(side)) {
             (SiteKind::Definition(Some(name)), _) => format!("`{name}`"),
+            // Of a choice, only the arm that was computed is known to be wrong.
+            (_, text)
+                if text.contains(" ? ")
+                    && let Some((scene, id)) =
+                        self.scene.zip(self.origin(side).and_then(|it| it.assignment)) =>
+            {
+                format!("`{}`", scene.seen(id).name)
+            }
             (_, text) if text.len() <= MAX_NAME => format!("`{text}`"),
             (SiteKind::Operator(_), _) => {
                 format!("the {} side", ["left", "right"][side ^ usize::from(self.is_reversed())])

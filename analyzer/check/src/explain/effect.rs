@@ -18,8 +18,8 @@ const SUM_OF_PRICES: &str = "a sum or an average of the prices of different toke
     them: with equal weights, tokens at 1 and at 1999 give 1000, which is 1,000 times too large as the price \
     of the first and about half that of the second";
 const DIGITS: &str = "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
-const CLOCKS: &str =
-    "a block number is no timestamp, and on Ethereum a span of time has 12 times as many seconds as blocks";
+const CLOCKS: &str = "a block number is no timestamp: block 20,000,000, read as a time, is in August 1970 and 85 \
+    times too small for 1,700,000,000; and with 12-second blocks, a span has 12 times as many seconds as blocks";
 const UNRELATED: &str = "an amount and a time have nothing to do with each other, so the error has no bound";
 
 impl Case<'_, '_> {
@@ -41,6 +41,7 @@ impl Case<'_, '_> {
                 }
                 None => (Some(self.prices_effect()), None),
             },
+            View::Dimension if self.mixes_clocks() => (Some(CLOCKS.to_owned()), None),
             View::Dimension => (self.dimension_effect(), self.dimension_example()),
         }
     }
@@ -85,10 +86,10 @@ impl Case<'_, '_> {
         let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
         let effect = match exchange.power {
             1 if self.site.kind == SiteKind::Carry(true) => format!(
-                "from the second iteration on, an amount of {given} is taken for one of {needed}, so the error is the price of one in the other"
+                "from the second iteration on, an amount of {given} is taken for one of {needed}, so it is off by the price of one in the other"
             ),
             1 => format!(
-                "nothing here converts between {given} and {needed}, so unless they are worth the same, the error is the price of one in the other"
+                "nothing here converts between {given} and {needed}, so unless they are worth the same, it is off by the price of one in the other"
             ),
             _ => "multiplying by a price in place of dividing, or the reverse, errs by its square".to_owned(),
         };
@@ -129,6 +130,15 @@ impl Case<'_, '_> {
         }
     }
 
+    fn mixes_clocks(&self) -> bool {
+        let [amounts, seconds, blocks] =
+            [Symbols::AMOUNT, Symbols::SECONDS, Symbols::BLOCKS].map(|atom| self.excess.coefficient(atom));
+        self.site.kind != SiteKind::ShiftCount
+            && amounts.is_zero()
+            && !seconds.is_zero()
+            && seconds == -blocks
+    }
+
     fn dimension_effect(&self) -> Option<String> {
         let [amounts, seconds, blocks] = [Symbols::AMOUNT, Symbols::SECONDS, Symbols::BLOCKS]
             .map(|atom| self.excess.coefficient(atom).to_f64());
@@ -141,7 +151,6 @@ impl Case<'_, '_> {
                     self.subject(1)
                 ));
             }
-            (0.0, ..) if seconds == -blocks => return Some(CLOCKS.to_owned()),
             (_, 0.0, 0.0) => ("every amount", amounts),
             (0.0, ..) => ("every length of time", seconds + blocks),
             _ => return Some(UNRELATED.to_owned()),
@@ -156,7 +165,7 @@ impl Case<'_, '_> {
         };
         let factor = self.phrase(&factor).map(|phrase| format!(" by a factor that is {phrase}"));
         Some(format!(
-            "{} is too {}{}, so a factor or a bracket is out of place and no constant can repair it: when {what} grows 10 times, the error grows {} times",
+            "{} is too {}{}, so a factor or a bracket is out of place and no constant can repair it: when {what} grows 10 times, the ratio of the two sides changes {} times",
             self.subject(1),
             if power > 0.0 { "large" } else { "small" },
             factor.unwrap_or_default(),

@@ -48,7 +48,9 @@ pub fn illegal(
 /// What is wrong with a value of one type where another is needed.
 pub fn misfit(text: &str, actual: Meaning, needed: Meaning) -> Option<String> {
     Some(match (surplus(actual, needed), surplus(needed, actual)) {
-        (Some(part), _) => format!("`{text}` still includes {part}, so it is too large by that much"),
+        (Some(part), _) => format!(
+            "nothing takes {part} off on the way, so `{text}` is too large by the part of {part} that it holds"
+        ),
         (_, Some(part)) => format!("`{text}` lacks {part}, so it is too small by that much"),
         _ if actual.is_ratio() => {
             format!("`{text}` is the complement of what is needed: 99% for 1%, or the reverse")

@@ -192,7 +192,9 @@ impl Case<'_, '_> {
         let mut labels = Vec::<Label>::new();
         for (_, id, ty) in annotations {
             let place = self.evidence.annotation_places[id.index as usize].clone();
-            let gives = self.phrase(ty).map(|phrase| format!(" as {phrase}"));
+            // A signature declares several types, and one alone would seem to contradict the others.
+            let is_signature = matches!(&place, Place::Line { text, .. } if text.contains("->"));
+            let gives = self.phrase(ty).filter(|_| !is_signature).map(|phrase| format!(" as {phrase}"));
             if labels.iter().all(|label| label.place != place) {
                 labels.push(Label { place, message: format!("declared here{}", gives.unwrap_or_default()) });
             }

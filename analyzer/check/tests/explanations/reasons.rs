@@ -65,7 +65,7 @@ fn misplaced_brackets_are_blamed_at_the_sum_and_not_at_a_factor() {
         checked.only().notes[2].ends_with(
             "is too small by a factor that is an amount of `asset`, so a factor or a bracket is out of \
          place and no constant can repair it: \
-         when every amount grows 10 times, the error grows 10 times"
+         when every amount grows 10 times, the ratio of the two sides changes 10 times"
         ),
         "{:?}",
         checked.only().notes
@@ -214,7 +214,7 @@ fn a_clash_of_financial_types_shows_their_declarations_and_its_cost() {
         "'Main.book.lent' = 'principal'\n'Main.repay.paid' = 'accrued'",
     );
     checked.assert_shows("'Main.repay.paid' = 'accrued'", "declared as an accrued balance");
-    checked.assert_notes(&["`paid` still includes the interest, so it is too large by that much"]);
+    checked.assert_notes(&["nothing takes the interest off on the way, so `paid` is too large by the part of the interest that it holds"]);
 }
 
 #[test]

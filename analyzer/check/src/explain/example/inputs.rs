@@ -100,7 +100,14 @@ impl Trial<'_, '_> {
         }
         let results: Vec<_> =
             self.operands.iter().map(|&operand| self.evaluate(operand).ok()).collect::<Option<_>>()?;
-        (self.case.shown(&results).len() <= MAX_SHOWN).then_some(results)
+        // An earlier value of a variable would read as the value that it comes to.
+        let is_namesake = |input: &(ValueId, Word)| {
+            let (input, mut results) =
+                (self.scene.seen(input.0), self.operands.iter().map(|it| self.scene.seen(it.value)));
+            results.any(|result| result.name == input.name && result.term != input.term)
+        };
+        let shown = self.case.shown(&results);
+        (shown.len() <= MAX_SHOWN && !shown.iter().any(is_namesake)).then_some(results)
     }
 
     /// A test that cannot be evaluated, such as one on an address, is no obstacle.

@@ -18,6 +18,8 @@ use super::{
 };
 use crate::evidence::*;
 
+/// Two numbers that are nearer than this are compared at a glance.
+const MAX_CLOSE_DIGITS: usize = 3;
 /// What is left of a smaller number after rounding says too little of what it was.
 const LEAST_ROUNDED: u32 = 100_000;
 
@@ -129,7 +131,15 @@ impl Case<'_, '_> {
         let operands: Vec<_> = sides.iter().map(|side| side.1).collect();
         let results =
             self.work_out(&operands, World { choice: Choice::USUAL, dear: None, may_vanish: true })?;
-        self.sentence(Vec::new(), &sides, &results, Choice::USUAL, None)
+        let sentence = self.sentence(Vec::new(), &sides, &results, Choice::USUAL, None)?;
+        let digits = |result: &Computed| result.value.checked_log10().filter(|_| is_telling(result));
+        Some(match results.iter().map(digits).collect::<Option<Vec<_>>>().as_deref() {
+            Some(&[a, b]) if a.abs_diff(b) > MAX_CLOSE_DIGITS => {
+                let size = if a > b { "smaller" } else { "larger" };
+                format!("{sentence}: {} is about 10^{} times {size}", self.subject(1), a.abs_diff(b))
+            }
+            _ => sentence,
+        })
     }
 
     /// The inputs that a reader needs to see, each once.
