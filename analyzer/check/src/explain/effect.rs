@@ -15,8 +15,8 @@ use crate::{
 const SUM_OF_AMOUNTS: &str = "the sum counts one unit of each token the same, so its terms are off by the \
     prices between those tokens: by a factor of 2000, if one token is worth 2000 of another";
 const SUM_OF_PRICES: &str = "a sum or an average of the prices of different tokens is the price of none of \
-    them: with equal weights, tokens at 1 and at 1999 give 1000, which is 1,000 times too large as the price \
-    of the first and about half that of the second";
+    them: prices of 1 and 1999 add up to 2000 and average 1000, which is 1,000 times the first and about half \
+    the second";
 const DIGITS: &str = "one whole unit is ten to the decimals: with 18 decimals this uses 18 in place of 10^18";
 const CLOCKS: &str = "a block number is no timestamp: block 20,000,000, read as a time, is in August 1970 and 85 \
     times too small for 1,700,000,000; and with 12-second blocks, a span has 12 times as many seconds as blocks";
@@ -147,7 +147,7 @@ impl Case<'_, '_> {
             (0.0, 0.0, 0.0) => return None,
             _ if self.site.kind == SiteKind::ShiftCount => {
                 return Some(format!(
-                    "each unit of {} doubles or halves the result, and a shift by 256 or more leaves 0",
+                    "each unit of {} changes the result by a factor of 2, so an error of 10 in it is one of 1,024 times",
                     self.subject(1)
                 ));
             }
