@@ -114,19 +114,22 @@ impl Evaluator<'_, '_> {
     /// In `total == 0 ? x : x * a / b`, one of `a` and `b` counts shares and the other assets.
     fn separate_shares(&mut self, arms: &[(GuardId, Use)]) {
         let [first, second] = arms else { return };
-        for ((guard, plain), (_, scaled)) in [(first, second), (second, first)] {
+        for ((guard, plain), (other_guard, scaled)) in [(first, second), (second, first)] {
             let terms = &self.out.terms;
             let Term::Binary(BinaryOp::Div, product, divisor) = terms[scaled.value.term] else { continue };
             let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { continue };
             let Some(factor) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term) else {
                 continue;
             };
-            let is_empty = self.out.guards.tests(*guard).filter(|test| test.is_branch).any(|test| {
-                terms.any(test.condition, &mut |part| {
-                    self.tested_for_zero(part, test.holds)
-                        .is_some_and(|total| total == factor.1 || total == divisor)
+            let is_empty_under = |guard| {
+                self.out.guards.tests(guard).filter(|test| test.is_branch).any(|test| {
+                    terms.any(test.condition, &mut |part| {
+                        self.tested_for_zero(part, test.holds)
+                            .is_some_and(|total| total == factor.1 || total == divisor)
+                    })
                 })
-            });
+            };
+            let is_empty = is_empty_under(*guard) && !is_empty_under(*other_guard);
             let forms = [factor.1, divisor]
                 .map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
             let counts_shares = self.counts_shares(factor.1) || self.counts_shares(divisor);
