@@ -108,10 +108,18 @@ impl Evaluator<'_, '_> {
         if value.is_typed && self.in_project() {
             self.hint_local(name, value, ty, span);
             self.hint_fraction(name, value, ty, span);
+            if let Some((base, power)) = self.reading(name).scale {
+                self.state_hint(
+                    Hint::Suffix(name),
+                    &value.form,
+                    &Form::term(base, Exponent::whole(power)),
+                    span,
+                );
+            }
         }
     }
 
-    /// A local is not taken for a fraction, because a product of two is named like one.
+    /// A local's name gives no scale, because a product is often named like one of its factors.
     pub(super) fn hint_local(&mut self, name: Name, value: &Value, ty: &Type, span: Span) {
         if !value.is_typed || !self.in_project() {
             return;
@@ -121,10 +129,6 @@ impl Evaluator<'_, '_> {
             let cause = self.term(Term::Field(value.term, name));
             let rate = self.atom(Atom::Rate(cause));
             self.state_hint(Hint::Converts(name), &value.form, &rate, span);
-        }
-        if let Some((base, power)) = reading.scale {
-            let scale = Form::term(base, Exponent::whole(power));
-            self.state_hint(Hint::Suffix(name), &value.form, &scale, span);
         }
         if let Some(widest) = most_decimals(ty) {
             self.hint_range(Hint::Narrow(name, (0, widest)), value, span);

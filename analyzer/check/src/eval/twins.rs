@@ -1,7 +1,7 @@
 //! Names that come in twos, and so are in different units: `reserve0` and `reserve1`, or
 //! `totalAssets` and `totalShares`.
 
-use sctype_syntax::ast::{Name, Variable};
+use sctype_syntax::ast::{BinaryOp, Name, Variable};
 
 use super::*;
 use crate::names::{digit, words};
@@ -30,17 +30,22 @@ impl Evaluator<'_, '_> {
         variables: &[Variable],
         values: impl Iterator<Item = &'v Value>,
     ) {
-        let mut seen = Vec::<(Twin, (Name, Form))>::new();
+        let mut seen = Vec::<(Twin, (Name, Form), TermId)>::new();
         for (name, value) in
             variables.iter().zip(values).filter_map(|(variable, value)| Some((variable.name?, value)))
         {
             let Some(twin) = self.twin(name).filter(|twin| value.is_typed && twin.0.contains('#')) else {
                 continue;
             };
-            if let Some((_, other)) = seen.iter().find(|other| other.0 == (twin.0, 1 - twin.1)) {
+            // `total - part0` is the other part of one amount.
+            let is_rest = |whole: TermId, part| matches!(self.out.terms[whole], Term::Binary(BinaryOp::Sub, _, taken) if taken == part);
+            let other = seen.iter().find(|other| other.0 == (twin.0, 1 - twin.1));
+            if let Some((_, other, _)) =
+                other.filter(|other| !is_rest(value.term, other.2) && !is_rest(other.2, value.term))
+            {
                 self.separate_twins([other.clone(), (name, value.form.clone())]);
             }
-            seen.push((twin, (name, value.form.clone())));
+            seen.push((twin, (name, value.form.clone()), value.term));
         }
     }
 

@@ -24,6 +24,9 @@ const CONVERTED: &[&str] = &[
     "quoted",
     "normalized",
     "normalised",
+    "decimals",
+    "weight",
+    "percent",
 ];
 
 /// The files that speak of a pair. Elsewhere 0 and 1 are before and after, or the first and the second.
@@ -44,7 +47,12 @@ pub fn digit(name: Name) -> Option<u8> {
     let is_among = |word: &String, list: &[&str]| list.contains(&word.as_str());
     let mut digits = (1..words.len()).filter(|&at| words[at].len() == 1 && words[at].parse::<u8>().is_ok());
     let (Some(at), None) = (digits.next(), digits.next()) else { return None };
-    let is_owned = words[at - 1].len() > 1
-        && words[..at].iter().any(|word| is_among(word, QUANTITIES) || is_among(word, TOKENS));
-    words[at].parse().ok().filter(|_| is_owned && !words.iter().any(|word| is_among(word, CONVERTED)))
+    let has = |words: &[String], list: &[&str]| words.iter().any(|word| is_among(word, list));
+    // `token0Decimals` and `tokenWeight0` say something of a token, but are neither it nor an amount of it.
+    let is_token = is_among(&words[at - 1], TOKENS)
+        && (at + 1 == words.len()
+            || has(&words[at..], QUANTITIES)
+            || has(&words[at..], &["address", "reserves"]));
+    let is_owned = is_token || words[at - 1].len() > 1 && has(&words[..at], QUANTITIES);
+    words[at].parse().ok().filter(|_| is_owned && !has(&words, CONVERTED))
 }

@@ -91,7 +91,8 @@ impl Reader<'_, '_, '_> {
     /// Whether two operands differ in their digit alone. Such twins are compared and added on purpose.
     fn are_twins(&self, operands: [(Tag, Operand); 2]) -> bool {
         let [a, b] = operands.map(|(tag, operand)| {
-            let owner = self.spelling.text(operand.span).strip_suffix(tag.name.as_str()).unwrap_or_default();
+            let owner = self.spelling.text(operand.span).strip_suffix(tag.name.as_str());
+            let owner = owner.filter(|_| self.spelling.name(operand.value).is_some()).unwrap_or_default();
             let mut words = words(&format!("{owner}_{}", tag.name));
             words.retain(|word| word != "0" && word != "1");
             words
@@ -174,7 +175,9 @@ impl Reader<'_, '_, '_> {
                 }
                 None
             }
-            (Add | Sub, [a, b]) => a.or(b),
+            // What is left of a whole is often meant for the other side.
+            (Sub, [whole, _]) => whole,
+            (Add, [a, b]) => a.or(b),
             _ => None,
         }
     }

@@ -69,6 +69,7 @@ impl Judge<'_, '_> {
             (1, true) if cycle.stated(self.evidence).any(|it| it.trust == Trust::Conversion) => {
                 if cycle.inverts_a_rate(self.evidence) { Verdict::Fault } else { Verdict::Harmless }
             }
+            (1, true) if self.adds_twins(&leftover, cycle) => Verdict::Harmless,
             (1, true) => Verdict::Fault,
             (2, false) if cycle.crosses_kinds(self.evidence) => Verdict::Harmless,
             (2, false) if is_annotated && self.cancels_two_tokens(&leftover, cycle) => Verdict::Harmless,
@@ -77,6 +78,19 @@ impl Judge<'_, '_> {
             (2, false) if self.separates(&leftover, &paths) && !self.is_tangled(cycle) => Verdict::Fault,
             _ => alias.map_or(Verdict::Harmless, |(a, b)| Verdict::Assumed(Assumption::Alias(a, b))),
         }
+    }
+
+    /// A callback is given `amount0` and `amount1`, and adds them because one is zero.
+    fn adds_twins(&self, leftover: &Form, cycle: &Cycle) -> bool {
+        let Evidence { symbols, terms, .. } = &*self.evidence;
+        let is_side = |name| matches!(terms[name], Term::Named(name) if crate::names::digit(name).is_some());
+        let is_pair = |symbol| matches!(symbols.as_atom(symbol), Some(Atom::Rate(cause)) if matches!(terms[cause], Term::Pair(name, _) if is_side(name)));
+        let entry = self.evidence.equation(cycle.closer().equation).entry;
+        leftover.symbols().all(is_pair)
+            && cycle.stated(self.evidence).all(|equation| equation.entry == entry)
+            && cycle
+                .kinds(self.evidence)
+                .all(|kind| matches!(kind, SiteKind::Operator(BinaryOp::Add) | SiteKind::Promise))
     }
 
     /// A value that passes through many branches, or from hop to hop around a loop, may well be in
