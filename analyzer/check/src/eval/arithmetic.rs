@@ -25,7 +25,8 @@ impl Evaluator<'_, '_> {
         if let (Some(a), Some(b)) = (self.out.terms.as_constant(a), self.out.terms.as_constant(b))
             && let Some(folded) = a.apply(op, b)
         {
-            return self.literal(&folded);
+            let value = self.literal(&folded);
+            return literal::of_scales(op, [&left.value, &right.value], value);
         }
         let meaning = self.combine_meanings(op, &left, &right, span);
         let value = match op {

@@ -223,6 +223,25 @@ impl Evaluator<'_, '_> {
     }
 }
 
+/// `RAY / BPS` and `WAD * WAD` are scales, though the same number alone might be an amount. `1e6 * 1e18` is
+/// a million tokens.
+pub(super) fn of_scales(op: BinaryOp, operands: [&Value; 2], folded: Value) -> Value {
+    const LEAST_FACTOR: f64 = 12.0;
+    let digits = operands.map(|operand| match operand.form.terms() {
+        [(Symbols::TEN, digits)] if operand.role == Role::Scale => Some(digits.to_f64()),
+        _ => None,
+    });
+    match (op, digits) {
+        (BinaryOp::Div, [Some(above), Some(below)]) if above > below => {
+            Value { form: &operands[0].form - &operands[1].form, ..folded }
+        }
+        (BinaryOp::Mul, [Some(a), Some(b)]) if a.min(b) >= LEAST_FACTOR => {
+            Value { form: &operands[0].form + &operands[1].form, ..folded }
+        }
+        _ => folded,
+    }
+}
+
 pub fn power_of_ten(constant: &Constant) -> Option<i32> {
     let text = constant.value.is_integer().then(|| constant.value.numer().magnitude().to_string())?;
     (text.trim_end_matches('0') == "1").then_some(text.len() as i32 - 1)
