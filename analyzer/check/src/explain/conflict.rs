@@ -64,8 +64,8 @@ impl Case<'_, '_> {
     fn wrong_way_up(&self, exchange: Exchange) -> (String, [String; 2]) {
         let [given, needed] = [exchange.given, exchange.needed].map(|counted| self.counted(counted));
         let message = format!(
-            "{} must be an amount of {needed}, but the price that converts {given} to {needed} is applied upside down",
-            self.subject(1)
+            "`{}` must be an amount of {needed}, but the price that converts {given} to {needed} is applied upside down",
+            self.text(1)
         );
         (message, [format!("an amount of {needed}"), "converted with the price upside down".to_owned()])
     }
