@@ -56,10 +56,9 @@ impl<'a> Location<'a> {
 }
 
 pub(crate) fn enclosing(file: &SourceFile, span: Span) -> (Option<&Contract>, Option<&Function>) {
-    let holds = |outer: Span| outer.start <= span.start && span.end <= outer.end;
-    let contract = file.ast.contracts.iter().find(|contract| holds(contract.span));
+    let contract = file.ast.contracts.iter().find(|contract| contract.span.contains(span));
     let items = contract.map_or(&file.ast.items, |contract| &contract.items);
-    (contract, items.functions.iter().find(|function| holds(function.span)))
+    (contract, items.functions.iter().find(|function| function.span.contains(span)))
 }
 
 impl fmt::Display for Location<'_> {

@@ -17,6 +17,12 @@ pub struct Span {
     pub end: u32,
 }
 
+impl Span {
+    pub fn contains(self, inner: Self) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct SourceUnit {
     pub imports: Vec<Import>,

@@ -65,10 +65,7 @@ impl Evaluator<'_, '_> {
             return;
         };
         let Site { kind, span, .. } = self.out.sites[site];
-        if kind == SiteKind::Operator(BinaryOp::Add)
-            && tested.span.start <= span.start
-            && span.end <= tested.span.end
-        {
+        if kind == SiteKind::Operator(BinaryOp::Add) && tested.span.contains(span) {
             self.out.equations[equation].facets = Facets::Neither;
         }
     }

@@ -107,10 +107,7 @@ impl Evaluator<'_, '_> {
         let (sites, file) = (&self.out.sites, self.frame.file);
         let is_inside = |fault: &mut Fault| {
             let site = &sites[fault.site];
-            fault.rule == Rule::DecimalsAsAmount
-                && site.file == file
-                && exponent.start <= site.span.start
-                && site.span.end <= exponent.end
+            fault.rule == Rule::DecimalsAsAmount && site.file == file && exponent.contains(site.span)
         };
         while self.out.faults.pop_if(is_inside).is_some() {}
     }
@@ -158,21 +155,17 @@ impl Evaluator<'_, '_> {
         let site = self.site(SiteKind::Operator(op), span, operands.map(|operand| Some(operand.span)));
         let text = &self.program.sources.file(self.frame.file).text;
         let text = crate::explain::excerpt(text, operands[digits].span);
-        let (role, size) =
-            if op == BinaryOp::Div && digits == 1 { ("divisor", "large") } else { ("factor", "small") };
+        let is_divisor = op == BinaryOp::Div && digits == 1;
+        let role = if is_divisor { "divisor" } else { "factor" };
         // `10 * decimals` is a slip for `10 ** decimals`.
         let is_slip = op == BinaryOp::Mul && self.out.terms.as_small_integer(other.term) == Some(10);
-        let (used, gap) = if is_slip { (180, 15) } else { (18, 16) };
         self.out.faults.push(Fault {
             rule: Rule::DecimalsAsAmount,
             site,
             message: format!("`{text}` is a count of digits, but is used as a {role}"),
             labels,
             related: Vec::new(),
-            note: Some(format!(
-                "one whole unit is `10 ** {text}`: with 18 decimals this uses {used} in place of 10^18, \
-                 so the result is about 5.6 × 10^{gap} times too {size}"
-            )),
+            note: Some(crate::names::missing_power(&text, if is_slip { 10 } else { 1 }, is_divisor)),
             amount: None,
         });
         true

@@ -24,8 +24,7 @@ impl Evaluator<'_, '_> {
             // One statement that runs in two calls makes two payments.
             let is_nested = (sign == 1 || here.span == there.span)
                 && here.file == there.file
-                && here.span.start <= there.span.start
-                && there.span.end <= here.span.end;
+                && here.span.contains(there.span);
             // A helper that adds cannot know what its arguments contain, unless it reads the total itself.
             let is_evident = sign == -1
                 || here.function == there.function

@@ -54,7 +54,7 @@ impl Evaluator<'_, '_> {
                         .heap
                         .get((from.reference.copy, from.term))
                         .map_or(source.span, |content| content.span);
-                    let at = if span.start <= at.start && at.end <= span.end { at } else { source.span };
+                    let at = if span.contains(at) { at } else { source.span };
                     let (value, to) = (self.read(from, ty), self.field_place(&target, *name));
                     self.write(to, ty, Use { value, span: at }, span, depth + 1);
                 }

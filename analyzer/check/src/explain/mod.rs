@@ -114,8 +114,7 @@ impl Explainer<'_, '_> {
     fn finding(&self, rule: Rule, site: &Site, message: String) -> Finding {
         let function = site.function.map(|id| &self.program[id]);
         let source = self.program.sources.file(site.file);
-        let contains = |span: Span| span.start <= site.span.start && site.span.end <= span.end;
-        let contract = source.ast.contracts.iter().find(|contract| contains(contract.span));
+        let contract = source.ast.contracts.iter().find(|contract| contract.span.contains(site.span));
         let (variable, statement) =
             statement::head(&source.text, function.map(|function| function.ast), site.span);
         Finding {

@@ -32,16 +32,15 @@ pub fn listed(items: &[String]) -> String {
 
 /// Whether the names in `code` are still in scope at a later place: no block has closed between them.
 pub fn is_visible(function: &Function, code: Span, at: Span) -> bool {
-    let holds = |outer: Span, inner: Span| outer.start <= inner.start && inner.end <= outer.end;
     let mut level: Vec<_> = function.body.iter().flatten().collect();
-    while let Some(statement) = level.iter().find(|statement| holds(statement.span, code)) {
-        if !holds(statement.span, at) {
+    while let Some(statement) = level.iter().find(|statement| statement.span.contains(code)) {
+        if !statement.span.contains(at) {
             return code.end <= at.start
                 && matches!(statement.kind, StmtKind::Declare(..) | StmtKind::Expr(_));
         }
         level = children(statement);
     }
-    code.end <= at.start && holds(function.span, code)
+    code.end <= at.start && function.span.contains(code)
 }
 
 pub fn head(text: &str, function: Option<&Function>, at: Span) -> (String, String) {
@@ -67,9 +66,7 @@ pub fn head(text: &str, function: Option<&Function>, at: Span) -> (String, Strin
 }
 
 fn innermost<'s>(statements: impl IntoIterator<Item = &'s Stmt>, at: Span) -> Option<&'s Stmt> {
-    let statement = statements
-        .into_iter()
-        .find(|statement| statement.span.start <= at.start && at.end <= statement.span.end)?;
+    let statement = statements.into_iter().find(|statement| statement.span.contains(at))?;
     innermost(children(statement), at).or(Some(statement))
 }
 

@@ -169,11 +169,7 @@ impl Case<'_, '_> {
 
     /// Whether the faulty place holds another argument for the same parameter.
     fn is_repeated(&self, argument: &Site) -> bool {
-        let is_inside = |site: &Site| {
-            site.file == self.site.file
-                && self.site.span.start <= site.span.start
-                && site.span.end <= self.site.span.end
-        };
+        let is_inside = |site: &Site| site.file == self.site.file && self.site.span.contains(site.span);
         self.others().any(|(_, site, _)| site.kind == argument.kind && is_inside(site))
     }
 

@@ -127,8 +127,7 @@ impl Case<'_, '_> {
             self.others().any(|(_, site, _)| {
                 matches!(site.kind, SiteKind::Result { .. })
                     && site.file == self.site.file
-                    && span.start <= site.span.start
-                    && site.span.end <= span.end
+                    && span.contains(site.span)
                     && !self.is_rescaled(side)
             })
         };

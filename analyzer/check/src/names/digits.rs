@@ -50,7 +50,7 @@ impl Exponents {
     pub(super) fn slips(&self, spelling: &Spelling) -> Vec<Slip> {
         let (mut slips, mut constants, mut others) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
         spelling.body.walk(&mut |instruction| {
-            let (operands, span) = match instruction {
+            let (operands, divides, span) = match instruction {
                 // What a local holds is for its source to say, if that has a name.
                 Instruction::Let(result, Op::Bind(_, source)) => {
                     let is_other = spelling.name(source.value).is_some_and(|name| !self.contains(name));
@@ -65,19 +65,18 @@ impl Exponents {
                     constants.insert(result.value);
                     return;
                 }
-                Instruction::Let(result, Op::Binary(BinaryOp::Mul | BinaryOp::Div, a, b)) => {
-                    ([*a, *b], result.span)
+                Instruction::Let(result, Op::Binary(op @ (BinaryOp::Mul | BinaryOp::Div), a, b)) => {
+                    ([*a, *b], *op == BinaryOp::Div, result.span)
                 }
                 Instruction::Call(call)
-                    if let ("mul" | "div", &[a, b]) =
+                    if let (name @ ("mul" | "div"), &[a, b]) =
                         (call.callee.name(spelling.program).as_str(), &call.arguments[..]) =>
                 {
-                    ([a, b], call.span)
+                    ([a, b], name == "div", call.span)
                 }
                 // A product within an exponent is a count of digits too.
                 Instruction::Let(_, Op::Binary(BinaryOp::Pow, _, Operand { span, .. })) => {
-                    return slips
-                        .retain(|slip: &Slip| slip.span.start < span.start || span.end < slip.span.end);
+                    return slips.retain(|slip: &Slip| !span.contains(slip.span));
                 }
                 _ => return,
             };
@@ -85,9 +84,10 @@ impl Exponents {
             if !operands.iter().any(|operand| constants.contains(&operand.value)) {
                 slips.extend(
                     operands
-                        .iter()
-                        .filter(|it| !others.contains(&it.value))
-                        .find_map(|&operand| self.misuse(spelling, operand, span)),
+                        .into_iter()
+                        .zip([false, divides])
+                        .filter(|it| !others.contains(&it.0.value))
+                        .find_map(|(operand, is_divisor)| self.misuse(spelling, operand, is_divisor, span)),
                 );
             }
         });
@@ -98,7 +98,7 @@ impl Exponents {
         key(name).is_some_and(|key| self.0.contains(&key))
     }
 
-    fn misuse(&self, spelling: &Spelling, operand: Operand, span: Span) -> Option<Slip> {
+    fn misuse(&self, spelling: &Spelling, operand: Operand, is_divisor: bool, span: Span) -> Option<Slip> {
         spelling.name(operand.value).filter(|&name| self.contains(name))?;
         let text = excerpt(spelling.source(), operand.span);
         Some(Slip {
@@ -106,11 +106,19 @@ impl Exponents {
             span,
             operands: [None, Some((operand.span, "a count of digits, such as 18".to_owned()))],
             message: format!("`{text}` is used as a factor, but elsewhere its name is that of an exponent"),
-            note: format!(
-                "one whole unit is `10 ** {text}`: with 18 decimals this uses 18 in place of 10^18"
-            ),
+            note: missing_power(&text, 1, is_divisor),
         })
     }
+}
+
+/// How far off a result is that has `multiple` times a count of digits where it needs their power.
+pub fn missing_power(count: &str, multiple: u32, is_divisor: bool) -> String {
+    let (used, gap) = (18 * multiple, 16 - multiple.ilog10());
+    let size = if is_divisor { "large" } else { "small" };
+    format!(
+        "one whole unit is `10 ** {count}`: with 18 decimals this uses {used} in place of 10^18, \
+         so the result is about 5.6 × 10^{gap} times too {size}"
+    )
 }
 
 /// One spelling for `_decimals` and `decimals`.

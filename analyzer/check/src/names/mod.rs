@@ -10,6 +10,7 @@ mod sides;
 mod spelling;
 mod words;
 
+pub use digits::missing_power;
 pub use pair::{PairFiles, digit};
 use rustc_hash::FxHashSet;
 use sctype_findings::Rule;

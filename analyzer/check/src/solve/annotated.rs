@@ -95,11 +95,7 @@ impl Judge<'_, '_> {
         let Some(carry) = code.clone().find(|site| site.kind == SiteKind::Carry(true)) else { return false };
         cycle.is_declared(self.evidence)
             && self.two_tokens(leftover).is_some_and(|(a, b)| is_hop((a, b)) || is_hop((b, a)))
-            && code.all(|site| {
-                site.file == carry.file
-                    && carry.span.start <= site.span.start
-                    && site.span.end <= carry.span.end
-            })
+            && code.all(|site| site.file == carry.file && carry.span.contains(site.span))
     }
 
     /// Where inference alone would allow that two units are one, a declaration takes them as written.
