@@ -67,8 +67,7 @@ impl Evaluator<'_, '_> {
 
     /// A variable named `decimals` may hold the power instead, unless it has only eight bits.
     pub(super) fn note_digits(&mut self, term: TermId, ty: &Type) {
-        if let (Type::Int { bits: 8, .. }, Term::Field(_, name) | Term::Input { name, .. }) =
-            (ty, self.out.terms[term])
+        if let (Type::Int { bits: 8, .. }, Some(name)) = (ty, self.out.terms[term].variable_name())
             && name.to_lowercase().trim_matches('_').ends_with("decimals")
         {
             self.digit_terms.insert(term);

@@ -27,8 +27,8 @@ impl Evaluator<'_, '_> {
     pub(super) fn find_inverted_fee(&mut self, name: Name, value: TermId, span: Span) {
         let terms = &self.out.terms;
         let Term::Binary(BinaryOp::Div, product, divisor) = terms[value] else { return };
-        let (Term::Binary(BinaryOp::Mul, a, b), Term::Field(_, rate) | Term::Input { name: rate, .. }) =
-            (terms[product], terms[divisor])
+        let (Term::Binary(BinaryOp::Mul, a, b), Some(rate)) =
+            (terms[product], terms[divisor].variable_name())
         else {
             return;
         };
@@ -60,7 +60,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn names_fraction(&mut self, term: TermId) -> bool {
-        let (Term::Field(_, name) | Term::Input { name, .. }) = self.out.terms[term] else { return false };
+        let Some(name) = self.out.terms[term].variable_name() else { return false };
         self.reading(name).mentions_fraction
     }
 

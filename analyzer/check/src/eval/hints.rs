@@ -147,7 +147,7 @@ impl Evaluator<'_, '_> {
 
     /// A fraction that may be at most `limit` has a scale not far above that.
     pub(super) fn hint_limit(&mut self, value: &Value, limit: TermId, span: Span) {
-        let (Term::Field(_, name) | Term::Input { name, .. }) = self.out.terms[value.term] else { return };
+        let Some(name) = self.out.terms[value.term].variable_name() else { return };
         let size = self.out.terms.as_constant(limit).filter(|limit| limit.seconds == 0);
         let Some(digits) = size.and_then(|limit| limit.value.to_f64()).map(f64::log10) else { return };
         if value.is_typed && (1.0..=28.0).contains(&digits) && self.reading(name).digits.is_some() {

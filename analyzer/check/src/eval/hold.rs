@@ -151,10 +151,7 @@ impl Evaluator<'_, '_> {
 
     /// The current function's arguments, and a scope with no names.
     pub(super) fn own_scope(&self, function: FunctionId, span: Span) -> (Vec<Use>, Scope) {
-        let parameters = self.program[function].ast.parameters.iter().zip(&self.frame.values);
-        let arguments =
-            parameters.map(|(parameter, value)| Use { value: value.clone(), span: parameter.span });
-        (arguments.collect(), Scope::new(Receiver::own(self.frame.context), Vec::new(), span))
+        (self.own_arguments(function), Scope::new(Receiver::own(self.frame.context), Vec::new(), span))
     }
 
     /// Gives positional values the names that the annotation has for them.

@@ -216,7 +216,7 @@ impl<'a> Evaluator<'a, '_> {
         self.hold_to(known, &self.own_arguments(id), results, function.ast.span);
     }
 
-    fn own_arguments(&self, id: FunctionId) -> Vec<Use> {
+    pub(super) fn own_arguments(&self, id: FunctionId) -> Vec<Use> {
         let parameters = self.program[id].ast.parameters.iter().zip(&self.frame.values);
         parameters.map(|(parameter, value)| Use { value: value.clone(), span: parameter.span }).collect()
     }

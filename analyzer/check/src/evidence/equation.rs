@@ -151,6 +151,13 @@ pub enum SiteKind {
     Call,
 }
 
+impl SiteKind {
+    /// Whether it gives a scale only within a range.
+    pub fn is_range(self) -> bool {
+        matches!(self, Self::Hint(hint) if hint.digits().is_some())
+    }
+}
+
 /// Evidence on the number with this name. A pair is the least and the greatest scale, in digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Hint {

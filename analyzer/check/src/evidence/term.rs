@@ -49,6 +49,11 @@ pub enum Term {
 }
 
 impl Term {
+    /// The name of a state variable, a field or an entry's parameter.
+    pub fn variable_name(self) -> Option<Name> {
+        if let Self::Field(_, name) | Self::Input { name, .. } = self { Some(name) } else { None }
+    }
+
     pub fn parts(self) -> SmallVec<[TermId; 3]> {
         match self {
             Self::Field(a, _) | Self::Decimals(a) | Self::Not(a) => smallvec![a],

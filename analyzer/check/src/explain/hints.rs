@@ -6,13 +6,9 @@ use super::case::Case;
 use crate::evidence::*;
 
 impl Case<'_, '_> {
-    pub fn hints(&self) -> impl Iterator<Item = Hint> {
-        self.conflict.witnesses.iter().filter_map(|(index, _)| {
-            match self.evidence.sites[self.evidence.equation(*index).site].kind {
-                SiteKind::Hint(hint) => Some(hint),
-                _ => None,
-            }
-        })
+    fn hints(&self) -> impl Iterator<Item = Hint> {
+        self.others()
+            .filter_map(|(_, site, _)| if let SiteKind::Hint(hint) = site.kind { Some(hint) } else { None })
     }
 
     pub fn hint_notes(&self) -> impl Iterator<Item = String> {
@@ -21,7 +17,7 @@ impl Case<'_, '_> {
 
     /// Whether a scale is known only within a range, so that no one number describes it.
     pub fn rests_on_a_range(&self) -> bool {
-        self.hints().any(|hint| hint.digits().is_some())
+        self.others().any(|(_, site, _)| site.kind.is_range())
     }
 
     /// The price or index that this place and another apply in opposite directions.

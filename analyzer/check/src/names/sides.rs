@@ -43,14 +43,12 @@ struct Reader<'a, 'p, 's> {
 }
 
 pub(super) fn slips(spelling: &Spelling) -> Vec<Slip> {
+    let count = spelling.body.types.len();
+    let tags: Vec<_> = (0..count as u32).map(|value| spelling.name(ValueId(value)).and_then(tag)).collect();
     // Where there is a third, the digits only count.
-    if !spelling.names().any(|name| tag(name).is_some())
-        || spelling.names().any(|name| digit(name) == Some(2))
-    {
+    if tags.iter().all(Option::is_none) || spelling.names().any(|name| digit(name) == Some(2)) {
         return Vec::new();
     }
-    let count = spelling.body.types.len();
-    let tags = (0..count as u32).map(|value| spelling.name(ValueId(value)).and_then(tag)).collect();
     let (squares, converted, token_tests, depth, crossings, certain) = Default::default();
     let mut reader = Reader {
         spelling,

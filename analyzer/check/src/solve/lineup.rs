@@ -207,8 +207,7 @@ impl<'a, 'j, 's> Lineup<'a, 'j, 's> {
             // A slot that the rest agree on is set from something whose range of scales does not suit it.
             Store
                 if self.cycle.stated(evidence).any(|other| {
-                    matches!(evidence.sites[other.site].kind, Hint(hint) if hint.digits().is_some())
-                        && other.left == equation.right
+                    evidence.sites[other.site].kind.is_range() && other.left == equation.right
                 }) =>
             {
                 7

@@ -73,7 +73,7 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
         // Nearly any scale lies within a range, so that speaks for no site and checks no operation.
         agreements.retain(|closer| {
             let site = judge.evidence.equation(system.rows[closer.row as usize].equation).site;
-            !matches!(judge.evidence.sites[site].kind, SiteKind::Hint(hint) if hint.digits().is_some())
+            !judge.evidence.sites[site].kind.is_range()
         });
         let agreements = || agreements.iter().map(|closer| Cycle::new(system, closer.row, &closer.leftover));
         let known = culprits.len();
