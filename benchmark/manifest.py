@@ -11,7 +11,7 @@ from typing import Any
 
 from benchmark.layout import CORPUS, MANIFESTS
 
-SETS = ("artifact", "paper", "contests", "clean", "commented", "web3bugs")
+SETS = ("artifact", "paper", "contests", "audits", "fixes", "clean", "production", "commented", "web3bugs")
 WEB3BUGS = "ZhangZhuoSJTU/Web3Bugs"
 
 
@@ -59,7 +59,7 @@ class GitFolder:
 
     @property
     def directory(self) -> Path:
-        return CORPUS / self.repo.replace("/", "+") / self.folder
+        return CORPUS / f"{self.repo.replace('/', '+')}@{self.commit[:10]}" / self.folder
 
 
 @dataclass(frozen=True)

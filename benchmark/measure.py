@@ -10,7 +10,7 @@ from benchmark.manifest import Bug, Command, Project
 from benchmark.runner import Finding, Job, Run, run_all
 from benchmark.verdicts import Verdict, Verdicts
 
-SETS_WITH_FIXES = ("paper", "contests")
+SETS_WITH_FIXES = ("paper", "contests", "audits", "fixes")
 
 
 @dataclass(frozen=True)
