@@ -1,6 +1,6 @@
 //! `sctype` with no subcommand: check, report, and pass or fail.
 
-use std::path::PathBuf;
+use std::{collections::HashSet, path::PathBuf};
 
 use clap::{Args, ValueEnum};
 use sctype::{Detail, Options, Report};
@@ -24,11 +24,11 @@ pub struct Arguments {
     format: Format,
 
     /// Also write SARIF to FILE, or only to standard output with `-`
-    #[arg(long, value_name = "FILE", value_parser = destination::parse)]
+    #[arg(long, value_name = "FILE", value_parser = destination::report)]
     sarif: Option<PathBuf>,
 
     /// Also write Slither's JSON to FILE, or only to standard output with `-`
-    #[arg(long, value_name = "FILE", value_parser = destination::parse)]
+    #[arg(long, value_name = "FILE", value_parser = destination::report)]
     json: Option<PathBuf>,
 
     /// Never use colour. Setting NO_COLOR does the same
@@ -83,8 +83,10 @@ impl Arguments {
                 explain::list()
             )));
         }
-        if self.json.is_some() && self.json == self.sarif {
-            return Err("--json and --sarif cannot write to the same place".into());
+        let mut places = HashSet::new();
+        let mut written = self.json.iter().chain(&self.sarif).chain(&self.gate.write_baseline);
+        if let Some(path) = written.find(|path| !places.insert(destination::resolve(path))) {
+            return Err(format!("two options cannot write to the same place, {}", path.display()).into());
         }
         let detail = if matches!(self.format, Format::Html) { Detail::Types } else { Detail::None };
         let options = Options { detail, ..self.input.clone().into_options() };

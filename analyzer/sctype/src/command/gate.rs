@@ -21,8 +21,8 @@ pub struct Gate {
     baseline: Option<PathBuf>,
 
     /// Record today's findings in FILE, and do not fail on them
-    #[arg(long, value_name = "FILE", value_parser = destination::parse, conflicts_with = "baseline")]
-    write_baseline: Option<PathBuf>,
+    #[arg(long, value_name = "FILE", value_parser = destination::baseline, conflicts_with = "baseline")]
+    pub write_baseline: Option<PathBuf>,
 
     /// Set a rule to error, warning or off; may be repeated
     #[arg(long, value_name = "RULE=LEVEL", value_parser = level)]
@@ -49,10 +49,11 @@ impl Gate {
     /// Writes the baseline, if one was asked for.
     pub fn record(&self, analysis: &Analysis) -> Result<(), String> {
         if let Some(path) = &self.write_baseline {
-            if destination::is_standard_output(path) {
-                return Err("--write-baseline needs the name of a file".into());
+            // The entries for the code that was not checked would be lost.
+            if !analysis.is_complete() {
+                return Err(format!("{} is not written, because some code was not checked", path.display()));
             }
-            destination::replace(path, &analysis.report().baseline())?;
+            destination::write(path, &analysis.report().baseline())?;
             let (count, path) = (analysis.outcome.findings.len(), path.display());
             tell(format_args!("Recorded {count} finding(s). From now on, run with `--baseline {path}`"));
         }

@@ -1,10 +1,9 @@
 //! `sctype infer`
 
-use std::fs;
-
 use clap::Args;
 
 use super::{
+    destination,
     input::Input,
     output::{Finished, Output, Status, tell},
 };
@@ -30,8 +29,7 @@ impl Arguments {
             return Ok(Output { text: drafted.text, status });
         }
         if drafted.added_lines > 0 {
-            fs::write(&drafted.path, &drafted.text)
-                .map_err(|error| format!("cannot write {path}: {error}"))?;
+            destination::write(&drafted.path, &drafted.text)?;
         }
         tell(format_args!("Added {} lines to {path}", drafted.added_lines));
         Ok(Output { text: String::new(), status })

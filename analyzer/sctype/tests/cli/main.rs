@@ -9,3 +9,4 @@ mod run;
 mod show;
 mod suppression;
 mod usage;
+mod writing;
