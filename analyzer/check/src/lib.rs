@@ -1,13 +1,13 @@
 //! Infers the unit, the scale and the financial type of every number, and reports contradictions.
 //!
-//! `eval` runs the program symbolically and fills an `Evidence`; `solve` solves its equations and
+//! `eval` runs the program symbolically and fills an `Constraints`; `solve` solves its constraints and
 //! blames the odd one out; `names` adds the slips that names alone show; `explain` puts the result in
 //! words and proposes repairs, which `recheck` tries; `types` gives each name its type, if asked.
 //! `stages` runs them on each part that `split` finds, and `tally` adds up the results. Nothing here
 //! reads or writes a file.
 
-mod eval;
-mod evidence;
+mod collect;
+mod constraints;
 mod explain;
 mod failure;
 mod names;
@@ -30,7 +30,7 @@ pub use split::Sizes;
 pub use types::Detail;
 
 use crate::{
-    eval::{Part, Project},
+    collect::{Part, Project},
     stages::{Checked, Wording},
 };
 

@@ -1,6 +1,6 @@
 //! Splits a large project into parts that share no storage, and so no unknowns.
 //!
-//! Parts are checked in parallel, and only a few parts' equations are held at once. Finding them takes
+//! Parts are checked in parallel, and only a few parts' constraints are held at once. Finding them takes
 //! one more evaluation, and what is inferred from the habits of a whole project, such as its pegs, is
 //! then inferred for each part. So a project of an ordinary size stays whole.
 
@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::{ContractId, FunctionId, Program};
 
 use crate::{
-    eval::{Footprint, Part, Project},
+    collect::{Footprint, Part, Project},
     failure,
 };
 
@@ -21,7 +21,7 @@ use crate::{
 pub struct Sizes {
     /// A project with no more SSA values than this stays whole. OpenZeppelin has a fifth as many.
     pub whole_values: usize,
-    /// Independent pieces are packed together until they have this many equations.
+    /// Independent pieces are packed together until they have this many constraints.
     pub part_equations: usize,
 }
 
@@ -31,7 +31,7 @@ impl Default for Sizes {
     }
 }
 
-/// How many contracts one evaluator surveys. It is fixed, so that the parts do not depend on the threads.
+/// How many contracts one collector surveys. It is fixed, so that the parts do not depend on the threads.
 const SURVEYED_TOGETHER: usize = 32;
 
 /// Gives nothing if the project is better checked as a whole.
@@ -86,8 +86,8 @@ fn pack(pieces: Vec<(Part, Footprint)>, sizes: Sizes) -> Vec<Part> {
         }
     }
     let groups = linked.into_labeling();
-    let mut equations = vec![0; pieces.len()];
-    pieces.iter().zip(&groups).for_each(|(piece, &group)| equations[group] += piece.1.equations);
+    let mut constraints = vec![0; pieces.len()];
+    pieces.iter().zip(&groups).for_each(|(piece, &group)| constraints[group] += piece.1.constraints);
 
     let (mut numbers, mut number, mut filled) = (FxHashMap::default(), 0, 0);
     let mut parts = BTreeMap::<usize, Part>::new();
@@ -96,7 +96,7 @@ fn pack(pieces: Vec<(Part, Footprint)>, sizes: Sizes) -> Vec<Part> {
             if filled >= sizes.part_equations {
                 (number, filled) = (number + 1, 0);
             }
-            filled += equations[group];
+            filled += constraints[group];
             number
         });
         let part = parts.entry(own).or_default();

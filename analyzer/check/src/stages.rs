@@ -6,7 +6,7 @@ use sctype_ir::FunctionId;
 
 use crate::{
     Detail,
-    eval::{Part, Project},
+    collect::{Part, Project},
     explain::{self, Scenes},
     failure, names,
     recheck::{Proposal, Reach},
@@ -44,31 +44,31 @@ pub fn check(project: &Project, part: &Part, wording: Wording, detail: &Detail) 
 
 fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Checked {
     let program = project.program;
-    let (mut evidence, visited) = project.evaluate(part, *detail != Detail::None);
+    let (mut constraints, visited) = project.evaluate(part, *detail != Detail::None);
     failure::on_request(program, visited.iter().copied(), "sctype_fails_a_part");
-    let mut solution = solve::solve(program, &mut evidence);
+    let mut solution = solve::solve(program, &mut constraints);
 
     let mut losses = Vec::new();
     or_lose(&mut losses, "names were not compared", || {
-        names::add_faults(program, &project.vocabulary, &visited, &mut evidence, &solution)
+        names::add_faults(program, &project.vocabulary, &visited, &mut constraints, &solution)
     });
     let scenes = match wording {
         Wording::Brief => Scenes::default(),
         _ => or_lose(&mut losses, "findings have no examples", || {
-            Scenes::new(project, part, &mut evidence, &mut solution)
+            Scenes::new(project, part, &mut constraints, &mut solution)
         }),
     };
-    let mut tally = explain::tally(program, &evidence, &solution, &scenes);
+    let mut tally = explain::tally(program, &constraints, &solution, &scenes);
     let (mut proposals, mut reach) = Default::default();
     if wording == Wording::Repairs {
-        proposals = explain::proposals(program, &evidence, &solution, &scenes, &mut tally.skipped);
+        proposals = explain::proposals(program, &constraints, &solution, &scenes, &mut tally.skipped);
         reach = match Vec::is_empty(&proposals) {
-            true => Reach::undivided(&evidence, &visited),
-            false => Reach::new(&evidence),
+            true => Reach::undivided(&constraints, &visited),
+            false => Reach::new(&constraints),
         };
     }
     let typing = or_lose(&mut losses, "no types are shown", || {
-        types::typing(program, &mut evidence, &mut solution, detail)
+        types::typing(program, &mut constraints, &mut solution, detail)
     });
     tally.skipped.extend(losses.into_iter().map(|loss| failure::skipped(part.place(program), loss)));
     Checked { tally, visited, proposals, reach, typing }

@@ -4,6 +4,8 @@
 mod rule;
 mod typing;
 
+use std::cmp::Reverse;
+
 pub use rule::{Class, Level, Rule};
 use sctype_syntax::{FileId, ast::Span};
 pub use typing::{Mention, Rate, Typing};
@@ -37,6 +39,13 @@ pub struct Coverage {
 pub struct Finding {
     pub rule: Rule,
     pub level: Level,
+    pub confidence: Confidence,
+    /// How much likelier a slip is than an innocent explanation, in tenths of a natural logarithm.
+    pub margin: i32,
+    /// The weakest evidence that it rests on.
+    pub evidence: Evidence,
+    /// What is left over between the two sides, such as `scale:10^18`. Rewording never changes it.
+    pub conflict: String,
     pub place: Place,
     /// Empty outside a contract.
     pub contract: String,
@@ -69,12 +78,63 @@ pub struct Repair {
     pub edits: Vec<(FileId, Span, String)>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Confidence {
+    Low,
+    Medium,
+    High,
+}
+
+/// What a type or a finding rests on, the strongest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Evidence {
+    Declaration,
+    Standard,
+    Code,
+    /// What people usually write, such as a price that has decimals.
+    Convention,
+    Comment,
+    Name,
+}
+
+impl Confidence {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+}
+
+impl Evidence {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Declaration => "declaration",
+            Self::Standard => "standard",
+            Self::Code => "code",
+            Self::Convention => "convention",
+            Self::Comment => "comment",
+            Self::Name => "name",
+        }
+    }
+}
+
 impl Finding {
+    /// Sorting by this puts errors first, and then the likeliest bugs. A finding's rank is its position.
+    pub fn rank_key(&self) -> impl Ord + '_ {
+        (Reverse(self.level), Reverse(self.margin), &self.place)
+    }
+
     /// One about a declaration or a comment, at its rule's own level.
     pub fn without_statement(rule: Rule, place: Place, message: String) -> Self {
         Self {
             rule,
             level: rule.level(),
+            confidence: if rule.level() == Level::Error { Confidence::High } else { Confidence::Low },
+            margin: 0,
+            evidence: Evidence::Declaration,
+            conflict: String::new(),
             place,
             contract: String::new(),
             function: String::new(),

@@ -8,4 +8,4 @@ mod solver;
 pub use exponent::Exponent;
 pub use form::{Form, Symbol};
 pub use meaning::*;
-pub use solver::{Leftover, Solver};
+pub use solver::{Residual, Solver};

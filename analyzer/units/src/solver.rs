@@ -45,7 +45,7 @@ struct Row {
 }
 
 /// What remains of a form once every bound variable is substituted.
-pub struct Leftover {
+pub struct Residual {
     pub form: Form,
     steps: SmallVec<[Step; 2]>,
 }
@@ -63,14 +63,14 @@ impl Solver {
     }
 
     /// Binds a variable if the equation has a free one. Otherwise the solver stays as it was and
-    /// the leftover is returned: zero if the equation was implied, else the contradiction.
-    pub fn assert(&mut self, equation: u32, form: &Form) -> Option<Leftover> {
+    /// the residual is returned: zero if the equation was implied, else the contradiction.
+    pub fn assert(&mut self, equation: u32, form: &Form) -> Option<Residual> {
         self.substitute(form.terms());
         if self.sum.iter().any(|term| term.1.overflowed()) {
             return None;
         }
         let Some((pivot, coefficient)) = self.sum.pop_if(|term| term.0.is_variable()) else {
-            return Some(self.leftover());
+            return Some(self.residual());
         };
         let factor =
             if coefficient.abs() == Exponent::ONE { coefficient } else { Exponent::ONE / coefficient };
@@ -83,16 +83,16 @@ impl Solver {
     }
 
     /// Expresses a form in atoms and free variables.
-    pub fn reduce(&mut self, form: &Form) -> Leftover {
+    pub fn reduce(&mut self, form: &Form) -> Residual {
         self.substitute(form.terms());
-        self.leftover()
+        self.residual()
     }
 
-    /// The equations behind a leftover, in ascending order: adding these multiples of them to the
-    /// original form gives the leftover.
-    pub fn explain(&self, leftover: &Leftover) -> Vec<(u32, Exponent)> {
+    /// The equations behind a residual, in ascending order: adding these multiples of them to the
+    /// original form gives the residual.
+    pub fn explain(&self, residual: &Residual) -> Vec<(u32, Exponent)> {
         let mut pending = BinaryHeap::with_capacity(16);
-        pending.extend(leftover.steps.iter().copied());
+        pending.extend(residual.steps.iter().copied());
         let mut equations = Vec::with_capacity(16);
         // A row cites only earlier rows, so by the time it is the latest, all its multiples are in.
         while let Some((row, mut multiple)) = pending.pop() {
@@ -133,8 +133,8 @@ impl Solver {
         self.rows.iter_mut().for_each(|row| row.steps_end = 0);
     }
 
-    fn leftover(&self) -> Leftover {
-        Leftover { form: Form::from_sorted(&self.sum), steps: SmallVec::from_slice(&self.used) }
+    fn residual(&self) -> Residual {
+        Residual { form: Form::from_sorted(&self.sum), steps: SmallVec::from_slice(&self.used) }
     }
 
     /// Leaves the result in `sum`, and its steps in `used`.

@@ -84,7 +84,7 @@ fn a_consistent_system_never_conflicts_and_keeps_its_solution() {
         for number in 0..2 * VARIABLES {
             let left = form(rng);
             let equation = &left - &evaluate(&left, &values);
-            assert!(solver.assert(number, &equation).is_none_or(|leftover| leftover.form.is_zero()));
+            assert!(solver.assert(number, &equation).is_none_or(|residual| residual.form.is_zero()));
             assert!(solver.reduce(&equation).form.is_zero());
 
             if rng.u8(..8) == 0 {
@@ -103,11 +103,11 @@ fn an_explanation_sums_to_the_leftover() {
         let mut solver = Solver::default();
         let mut conflicts = Vec::new();
         for (equation, number) in equations.iter().zip(0..) {
-            let Some(leftover) = solver.assert(number, equation) else { continue };
-            let explanation = solver.explain(&leftover);
+            let Some(residual) = solver.assert(number, equation) else { continue };
+            let explanation = solver.explain(&residual);
             let add = |sum: Form, &(used, multiple): &(u32, _)| sum.plus(multiple, &equations[used as usize]);
-            assert_eq!(explanation.iter().fold(equation.clone(), add), leftover.form);
-            assert!(!leftover.form.has_variables());
+            assert_eq!(explanation.iter().fold(equation.clone(), add), residual.form);
+            assert!(!residual.form.has_variables());
             assert!(explanation.iter().all(|(used, _)| !conflicts.contains(used)), "one set aside was used");
             conflicts.push(number);
         }

@@ -10,7 +10,7 @@ use super::{
     scene::{Scene, Scenes},
 };
 use crate::{
-    evidence::*,
+    constraints::*,
     solve::{Conflict, Description, View},
 };
 
@@ -19,7 +19,7 @@ const MAX_NAME: usize = 36;
 
 pub(super) struct Case<'a, 's> {
     pub explainer: &'a Explainer<'a, 's>,
-    pub evidence: &'a Evidence,
+    pub constraints: &'a Constraints,
     pub conflict: &'a Conflict,
     /// With the likelier culprit on the right, as are `sides` and `excess`.
     pub site: Site,
@@ -55,12 +55,12 @@ impl Counted {
 
 impl<'a, 's> Case<'a, 's> {
     pub fn new(explainer: &'a Explainer<'a, 's>, scenes: &'a Scenes, conflict: &'a Conflict) -> Self {
-        let evidence = explainer.evidence;
-        let (site, scene) = (evidence.sites[conflict.site], scenes.of(evidence, conflict.equation));
+        let constraints = explainer.constraints;
+        let (site, scene) = (constraints.sites[conflict.site], scenes.of(constraints, conflict.constraint));
         // What a rate's divisor lacks, the quotient has too much.
         let sign = if site.kind == SiteKind::Denominator { Exponent::ONE } else { -Exponent::ONE };
-        let (sides, excess) = (conflict.sides.each_ref(), conflict.leftover.times(sign));
-        let mut case = Self { explainer, evidence, conflict, site, sides, scenes, scene, excess };
+        let (sides, excess) = (conflict.sides.each_ref(), conflict.residual.times(sign));
+        let mut case = Self { explainer, constraints, conflict, site, sides, scenes, scene, excess };
         if case.suspects_left() {
             case.site.operands.reverse();
             case.sides.reverse();
@@ -79,18 +79,18 @@ impl<'a, 's> Case<'a, 's> {
 
     /// Whether the source has the sides the other way round.
     pub fn is_reversed(&self) -> bool {
-        self.site != self.evidence.sites[self.conflict.site]
+        self.site != self.constraints.sites[self.conflict.site]
     }
 
-    pub fn equation(&self) -> &'a Equation {
-        self.evidence.equation(self.conflict.equation)
+    pub fn constraint(&self) -> &'a Constraint {
+        self.constraints.get(self.conflict.constraint)
     }
 
-    /// The other equations that take part, each with its site and the type of its right side.
-    pub fn others(&self) -> impl Iterator<Item = (&'a Equation, &'a Site, &'a Description)> {
+    /// The other constraints that take part, each with its site and the type of its right side.
+    pub fn others(&self) -> impl Iterator<Item = (&'a Constraint, &'a Site, &'a Description)> {
         self.conflict.witnesses.iter().map(|(index, ty)| {
-            let equation = self.evidence.equation(*index);
-            (equation, &self.evidence.sites[equation.site], ty)
+            let constraint = self.constraints.get(*index);
+            (constraint, &self.constraints.sites[constraint.site], ty)
         })
     }
 
@@ -104,7 +104,7 @@ impl<'a, 's> Case<'a, 's> {
     }
 
     pub fn atom(&self, symbol: sctype_units::Symbol) -> Option<Atom> {
-        self.evidence.symbols.as_atom(symbol)
+        self.constraints.symbols.as_atom(symbol)
     }
 
     /// The left side, at 0, or the right.
@@ -180,7 +180,7 @@ impl<'a, 's> Case<'a, 's> {
     }
 
     fn twins(&self, cause: TermId) -> Option<[Name; 2]> {
-        let terms = &self.evidence.terms;
+        let terms = &self.constraints.terms;
         let Term::Pair(a, b) = terms[cause] else { return None };
         let (Term::Named(a), Term::Named(b)) = (terms[a], terms[b]) else { return None };
         Some([a, b])
@@ -205,7 +205,7 @@ impl<'a, 's> Case<'a, 's> {
             Atom::Digits => "digits".to_owned(),
             Atom::Token(term) => self.token(term),
             Atom::Currency(_) => "the feed's currency".to_owned(),
-            Atom::Shares(ledger) => match self.evidence.terms[ledger] {
+            Atom::Shares(ledger) => match self.constraints.terms[ledger] {
                 Term::Pair(_, token) => format!("shares of {}", self.token(token)),
                 _ => format!("shares of {}", self.token(ledger)),
             },
@@ -242,7 +242,7 @@ impl<'a, 's> Case<'a, 's> {
         let is_disputed = self.disputed().any(|other| other == term)
             && (!self.conflict.view.is_coarse()
                 || units.any(|symbol| self.atom(symbol) == Some(Atom::Token(term))));
-        let is_own = match self.evidence.terms[term] {
+        let is_own = match self.constraints.terms[term] {
             Term::Named(_) => true,
             Term::Field(owner, _) => {
                 self.site.function.zip(self.instance(owner)).is_some_and(|(function, contract)| {
@@ -256,11 +256,11 @@ impl<'a, 's> Case<'a, 's> {
             || is_disputed
             || is_own
             || self.local_name(term).is_some()
-            || self.evidence.tokens.declared.contains_key(&term)
+            || self.constraints.tokens.declared.contains_key(&term)
     }
 
     fn instance(&self, term: TermId) -> Option<sctype_ir::ContractId> {
-        if let Term::Instance(contract) = self.evidence.terms[term] { Some(contract) } else { None }
+        if let Term::Instance(contract) = self.constraints.terms[term] { Some(contract) } else { None }
     }
 
     pub fn disputed(&self) -> impl Iterator<Item = TermId> {
@@ -275,7 +275,7 @@ impl<'a, 's> Case<'a, 's> {
     fn shortened(&self, term: TermId) -> String {
         let whole = self.explainer.address(term);
         let fits = whole.len() <= MAX_NAME;
-        match self.evidence.terms[term] {
+        match self.constraints.terms[term] {
             Term::Field(owner, name) => match self.local_name(owner) {
                 Some(owner) => format!("{owner}.{name}"),
                 None if fits => whole,

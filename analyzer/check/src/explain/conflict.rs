@@ -5,7 +5,7 @@ use sctype_syntax::ast::BinaryOp;
 use sctype_units::Form;
 
 use super::case::{Case, Exchange};
-use crate::{evidence::*, solve::View};
+use crate::{constraints::*, solve::View};
 
 impl Case<'_, '_> {
     pub fn finding(&self) -> Finding {
@@ -39,16 +39,16 @@ impl Case<'_, '_> {
 
     /// The value that another branch brings to the same φ node, if it is a formula too.
     pub fn other_path(&self) -> Option<&Site> {
-        let own = self.equation();
-        let is_twin = |other: &Equation| other.left == own.left && !other.is_parameter;
+        let own = self.constraint();
+        let is_twin = |other: &Constraint| other.left == own.left && !other.is_parameter;
         let mut joins = self.others().filter(|other| other.1.kind == SiteKind::Join && is_twin(other.0));
         joins.next().map(|other| other.1).filter(|_| self.site.kind == SiteKind::Join)
     }
 
     /// Whether sctype.toml or a comment gives the left side its type.
     fn is_declared(&self) -> bool {
-        self.others().any(|(equation, site, _)| {
-            matches!(site.kind, SiteKind::Annotation { .. }) && equation.right == self.equation().left
+        self.others().any(|(constraint, site, _)| {
+            matches!(site.kind, SiteKind::Annotation { .. }) && constraint.right == self.constraint().left
         })
     }
 
@@ -204,7 +204,7 @@ impl Case<'_, '_> {
     }
 
     fn escape(&self) -> (String, [String; 2]) {
-        let terms = &self.evidence.terms;
+        let terms = &self.constraints.terms;
         let mut tokens =
             self.excess.terms().iter().filter_map(|term| Some((self.atom(term.0)?.address()?, term.1)));
         let addend = match tokens.find(|token| terms.iteration(token.0).is_some()) {

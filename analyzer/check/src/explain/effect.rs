@@ -8,7 +8,7 @@ use super::{
     scale::power_of_ten,
 };
 use crate::{
-    evidence::*,
+    constraints::*,
     solve::{Description, View},
 };
 
@@ -68,16 +68,16 @@ impl Case<'_, '_> {
 
     /// Whether a slot's old value is a term of its new one, and is scaled along with it.
     pub fn rescales_own_slot(&self) -> bool {
-        let Equation { left, right, .. } = self.equation();
+        let Constraint { left, right, .. } = self.constraint();
         self.site.kind == SiteKind::Store
             && !self.conflict.view.is_unit()
-            && self.evidence.family(left).is_some()
+            && self.constraints.family(left).is_some()
             && !(right - left).has_variables()
     }
 
     /// The assignment that squares a loop's variable, if the conflict is with its first value.
     pub fn squaring(&self) -> Option<&Site> {
-        let variable = &self.equation().left;
+        let variable = &self.constraint().left;
         let is_start = self.site.kind == SiteKind::Carry(false) && !self.conflict.view.is_unit();
         self.others().find(|other| is_start && other.0.squares(variable)).map(|other| other.1)
     }

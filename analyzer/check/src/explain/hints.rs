@@ -3,7 +3,7 @@
 use sctype_syntax::ast::Name;
 
 use super::case::Case;
-use crate::evidence::*;
+use crate::constraints::*;
 
 impl Case<'_, '_> {
     fn hints(&self) -> impl Iterator<Item = Hint> {
@@ -37,9 +37,10 @@ impl Case<'_, '_> {
     }
 
     fn formula_side(&self) -> usize {
-        let equation = self.evidence.equation(self.conflict.equation);
+        let constraint = self.constraints.get(self.conflict.constraint);
         usize::from(
-            self.site.operands[0].is_none() || equation.right.terms().len() >= equation.left.terms().len(),
+            self.site.operands[0].is_none()
+                || constraint.right.terms().len() >= constraint.left.terms().len(),
         )
     }
 }

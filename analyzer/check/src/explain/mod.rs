@@ -24,25 +24,25 @@ use sctype_syntax::{FileId, ast::Span};
 
 use self::case::Case;
 pub use self::{formula::is_arithmetic, scene::Scenes};
-use crate::{evidence::*, failure, recheck::Proposal, solve::Solution, tally::Tally};
+use crate::{constraints::*, failure, recheck::Proposal, solve::Solution, tally::Tally};
 
 const UNWORDED: &str = "a finding here could not be worded";
 const NO_EXAMPLE: &str = "the finding here has no example";
 
 pub struct Explainer<'a, 's> {
     pub program: &'a Program<'s>,
-    pub evidence: &'a Evidence,
+    pub constraints: &'a Constraints,
 }
 
-pub fn tally(program: &Program, evidence: &Evidence, solution: &Solution, scenes: &Scenes) -> Tally {
-    let explainer = Explainer { program, evidence };
-    let mut skipped = [&evidence.skipped[..], &scenes.skipped].concat();
-    let mut findings: Vec<_> = (evidence.faults.iter())
+pub fn tally(program: &Program, constraints: &Constraints, solution: &Solution, scenes: &Scenes) -> Tally {
+    let explainer = Explainer { program, constraints };
+    let mut skipped = [&constraints.skipped[..], &scenes.skipped].concat();
+    let mut findings: Vec<_> = (constraints.faults.iter())
         .filter_map(|fault| explainer.attempt(fault.site, UNWORDED, &mut skipped, || explainer.fault(fault)))
         .collect();
     for conflict in &solution.conflicts {
         let finding = |scenes| Case::new(&explainer, scenes, conflict).finding();
-        let (plain, function) = (Scenes::default(), evidence.sites[conflict.site].function);
+        let (plain, function) = (Scenes::default(), constraints.sites[conflict.site].function);
         let in_full = failure::attempt(|| {
             failure::on_request(program, function, "sctype_fails_to_explain");
             finding(scenes)
@@ -58,28 +58,29 @@ pub fn tally(program: &Program, evidence: &Evidence, solution: &Solution, scenes
         explainer.attempt(*site, "an assumption here could not be worded", &mut skipped, label)
     });
     let assumptions = assumptions.collect();
-    let unchecked: FxHashSet<_> = solution.unchecked(evidence).collect();
-    let operations = evidence.operations.iter().map(|place| (*place, !unchecked.contains(place))).collect();
+    let unchecked: FxHashSet<_> = solution.unchecked(constraints).collect();
+    let operations =
+        constraints.operations.iter().map(|place| (*place, !unchecked.contains(place))).collect();
     Tally { findings, assumptions, skipped, operations }
 }
 
 /// The edits that may repair each finding.
 pub fn proposals(
     program: &Program,
-    evidence: &Evidence,
+    constraints: &Constraints,
     solution: &Solution,
     scenes: &Scenes,
     skipped: &mut Vec<Label>,
 ) -> Vec<Proposal> {
-    let explainer = Explainer { program, evidence };
+    let explainer = Explainer { program, constraints };
     let mut proposals = Vec::new();
     let mut propose = |site: SiteId, repairs: &dyn Fn() -> Vec<Repair>| {
         let repairs = explainer.attempt(site, "no repair was sought", skipped, repairs).unwrap_or_default();
-        let site = &evidence.sites[site];
+        let site = &constraints.sites[site];
         let function = site.function.filter(|_| !repairs.is_empty());
         proposals.extend(function.map(|function| Proposal { place: site.place(), function, repairs }));
     };
-    for fault in &evidence.faults {
+    for fault in &constraints.faults {
         propose(fault.site, &|| Vec::from_iter(explainer.power_for_digits(fault)));
     }
     for conflict in &solution.conflicts {
@@ -97,12 +98,13 @@ impl Explainer<'_, '_> {
         work: impl FnOnce() -> T,
     ) -> Option<T> {
         let result = failure::attempt(work);
-        skipped.extend(result.is_none().then(|| failure::skipped(self.evidence.sites[site].place(), loss)));
+        skipped
+            .extend(result.is_none().then(|| failure::skipped(self.constraints.sites[site].place(), loss)));
         result
     }
 
     fn fault(&self, fault: &Fault) -> Finding {
-        let site = &self.evidence.sites[fault.site];
+        let site = &self.constraints.sites[fault.site];
         Finding {
             operands: self.operands(site, fault.labels.clone()),
             related: fault.related.clone(),
@@ -134,7 +136,7 @@ impl Explainer<'_, '_> {
     }
 
     fn label(&self, site: SiteId, message: String) -> Label {
-        self.evidence.sites[site].label(message)
+        self.constraints.sites[site].label(message)
     }
 
     pub fn text(&self, file: FileId, span: Span) -> String {

@@ -6,14 +6,14 @@ use super::{
     Explainer,
     statement::{listed, one_line, shortened},
 };
-use crate::{evidence::*, solve::Assumption};
+use crate::{constraints::*, solve::Assumption};
 
 const UNNAMED: &str = "unnamed";
 
 impl Explainer<'_, '_> {
     /// An address as the source would write it.
     pub fn address(&self, term: TermId) -> String {
-        let terms = &self.evidence.terms;
+        let terms = &self.constraints.terms;
         match terms[term] {
             Term::Field(owner, name) if !self.has_name(owner) => name.to_string(),
             Term::Element(owner, key) if !self.has_name(key) => {
@@ -54,7 +54,7 @@ impl Explainer<'_, '_> {
 
     /// Whether the source could spell a value in a few words. A hash and the result of an unknown call have none.
     fn has_name(&self, term: TermId) -> bool {
-        let terms = &self.evidence.terms;
+        let terms = &self.constraints.terms;
         let is_nameless = |part| match terms[part] {
             Term::Fresh(name) => name.is_empty(),
             part => matches!(part, Term::Pair(..) | Term::Choice(..)),
@@ -83,7 +83,7 @@ impl Explainer<'_, '_> {
         let (negative, positive): (Vec<_>, Vec<_>) =
             form.terms().iter().partition(|term| term.1.is_negative());
         for &(symbol, exponent) in positive.into_iter().chain(negative) {
-            let term = match self.evidence.symbols.as_atom(symbol) {
+            let term = match self.constraints.symbols.as_atom(symbol) {
                 Some(Atom::Ten) => exponent.abs().to_string(),
                 Some(Atom::Decimals(term)) => {
                     let name = if term == Terms::NATIVE { "ether".to_owned() } else { self.address(term) };

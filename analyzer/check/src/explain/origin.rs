@@ -11,7 +11,7 @@ use super::{
     scene::Scene,
     statement::{listed, shortened},
 };
-use crate::{evidence::*, solve::Description};
+use crate::{constraints::*, solve::Description};
 
 /// A longer list is harder to follow than the formula.
 const MAX_INGREDIENTS: usize = 4;
@@ -57,7 +57,7 @@ impl Case<'_, '_> {
     fn arm_like(&self, scene: &Scene, phi: ValueId, arms: [Operand; 2]) -> Option<Operand> {
         let has_type = |arm: &Operand| {
             let seen = scene.seen(arm.value);
-            self.evidence.terms.as_constant(seen.term).is_none()
+            self.constraints.terms.as_constant(seen.term).is_none()
                 && self.phrase(&seen.ty) == self.phrase(&scene.seen(phi).ty)
         };
         let is_input = |arm: &Operand| matches!(scene.flow.definition(arm.value), Definition::Input);
@@ -77,10 +77,10 @@ impl Case<'_, '_> {
     /// Whether a power of ten is among the factors of a side.
     pub fn is_rescaled(&self, side: usize) -> bool {
         let Some(scene) = self.scene else { return false };
-        let (terms, parts) = (&self.evidence.terms, self.parts(side));
+        let (terms, parts) = (&self.constraints.terms, self.parts(side));
         let is_power = |part: &Operand| {
             let term = scene.seen(part.value).term;
-            terms.as_constant(term).and_then(crate::eval::power_of_ten).is_some_and(|digits| digits > 0)
+            terms.as_constant(term).and_then(crate::collect::power_of_ten).is_some_and(|digits| digits > 0)
                 || matches!(terms[term], Term::Binary(BinaryOp::Pow, ..))
         };
         parts.len() > 1 && parts.iter().any(is_power)
@@ -120,7 +120,7 @@ impl Case<'_, '_> {
     /// Whether a standard or a declaration gives this scale. An odd one that is only inferred may
     /// come from another slip.
     fn is_stated(&self, ty: &Description) -> bool {
-        self.others().any(|(equation, _, other)| equation.trust < Trust::Code && other.scale == ty.scale)
+        self.others().any(|(constraint, _, other)| constraint.basis < Basis::Code && other.scale == ty.scale)
     }
 
     /// Whether a side is a product, and not just a value that is read or returned.
@@ -136,8 +136,8 @@ impl Case<'_, '_> {
     fn fact(&self, scene: &Scene, part: Operand) -> Option<String> {
         let (seen, text) = (scene.seen(part.value), self.explainer.text(self.site.file, part.span));
         let is_spelled_out = text.trim_start_matches('(').starts_with(|first: char| first.is_ascii_digit());
-        let phrase = match self.evidence.terms.as_constant(seen.term) {
-            None if matches!(self.evidence.terms[seen.term], Term::Binary(BinaryOp::Pow, ..))
+        let phrase = match self.constraints.terms.as_constant(seen.term) {
+            None if matches!(self.constraints.terms[seen.term], Term::Binary(BinaryOp::Pow, ..))
                 && !text.contains("decimals()") =>
             {
                 let [above, below] = self.fraction(&self.scale_of(&seen.ty));
@@ -150,7 +150,7 @@ impl Case<'_, '_> {
             }
             _ if is_spelled_out => return None,
             Some(_) if self.conflict.view.is_unit() => return None,
-            Some(constant) => super::scale::power_of_ten(crate::eval::power_of_ten(constant)?.into()),
+            Some(constant) => super::scale::power_of_ten(crate::collect::power_of_ten(constant)?.into()),
             None if self.conflict.view.is_unit() || self.is_stated(&seen.ty) => {
                 self.phrase(&seen.ty).or_else(|| self.in_full(&seen.ty))?
             }

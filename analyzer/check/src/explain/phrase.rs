@@ -5,7 +5,7 @@ use sctype_units::{Exponent, Form};
 
 use super::case::Case;
 use crate::{
-    evidence::*,
+    constraints::*,
     solve::{Description, View},
 };
 

@@ -6,7 +6,7 @@ use sctype_units::Form;
 
 use super::{case::Case, scene::Digits, statement::listed};
 use crate::{
-    evidence::*,
+    constraints::*,
     solve::{Description, View},
 };
 

@@ -7,8 +7,8 @@ use sctype_slice::{Definition, Flow};
 
 use super::statement::one_line;
 use crate::{
-    eval::{CallKey, Part, Project, Trace},
-    evidence::*,
+    collect::{CallKey, Part, Project, Trace},
+    constraints::*,
     failure,
     solve::{Description, Solution},
 };
@@ -41,7 +41,7 @@ pub struct Solved {
 
 #[derive(Default)]
 pub struct Scenes<'a> {
-    /// The scenes of each call, with the index of their first equations.
+    /// The scenes of each call, with the index of their first constraints.
     calls: FxHashMap<CallKey, Vec<(usize, Scene<'a>)>>,
     digits: FxHashMap<TermId, Digits>,
     pub skipped: Vec<Label>,
@@ -65,28 +65,30 @@ impl Digits {
     }
 }
 
-fn call_of(evidence: &Evidence, equation: u32) -> Option<CallKey> {
-    let equation = evidence.equation(equation);
-    Some((equation.entry, evidence.sites[equation.site].function?, equation.caller))
+fn call_of(constraints: &Constraints, constraint: u32) -> Option<CallKey> {
+    let constraint = constraints.get(constraint);
+    Some((constraint.entry, constraints.sites[constraint.site].function?, constraint.caller))
 }
 
 impl<'a> Scenes<'a> {
     pub fn new(
         project: &Project<'a, '_>,
         part: &Part,
-        evidence: &mut Evidence,
+        constraints: &mut Constraints,
         solution: &mut Solution,
     ) -> Self {
         let program = project.program;
         let is_small =
             |call: &CallKey| program[call.1].body.as_ref().is_some_and(|body| body.types.len() <= MAX_VALUES);
-        let calls = solution.conflicts.iter().filter_map(|conflict| call_of(evidence, conflict.equation));
+        let calls =
+            solution.conflicts.iter().filter_map(|conflict| call_of(constraints, conflict.constraint));
         let mut scenes = Self::default();
         if solution.conflicts.is_empty() {
             return scenes;
         }
         for trace in project.trace(part, calls.filter(is_small).collect()) {
-            let Some(scene) = failure::attempt(|| Scene::new(program, &trace, &mut evidence.terms, solution))
+            let Some(scene) =
+                failure::attempt(|| Scene::new(program, &trace, &mut constraints.terms, solution))
             else {
                 let function = &program[trace.call.1];
                 let place = Place::Source(function.home.file, function.ast.span);
@@ -107,16 +109,17 @@ impl<'a> Scenes<'a> {
             .flatten()
             .flat_map(|scene| &scene.1.values)
             .filter_map(|seen| seen.decimals_of);
-        let addresses = evidence.symbols.atoms().iter().filter_map(|atom| atom.address()).chain(read);
+        let addresses = constraints.symbols.atoms().iter().filter_map(|atom| atom.address()).chain(read);
 
-        scenes.digits =
-            addresses.map(|address| (address, Digits::of(address, &mut evidence.terms, solution))).collect();
+        scenes.digits = addresses
+            .map(|address| (address, Digits::of(address, &mut constraints.terms, solution)))
+            .collect();
         scenes
     }
 
-    pub fn of(&self, evidence: &Evidence, equation: u32) -> Option<&Scene<'a>> {
-        let scenes = self.calls.get(&call_of(evidence, equation)?)?;
-        Some(&scenes.iter().rfind(|scene| scene.0 <= equation as usize)?.1)
+    pub fn of(&self, constraints: &Constraints, constraint: u32) -> Option<&Scene<'a>> {
+        let scenes = self.calls.get(&call_of(constraints, constraint)?)?;
+        Some(&scenes.iter().rfind(|scene| scene.0 <= constraint as usize)?.1)
     }
 
     pub fn digits(&self, address: TermId) -> Digits {

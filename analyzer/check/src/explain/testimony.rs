@@ -1,20 +1,20 @@
-//! What one equation on the cycle of a conflict says, and how much a reader gains by seeing it.
+//! What one constraint on the cycle of a conflict says, and how much a reader gains by seeing it.
 
 use sctype_syntax::{ast::Mutability, lexemes};
 use sctype_units::Form;
 
 use super::{case::Case, formula::is_arithmetic, scale::power_of_ten, statement::one_line, witness::Worth};
 use crate::{
-    evidence::*,
+    constraints::*,
     solve::{Description, View},
 };
 
 impl Case<'_, '_> {
-    /// What one equation shows, if anything.
-    pub(super) fn testimony(&self, equation: &Equation, ty: &Description) -> Option<(Worth, String)> {
-        let site = &self.evidence.sites[equation.site];
+    /// What one constraint shows, if anything.
+    pub(super) fn testimony(&self, constraint: &Constraint, ty: &Description) -> Option<(Worth, String)> {
+        let site = &self.constraints.sites[constraint.site];
         let function = site.function.map(|id| self.explainer.program[id].ast);
-        if site.kind == SiteKind::Store && matches!(equation.trust, Trust::Defining | Trust::Suggested) {
+        if site.kind == SiteKind::Store && matches!(constraint.basis, Basis::Defining | Basis::Suggested) {
             return Some((Worth::Origin, "the count of decimals is set here".to_owned()));
         }
         if let SiteKind::Hint(hint) = site.kind {
@@ -29,11 +29,11 @@ impl Case<'_, '_> {
                 Hint::Converts(_) => None,
             };
         }
-        if let Some(rate) = self.inverted_rate().filter(|_| equation.multiplies()) {
+        if let Some(rate) = self.inverted_rate().filter(|_| constraint.multiplies()) {
             return Some((Worth::Formula, format!("`{rate}` is applied the other way here")));
         }
-        let factor = self.factor_in(equation);
-        if equation.trust == Trust::Plausible {
+        let factor = self.factor_in(constraint);
+        if constraint.basis == Basis::Plausible {
             return Some((
                 Worth::Origin,
                 "this initial value suits a rate with about 18 decimals".to_owned(),
@@ -49,14 +49,14 @@ impl Case<'_, '_> {
         let in_full = || self.in_full(ty).filter(|_| matches!(site.kind, SiteKind::Result { .. }));
         let Some(phrase) = self.phrase(ty).or_else(|| self.counted_phrase(ty)).or_else(in_full) else {
             return match site.kind {
-                SiteKind::Promise if self.evidence.symbols.has_rate(&equation.right) => {
+                SiteKind::Promise if self.constraints.symbols.has_rate(&constraint.right) => {
                     Some((Worth::Origin, "shares and assets are converted at a rate here".to_owned()))
                 }
-                SiteKind::Store if self.fills_same_slot(equation) => {
+                SiteKind::Store if self.fills_same_slot(constraint) => {
                     Some((Worth::Sibling, format!("{} gets its other value here", self.explainer.slot(site))))
                 }
                 _ if let Some(factor) = factor => Some((Worth::Origin, format!("{factor} here"))),
-                SiteKind::Store if self.uses_left(equation) => {
+                SiteKind::Store if self.uses_left(constraint) => {
                     Some((Worth::Sibling, "it is stored here".to_owned()))
                 }
                 SiteKind::Argument { function, .. }
@@ -100,7 +100,9 @@ impl Case<'_, '_> {
                 };
                 (if self.scene.is_some() { Worth::Meeting } else { Worth::Formula }, message)
             }
-            SiteKind::Argument { function, .. } if is_local && equation.right == self.equation().right => {
+            SiteKind::Argument { function, .. }
+                if is_local && constraint.right == self.constraint().right =>
+            {
                 let needed = self.phrase(self.sides[1]).unwrap_or(phrase);
                 (Worth::Sibling, format!("`{function}` uses the same value as {needed}"))
             }
@@ -111,44 +113,44 @@ impl Case<'_, '_> {
                 Worth::Sibling,
                 format!("`{function}` is also applied here, to {phrase}: the slip may be in either call"),
             ),
-            SiteKind::Operator(_) if self.uses_left(equation) => {
+            SiteKind::Operator(_) if self.uses_left(constraint) => {
                 (Worth::Sibling, format!("it is used here, where each side is {phrase}"))
             }
             SiteKind::ShiftCount => {
                 (Worth::Origin, "used as a count of bits here, so a pure number".to_owned())
             }
-            _ if is_obvious && !self.fills_same_slot(equation) => (Worth::Bare, format!("{phrase} here")),
-            SiteKind::Store | SiteKind::Operator(_) if self.fills_same_slot(equation) => {
+            _ if is_obvious && !self.fills_same_slot(constraint) => (Worth::Bare, format!("{phrase} here")),
+            SiteKind::Store | SiteKind::Operator(_) if self.fills_same_slot(constraint) => {
                 let name = function.map(|function| format!("`{}`", function.name));
                 let verb = if site.kind == SiteKind::Store { "stores" } else { "uses it as" };
                 (Worth::Sibling, format!("{} {verb} {phrase}", name.as_deref().unwrap_or("this")))
             }
-            SiteKind::Result { function } if self.has_atoms(equation) => {
+            SiteKind::Result { function } if self.has_atoms(constraint) => {
                 (Worth::Origin, format!("`{function}` gives {phrase}"))
             }
-            SiteKind::Modelled { function } if self.has_atoms(equation) => {
+            SiteKind::Modelled { function } if self.has_atoms(constraint) => {
                 (Worth::Origin, format!("`{function}` takes {phrase}"))
             }
-            SiteKind::Promise | SiteKind::Fulfilment if equation.trust == Trust::Standard => {
+            SiteKind::Promise | SiteKind::Fulfilment if constraint.basis == Basis::Standard => {
                 (Worth::Origin, format!("by the interface, this is {phrase}"))
             }
-            SiteKind::Promise if equation.trust == Trust::Declared => {
+            SiteKind::Promise if constraint.basis == Basis::Declared => {
                 (Worth::Origin, format!("declared as {phrase}"))
             }
             _ if let (Some(factor), Some(needed), true) =
-                (&factor, &needed, self.removes_needed_scale(equation)) =>
+                (&factor, &needed, self.removes_needed_scale(constraint)) =>
             {
                 (Worth::Origin, format!("{factor} here, which is why it must be {needed}"))
             }
             _ if let Some(factor) = factor => (Worth::Origin, format!("{factor} here, which gives {phrase}")),
             // A helper passes on whatever it is given.
-            _ if equation.caller.is_some()
+            _ if constraint.caller.is_some()
                 && function.is_some_and(|f| f.mutability == Mutability::Pure)
                 && site.function != self.site.function =>
             {
                 (Worth::Passage, in_passing)
             }
-            SiteKind::Operator(_) if self.has_atoms(equation) => {
+            SiteKind::Operator(_) if self.has_atoms(constraint) => {
                 (Worth::Origin, format!("each side is {phrase} here"))
             }
             SiteKind::Operator(_) => (Worth::Meeting, format!("each side is {phrase} here")),
@@ -173,34 +175,37 @@ impl Case<'_, '_> {
         self.others().any(|(_, site, _)| site.kind == argument.kind && is_inside(site))
     }
 
-    /// Whether an equation is a use of the variable or the parameter that the faulty value goes to.
-    fn uses_left(&self, other: &Equation) -> bool {
+    /// Whether a constraint is a use of the variable or the parameter that the faulty value goes to.
+    fn uses_left(&self, other: &Constraint) -> bool {
         matches!(self.site.kind, SiteKind::Argument { .. } | SiteKind::Definition(_))
-            && [&other.left, &other.right].contains(&&self.equation().left)
+            && [&other.left, &other.right].contains(&&self.constraint().left)
     }
 
-    fn fills_same_slot(&self, other: &Equation) -> bool {
-        let own = self.evidence.family(&self.equation().left);
+    fn fills_same_slot(&self, other: &Constraint) -> bool {
+        let own = self.constraints.family(&self.constraint().left);
         own.is_some()
-            && own == self.evidence.family(&other.left)
-            && self.evidence.sites[other.site].function != self.site.function
+            && own == self.constraints.family(&other.left)
+            && self.constraints.sites[other.site].function != self.site.function
     }
 
     /// Whether the callee of a faulty argument divides by just the scale that it needs the argument at.
-    fn removes_needed_scale(&self, equation: &Equation) -> bool {
-        let (needed, site) = (self.scale_of(self.sides[0]), &self.evidence.sites[equation.site]);
+    fn removes_needed_scale(&self, constraint: &Constraint) -> bool {
+        let (needed, site) = (self.scale_of(self.sides[0]), &self.constraints.sites[constraint.site]);
         let callee = site.function.map(|id| self.explainer.program[id].ast.name);
         matches!(self.site.kind, SiteKind::Argument { function, .. } if Some(function) == callee)
             && needed.is_certain()
             && needed.decimals.is_empty()
             && needed.ten > 0.0
-            && equation.right.coefficient(Symbols::TEN).to_f64() == -needed.ten
+            && constraint.right.coefficient(Symbols::TEN).to_f64() == -needed.ten
     }
 
-    /// Whether the equation itself brings in a type, rather than passing one on.
-    fn has_atoms(&self, equation: &Equation) -> bool {
-        let mut atoms =
-            equation.left.symbols().chain(equation.right.symbols()).filter_map(|symbol| self.atom(symbol));
+    /// Whether the constraint itself brings in a type, rather than passing one on.
+    fn has_atoms(&self, constraint: &Constraint) -> bool {
+        let mut atoms = constraint
+            .left
+            .symbols()
+            .chain(constraint.right.symbols())
+            .filter_map(|symbol| self.atom(symbol));
         atoms.any(|atom| match atom {
             Atom::Ten | Atom::Two | Atom::Decimals(_) => !self.conflict.view.is_unit(),
             Atom::Seconds | Atom::Blocks => self.conflict.view == View::Dimension,
@@ -215,7 +220,7 @@ impl Case<'_, '_> {
         let contract = site.function.and_then(|id| program[id].home.contract);
         let value = |name: &str| {
             let variable = program.variable_named(contract?, name.into())?;
-            Some(power_of_ten(crate::eval::power_of_ten(program[variable].constant.as_ref()?)?.into()))
+            Some(power_of_ten(crate::collect::power_of_ten(program[variable].constant.as_ref()?)?.into()))
         };
         match lexemes(code).find(|lexeme| value(lexeme.text).as_ref() == Some(&power)) {
             Some(constant) => format!("`{}` ({power})", constant.text),
@@ -223,15 +228,15 @@ impl Case<'_, '_> {
         }
     }
 
-    /// The powers that the code of an equation multiplies and divides by.
-    pub(super) fn factor_in(&self, equation: &Equation) -> Option<String> {
+    /// The powers that the code of a constraint multiplies and divides by.
+    pub(super) fn factor_in(&self, constraint: &Constraint) -> Option<String> {
         let is_power = |symbol| matches!(self.atom(symbol), Some(Atom::Ten | Atom::Two | Atom::Decimals(_)));
-        let is_formula = equation.trust == Trust::Code && equation.right.has_variables();
-        let powers = equation.right.rename(|symbol| is_power(symbol).then_some(symbol));
+        let is_formula = constraint.basis == Basis::Code && constraint.right.has_variables();
+        let powers = constraint.right.rename(|symbol| is_power(symbol).then_some(symbol));
         let scale = self.scale(&powers);
         let [above, below] = self.fraction(&scale).map(|parts| parts.join(" × "));
         // An operand may bring a power with it, which this code does not apply.
-        let site = &self.evidence.sites[equation.site];
+        let site = &self.constraints.sites[constraint.site];
         let code = one_line(&self.explainer.program.sources.file(site.file).text, site.span);
         let reads_decimals = code.to_lowercase().contains("decimals");
         let is_constant = |word: &str| {

@@ -11,7 +11,7 @@ use super::{
     case::{Case, Counted},
     formula::is_arithmetic,
 };
-use crate::evidence::*;
+use crate::constraints::*;
 
 const MAX_WITNESSES: usize = 4;
 const MAX_DECLARATIONS: usize = 2;
@@ -80,14 +80,14 @@ impl Case<'_, '_> {
 
     fn testimonies(&self) -> impl Iterator<Item = Witness> {
         let sides = self.sides.map(|side| self.phrase(side));
-        self.others().filter_map(move |(equation, site, ty)| {
-            let (worth, message) = self.testimony(equation, ty).filter(|_| self.is_visible(site))?;
+        self.others().filter_map(move |(constraint, site, ty)| {
+            let (worth, message) = self.testimony(constraint, ty).filter(|_| self.is_visible(site))?;
             let phrase = self.phrase(ty);
-            let is_aside = !sides.contains(&phrase) && self.factor_in(equation).is_none();
-            let is_far = site.function != self.site.function && !self.evidence.rescales(equation);
+            let is_aside = !sides.contains(&phrase) && self.factor_in(constraint).is_none();
+            let is_far = site.function != self.site.function && !self.constraints.rescales(constraint);
             Some(Witness {
                 worth: match worth {
-                    _ if self.is_plumbing(equation) || self.is_earlier_value(equation) => Worth::Bare,
+                    _ if self.is_plumbing(constraint) || self.is_earlier_value(constraint) => Worth::Bare,
                     // A type that is neither side's is a step on the way, and explains little alone.
                     Worth::Origin | Worth::Meeting
                         if is_aside && is_far && self.conflict.view.is_coarse() =>
@@ -98,24 +98,24 @@ impl Case<'_, '_> {
                 },
                 distance: (is_aside, site.file != self.site.file, is_far),
                 shows_needed_type: phrase == sides[0],
-                label: self.explainer.label(equation.site, message),
+                label: self.explainer.label(constraint.site, message),
             })
         })
     }
 
     /// The faulty variable as it was before it was assigned again would seem to contradict the finding.
-    fn is_earlier_value(&self, equation: &Equation) -> bool {
-        let site = &self.evidence.sites[equation.site];
+    fn is_earlier_value(&self, constraint: &Constraint) -> bool {
+        let site = &self.constraints.sites[constraint.site];
         matches!(site.kind, SiteKind::Modelled { .. })
             && site.function == self.site.function
-            && equation.right != self.equation().right
+            && constraint.right != self.constraint().right
             && self.explainer.text(site.file, site.span) == self.text(1)
     }
 
     /// The checks inside a helper such as `mulDiv` say nothing of this use of it.
-    fn is_plumbing(&self, equation: &Equation) -> bool {
+    fn is_plumbing(&self, constraint: &Constraint) -> bool {
         let function =
-            self.evidence.sites[equation.site].function.filter(|&id| Some(id) != self.site.function);
+            self.constraints.sites[constraint.site].function.filter(|&id| Some(id) != self.site.function);
         let function = function.map(|id| self.explainer.program[id].ast);
         function
             .is_some_and(|function| function.mutability == Mutability::Pure && is_arithmetic(&function.name))
@@ -145,18 +145,18 @@ impl Case<'_, '_> {
 
     /// The uses that decide how the type of a slot depends on its keys.
     fn precedents(&self) -> impl Iterator<Item = Witness> {
-        let families = |equation: &Equation| self.evidence.families(equation).collect::<Vec<_>>();
-        let own = families(self.equation());
-        let precedents = self.conflict.precedents.iter().map(|&index| self.evidence.equation(index));
-        precedents.filter(|equation| self.is_visible(&self.evidence.sites[equation.site])).map(
-            move |equation| {
-                let (worth, message) = match families(equation).iter().any(|family| own.contains(family)) {
+        let families = |constraint: &Constraint| self.constraints.families(constraint).collect::<Vec<_>>();
+        let own = families(self.constraint());
+        let precedents = self.conflict.precedents.iter().map(|&index| self.constraints.get(index));
+        precedents.filter(|constraint| self.is_visible(&self.constraints.sites[constraint.site])).map(
+            move |constraint| {
+                let (worth, message) = match families(constraint).iter().any(|family| own.contains(family)) {
                     true => {
                         (Worth::Meeting, "the same stored value gets its type from uses such as this one")
                     }
                     false => (Worth::Bare, "uses such as this one give a stored value its type"),
                 };
-                let label = self.explainer.label(equation.site, message.to_owned());
+                let label = self.explainer.label(constraint.site, message.to_owned());
                 Witness { worth, distance: (true, true, true), shows_needed_type: false, label }
             },
         )
@@ -180,17 +180,17 @@ impl Case<'_, '_> {
 
     /// The lines of sctype.toml and the comments that take part, first those about the faulty place.
     fn declarations(&self) -> Vec<Label> {
-        let own = self.equation();
+        let own = self.constraint();
         let mut annotations: Vec<_> = (self.others())
-            .filter_map(|(equation, site, ty)| {
+            .filter_map(|(constraint, site, ty)| {
                 let SiteKind::Annotation { id, .. } = site.kind else { return None };
-                (equation.site != own.site).then_some((equation.right != own.left, id, ty))
+                (constraint.site != own.site).then_some((constraint.right != own.left, id, ty))
             })
             .collect();
         annotations.sort_by_key(|annotation| annotation.0);
         let mut labels = Vec::<Label>::new();
         for (_, id, ty) in annotations {
-            let place = self.evidence.annotation_places[id.index as usize].clone();
+            let place = self.constraints.annotation_places[id.index as usize].clone();
             // A signature declares several types, and one alone would seem to contradict the others.
             let is_signature = matches!(&place, Place::Line { text, .. } if text.contains("->"));
             let gives = self.phrase(ty).filter(|_| !is_signature).map(|phrase| format!(" as {phrase}"));

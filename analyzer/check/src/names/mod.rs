@@ -19,7 +19,7 @@ use sctype_syntax::{Role, ast::Span};
 pub use words::words;
 
 use self::{conversions::Converters, digits::Exponents, spelling::Spelling};
-use crate::{evidence::*, solve::Solution};
+use crate::{constraints::*, solve::Solution};
 
 /// What the whole project shows of its names.
 pub struct Vocabulary {
@@ -47,14 +47,14 @@ pub fn add_faults(
     program: &Program,
     vocabulary: &Vocabulary,
     functions: &FxHashSet<FunctionId>,
-    evidence: &mut Evidence,
+    constraints: &mut Constraints,
     solution: &Solution,
 ) {
     let sites = solution.conflicts.iter().flat_map(|conflict| {
-        conflict.witnesses.iter().map(|witness| evidence.equation(witness.0).site).chain([conflict.site])
+        conflict.witnesses.iter().map(|witness| constraints.get(witness.0).site).chain([conflict.site])
     });
-    let sites = sites.chain(evidence.faults.iter().map(|fault| fault.site));
-    let reported: FxHashSet<_> = sites.filter_map(|site| evidence.sites[site].function).collect();
+    let sites = sites.chain(constraints.faults.iter().map(|fault| fault.site));
+    let reported: FxHashSet<_> = sites.filter_map(|site| constraints.sites[site].function).collect();
     let is_open = |id: &FunctionId| {
         program.sources.file(program[*id].home.file).role != Role::Support && !reported.contains(id)
     };
@@ -69,14 +69,14 @@ pub fn add_faults(
             .chain(vocabulary.converters.slips(&spelling))
             .chain(vocabulary.exponents.slips(&spelling))
         {
-            let site = evidence.sites.add(Site {
+            let site = constraints.sites.add(Site {
                 file: program[id].home.file,
                 span: slip.span,
                 function: Some(id),
                 kind: SiteKind::Named,
                 operands: slip.operands.each_ref().map(|operand| Some(operand.as_ref()?.0)),
             });
-            evidence.faults.push(Fault {
+            constraints.faults.push(Fault {
                 rule: slip.rule,
                 site,
                 message: slip.message,

@@ -4,7 +4,7 @@ use petgraph::unionfind::UnionFind;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::FunctionId;
 
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// Where the functions of one part run. Types pass from one entry to another only through storage, and
 /// the entries that it links form a cluster.
@@ -12,29 +12,29 @@ use crate::evidence::*;
 pub struct Reach {
     runs: Vec<(FunctionId, usize)>,
     clusters: usize,
-    pub equations: usize,
+    pub constraints: usize,
 }
 
 impl Reach {
-    pub fn new(evidence: &Evidence) -> Self {
-        let entries = evidence.equations.last().map_or(0, |last| last.entry as usize + 1);
+    pub fn new(constraints: &Constraints) -> Self {
+        let entries = constraints.list.last().map_or(0, |last| last.entry as usize + 1);
         let mut linked = UnionFind::new(entries);
         let (mut by_family, mut runs) = (FxHashMap::default(), FxHashSet::default());
-        for equation in &evidence.equations {
-            let entry = equation.entry as usize;
-            for family in evidence.families(equation) {
+        for constraint in &constraints.list {
+            let entry = constraint.entry as usize;
+            for family in constraints.families(constraint) {
                 linked.union(entry, *by_family.entry(family).or_insert(entry));
             }
-            runs.extend(evidence.sites[equation.site].function.map(|function| (function, entry)));
+            runs.extend(constraints.sites[constraint.site].function.map(|function| (function, entry)));
         }
         let runs = runs.into_iter().map(|(function, entry)| (function, linked.find_mut(entry)));
-        Self { runs: runs.collect(), clusters: entries, equations: evidence.equations.len() }
+        Self { runs: runs.collect(), clusters: entries, constraints: constraints.list.len() }
     }
 
     /// One cluster is enough for a part that has nothing to repair.
-    pub fn undivided(evidence: &Evidence, visited: &FxHashSet<FunctionId>) -> Self {
+    pub fn undivided(constraints: &Constraints, visited: &FxHashSet<FunctionId>) -> Self {
         let runs = visited.iter().map(|&function| (function, 0)).collect();
-        Self { runs, clusters: 1, equations: evidence.equations.len() }
+        Self { runs, clusters: 1, constraints: constraints.list.len() }
     }
 
     pub fn runs_any(&self, functions: &FxHashSet<FunctionId>) -> bool {
@@ -67,7 +67,7 @@ impl Groups {
         Self { of_function, clusters }
     }
 
-    /// A function without equations is a group of its own.
+    /// A function without constraints is a group of its own.
     pub fn of(&self, function: FunctionId) -> Vec<usize> {
         match self.of_function.get(&function) {
             Some(groups) => groups.iter().copied().collect(),

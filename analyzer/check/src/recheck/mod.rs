@@ -14,9 +14,9 @@ use sctype_syntax::{FileId, Sources, ast::Span};
 
 use self::groups::Groups;
 pub use self::groups::Reach;
-use crate::{eval::Part, failure};
+use crate::{collect::Part, failure};
 
-/// All rounds together solve about this many equations, but there is always one.
+/// All rounds together solve about this many constraints, but there is always one.
 const EQUATIONS: usize = 20_000;
 const MAX_ROUNDS: usize = 8;
 
@@ -65,7 +65,7 @@ fn try_repairs(
         .filter(|(_, proposals, reach)| !proposals.is_empty() || reach.runs_any(&edited))
         .map(|&(part, _, reach)| (part, reach))
         .unzip();
-    let equations: usize = reaches.iter().map(|reach| reach.equations).sum();
+    let constraints: usize = reaches.iter().map(|reach| reach.constraints).sum();
     let groups = Groups::new(reaches.into_iter(), &edited);
     let mut queues = queues(&proposals, &groups, sources);
     let starts: BTreeMap<_, _> = (program.function_ids())
@@ -80,7 +80,7 @@ fn try_repairs(
         })
         .collect();
     let before = remarks(sources, outcome);
-    for _ in 0..(EQUATIONS / equations.max(1)).clamp(1, MAX_ROUNDS) {
+    for _ in 0..(EQUATIONS / constraints.max(1)).clamp(1, MAX_ROUNDS) {
         let round: Vec<_> = (queues.iter_mut())
             .filter_map(|(&group, queue)| {
                 let mut pending = std::iter::from_fn(|| queue.pop_front());

@@ -10,7 +10,7 @@ use super::{
     lineup::Lineup,
     system::{System, View},
 };
-use crate::{evidence::*, explain::excerpt};
+use crate::{constraints::*, explain::excerpt};
 
 /// What speaks for and against one site.
 #[derive(Default)]
@@ -45,7 +45,7 @@ pub(super) fn accuse(
                 + 2 * usize::from(record.is_careful);
         // A comment that many places contradict says too much, however many others it suits.
         let is_too_narrow = record.against.len() >= 3
-            && matches!(judge.evidence.sites[site].kind, SiteKind::Annotation { .. });
+            && matches!(judge.constraints.sites[site].kind, SiteKind::Annotation { .. });
         let support = if is_too_narrow { record.support.len().min(1) } else { record.support.len() };
         record.against.len() as i64 - (support + excuses) as i64
     };
@@ -64,7 +64,7 @@ pub(super) fn accuse(
 /// Where a cycle is best shown, if nothing speaks for or against any site on it.
 pub(super) fn likeliest_site(judge: &Judge, view: View, cycle: &Cycle) -> SiteId {
     let step = Lineup::new(judge, view, cycle).pick(|_| 0).unwrap_or(cycle.closer());
-    judge.evidence.equation(step.equation).site
+    judge.constraints.get(step.constraint).site
 }
 
 fn records(
@@ -73,22 +73,22 @@ fn records(
     conflicts: &[Fault],
     agreements: impl Iterator<Item = Cycle>,
 ) -> FxHashMap<SiteId, Record> {
-    let evidence = &*judge.evidence;
+    let constraints = &*judge.constraints;
     let mut records = FxHashMap::<SiteId, Record>::default();
-    let sums = whole_sums(evidence, conflicts);
+    let sums = whole_sums(constraints, conflicts);
     let whole = |site: SiteId| sums.get(&site).copied().unwrap_or(site);
     for fault in conflicts {
-        for (group, equation) in fault.cycle.groups().zip(fault.cycle.stated(evidence)) {
+        for (group, constraint) in fault.cycle.groups().zip(fault.cycle.stated(constraints)) {
             records.entry(whole(group)).or_default().against.insert(whole(fault.group()));
             let record = records.entry(group).or_default();
-            record.fills_slot |= evidence.family(&equation.left).is_some_and(|family| {
-                evidence.sites[equation.site].kind == SiteKind::Operator(BinaryOp::Add)
-                    && fault.cycle.stated(evidence).any(|other| rescales_slot(evidence, other, family))
+            record.fills_slot |= constraints.family(&constraint.left).is_some_and(|family| {
+                constraints.sites[constraint.site].kind == SiteKind::Operator(BinaryOp::Add)
+                    && fault.cycle.stated(constraints).any(|other| rescales_slot(constraints, other, family))
             });
-            record.callers.extend(equation.caller);
-            let mut nearest = evidence.guards.tests(equation.guard).take(2);
-            record.is_careful |= equation.caller.is_some()
-                && nearest.any(|test| test.is_branch && evidence.digit_tests.contains(&test.condition));
+            record.callers.extend(constraint.caller);
+            let mut nearest = constraints.guards.tests(constraint.guard).take(2);
+            record.is_careful |= constraint.caller.is_some()
+                && nearest.any(|test| test.is_branch && constraints.digit_tests.contains(&test.condition));
         }
     }
     for (part, sum) in sums.iter().filter(|(part, sum)| part != sum) {
@@ -101,9 +101,9 @@ fn records(
     }
     for row in &system.rows {
         if let Some(record) = row.group.and_then(|group| records.get_mut(&group)) {
-            let equation = evidence.equation(row.equation);
-            record.is_shared |= judge.is_pure(equation.site)
-                && equation.caller.is_some_and(|caller| !record.callers.contains(&caller));
+            let constraint = constraints.get(row.constraint);
+            record.is_shared |= judge.is_pure(constraint.site)
+                && constraint.caller.is_some_and(|caller| !record.callers.contains(&caller));
         }
     }
     records
@@ -111,21 +111,21 @@ fn records(
 
 /// For each operator on a conflict, the outermost one around it. `a - b + c` is one claim, so what
 /// speaks against one of its operators speaks against all, and only once.
-fn whole_sums(evidence: &Evidence, conflicts: &[Fault]) -> FxHashMap<SiteId, SiteId> {
+fn whole_sums(constraints: &Constraints, conflicts: &[Fault]) -> FxHashMap<SiteId, SiteId> {
     let is_sum = |site: &SiteId| {
-        matches!(evidence.sites[*site].kind, SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub))
+        matches!(constraints.sites[*site].kind, SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub))
     };
     let mut sums: Vec<_> = conflicts.iter().flat_map(|fault| fault.cycle.groups()).filter(is_sum).collect();
     sums.sort_by_key(|&id| {
-        let site = &evidence.sites[id];
+        let site = &constraints.sites[id];
         (site.file, site.span.start, std::cmp::Reverse(site.span.end), id)
     });
     let mut wholes = FxHashMap::default();
     let mut outer = sums.first().copied();
     for id in sums {
-        let site = &evidence.sites[id];
+        let site = &constraints.sites[id];
         let is_inside = |outer: &SiteId| {
-            let outer = &evidence.sites[*outer];
+            let outer = &constraints.sites[*outer];
             outer.file == site.file && outer.operands[0].is_some_and(|left| site.span.end <= left.end)
         };
         wholes.insert(id, *outer.insert(outer.filter(is_inside).unwrap_or(id)));
@@ -133,19 +133,19 @@ fn whole_sums(evidence: &Evidence, conflicts: &[Fault]) -> FxHashMap<SiteId, Sit
     wholes
 }
 
-/// Whether the code of an equation shifts by a slot, or multiplies it by constants alone.
-fn rescales_slot(evidence: &Evidence, equation: &Equation, family: FamilyId) -> bool {
-    let variables = equation.right.rename(|symbol| symbol.is_variable().then_some(symbol));
-    evidence.family(&variables) == Some(family)
-        && match evidence.sites[equation.site].kind {
+/// Whether the code of a constraint shifts by a slot, or multiplies it by constants alone.
+fn rescales_slot(constraints: &Constraints, constraint: &Constraint, family: FamilyId) -> bool {
+    let variables = constraint.right.rename(|symbol| symbol.is_variable().then_some(symbol));
+    constraints.family(&variables) == Some(family)
+        && match constraints.sites[constraint.site].kind {
             SiteKind::ShiftCount => true,
-            SiteKind::Definition(_) => !equation.right.coefficient(Symbols::TEN).is_zero(),
+            SiteKind::Definition(_) => !constraint.right.coefficient(Symbols::TEN).is_zero(),
             _ => false,
         }
 }
 
 fn names_shares_twice(judge: &Judge, site: SiteId) -> bool {
-    let site = &judge.evidence.sites[site];
+    let site = &judge.constraints.sites[site];
     let text = &judge.program.sources.file(site.file).text;
     site.operands
         .iter()

@@ -1,27 +1,27 @@
-//! The equations that together determine, or contradict, one more.
+//! The constraints that together determine, or contradict, one more.
 
-use sctype_units::{Exponent, Form, Leftover, Symbol};
+use sctype_units::{Exponent, Form, Residual, Symbol};
 
 use super::system::System;
-use crate::evidence::*;
+use crate::constraints::*;
 
 #[derive(Clone, Copy)]
 pub struct Step {
-    pub equation: u32,
-    /// The site that answers for it. A template has none, and its equation only supports it.
+    pub constraint: u32,
+    /// The site that answers for it. A template has none, and its constraint only supports it.
     pub group: Option<SiteId>,
     multiple: Exponent,
 }
 
-/// The equation that closes it comes last.
+/// The constraint that closes it comes last.
 pub struct Cycle(Vec<Step>);
 
 impl Cycle {
-    pub fn new(system: &System, row: u32, leftover: &Leftover) -> Self {
-        let rows = system.solver.explain(leftover).into_iter().chain([(row, Exponent::ONE)]);
+    pub fn new(system: &System, row: u32, residual: &Residual) -> Self {
+        let rows = system.solver.explain(residual).into_iter().chain([(row, Exponent::ONE)]);
         let steps = rows.map(|(row, multiple)| {
             let row = &system.rows[row as usize];
-            Step { equation: row.equation, group: row.group, multiple }
+            Step { constraint: row.constraint, group: row.group, multiple }
         });
         Self(steps.collect())
     }
@@ -34,19 +34,19 @@ impl Cycle {
         self.0[self.0.len() - 1]
     }
 
-    /// The equations that the program states, without the templates.
-    pub fn stated<'e>(&self, evidence: &'e Evidence) -> impl Iterator<Item = &'e Equation> + Clone {
-        self.0.iter().filter(|step| step.group.is_some()).map(|step| evidence.equation(step.equation))
+    /// The constraints that the program states, without the templates.
+    pub fn stated<'e>(&self, constraints: &'e Constraints) -> impl Iterator<Item = &'e Constraint> + Clone {
+        self.0.iter().filter(|step| step.group.is_some()).map(|step| constraints.get(step.constraint))
     }
 
-    pub fn kinds(&self, evidence: &Evidence) -> impl Iterator<Item = SiteKind> {
-        self.stated(evidence).map(|equation| evidence.sites[equation.site].kind)
+    pub fn kinds(&self, constraints: &Constraints) -> impl Iterator<Item = SiteKind> {
+        self.stated(constraints).map(|constraint| constraints.sites[constraint.site].kind)
     }
 
     /// Whether it multiplies by a rate in one place and divides by it in another, to the same end.
     /// It then takes the rate twice to close it.
-    pub fn inverts_a_rate(&self, evidence: &Evidence) -> bool {
-        let is_rate = |step: &&Step| evidence.equation(step.equation).trust == Trust::Conversion;
+    pub fn inverts_a_rate(&self, constraints: &Constraints) -> bool {
+        let is_rate = |step: &&Step| constraints.get(step.constraint).basis == Basis::Conversion;
         let mut rates = self.0.iter().filter(is_rate);
         let (Some(rate), None) = (rates.next(), rates.next()) else { return false };
         self.0.iter().any(|step| step.multiple.abs() == rate.multiple.abs() * Exponent::HALF)

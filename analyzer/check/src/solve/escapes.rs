@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_units::{Exponent, Form};
 
 use super::{Assumption, Judge, Solution, View, cycle::Cycle, fault::Fault, system::System};
-use crate::evidence::*;
+use crate::constraints::*;
 
 impl Judge<'_, '_> {
     pub(super) fn escapes(
@@ -17,14 +17,14 @@ impl Judge<'_, '_> {
             .rows
             .iter()
             .zip(0..)
-            .filter(|(row, _)| row.group.is_some() && self.evidence.accumulates(row.equation));
-        let rows: FxHashMap<_, u32> = stated.map(|(row, index)| (row.equation, index)).collect();
+            .filter(|(row, _)| row.group.is_some() && self.constraints.accumulates(row.constraint));
+        let rows: FxHashMap<_, u32> = stated.map(|(row, index)| (row.constraint, index)).collect();
         let (mut faults, mut seen) = (Vec::new(), FxHashSet::default());
-        for position in 0..self.evidence.accumulators.len() {
-            let Accumulator { equation, index: iteration } = self.evidence.accumulators[position];
-            let Equation { right: addend, site, .. } = self.evidence.equations[equation].clone();
+        for position in 0..self.constraints.accumulators.len() {
+            let Accumulator { constraint, index: iteration } = self.constraints.accumulators[position];
+            let Constraint { right: addend, site, .. } = self.constraints.list[constraint].clone();
             let unit = tokens.explained(&addend);
-            let Some(&row) = rows.get(&(equation as u32)).filter(|_| !unit.form.has_variables()) else {
+            let Some(&row) = rows.get(&(constraint as u32)).filter(|_| !unit.form.has_variables()) else {
                 continue;
             };
             let cycle = Cycle::new(tokens, row, &unit);
@@ -54,19 +54,19 @@ impl Judge<'_, '_> {
     /// strategies, are usually all the same.
     fn is_listed_balance(&mut self, token: TermId, cycle: &Cycle) -> bool {
         const MAX_STEPS: usize = 3;
-        matches!(self.evidence.terms[token], Term::Element(..))
+        matches!(self.constraints.terms[token], Term::Element(..))
             && cycle.steps().len() <= MAX_STEPS
             && cycle
-                .kinds(self.evidence)
+                .kinds(self.constraints)
                 .any(|kind| kind == SiteKind::Result { function: "balanceOf".into() })
-            && self.identity.is_token(&mut self.evidence.terms, token)
+            && self.identity.is_token(&mut self.constraints.terms, token)
     }
 
     /// A token that changes with a loop's iteration, and the net power of all such tokens.
     fn varying(&self, form: &Form, iteration: TermId) -> Option<(TermId, Exponent)> {
         let mut varying = form.terms().iter().filter_map(|&(symbol, exponent)| {
-            let address = self.evidence.symbols.as_atom(symbol)?.address()?;
-            (self.evidence.terms.iteration(address) == Some(iteration)).then_some((address, exponent))
+            let address = self.constraints.symbols.as_atom(symbol)?.address()?;
+            (self.constraints.terms.iteration(address) == Some(iteration)).then_some((address, exponent))
         });
         let first = varying.next()?;
         Some(varying.fold(first, |sum, other| (sum.0, sum.1 + other.1))).filter(|net| !net.1.is_zero())

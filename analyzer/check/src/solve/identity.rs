@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::Program;
 use sctype_syntax::{FileId, ast::Name};
 
-use crate::evidence::*;
+use crate::constraints::*;
 
 #[derive(Default)]
 pub struct Identity {
@@ -23,8 +23,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub fn new(evidence: &mut Evidence) -> Self {
-        let (mut identity, Evidence { terms, tokens, .. }) = (Self::default(), evidence);
+    pub fn new(constraints: &mut Constraints) -> Self {
+        let (mut identity, Constraints { terms, tokens, .. }) = (Self::default(), constraints);
         // Twice, because `pair.token0()` may be stored before `pair` is.
         for &(value, slot) in tokens.aliases.iter().chain(&tokens.aliases) {
             identity.unite(terms, value, slot);

@@ -1,4 +1,4 @@
-//! Solves the equations in four views, from the coarsest to the finest.
+//! Solves the constraints in four views, from the coarsest to the finest.
 //!
 //! A site that one view blames is left out of the later ones, so a root cause gives one finding.
 
@@ -29,7 +29,7 @@ use sctype_units::Form;
 pub use system::View;
 
 use self::{cycle::Cycle, fault::Fault, identity::Identity, system::System};
-use crate::{evidence::*, failure};
+use crate::{constraints::*, failure};
 
 /// How far back to look for a fault with the same cause, which keeps many findings linear.
 const RECENT_FAULTS: usize = 64;
@@ -48,15 +48,15 @@ pub struct Solution {
     systems: Vec<System>,
 }
 
-/// An equation that contradicts the rest.
+/// A constraint that contradicts the rest.
 pub struct Conflict {
     pub view: View,
-    pub equation: u32,
+    pub constraint: u32,
     pub site: SiteId,
     /// The left side less the right, as far as the contradiction goes.
-    pub leftover: Form,
+    pub residual: Form,
     pub sides: [Description; 2],
-    /// Other equations that take part, each with the type of its right side.
+    /// Other constraints that take part, each with the type of its right side.
     pub witnesses: Vec<(u32, Description)>,
     /// Equations that support the templates which take part.
     pub precedents: Vec<u32>,
@@ -98,7 +98,7 @@ enum Verdict {
 
 struct Judge<'a, 's> {
     program: &'a Program<'s>,
-    evidence: &'a mut Evidence,
+    constraints: &'a mut Constraints,
     identity: Identity,
     /// See [`settle::claims`].
     claims: Vec<u32>,
@@ -110,11 +110,11 @@ struct Judge<'a, 's> {
     conversions: Option<FxHashSet<Form>>,
 }
 
-pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
-    let (identity, groups) = (Identity::new(evidence), settle::groups(evidence));
+pub fn solve(program: &Program, constraints: &mut Constraints) -> Solution {
+    let (identity, groups) = (Identity::new(constraints), settle::groups(constraints));
     let (assumed_decimals, pegs, conversions) = Default::default();
-    let claims = settle::claims(evidence, &groups);
-    let mut judge = Judge { program, evidence, identity, claims, assumed_decimals, pegs, conversions };
+    let claims = settle::claims(constraints, &groups);
+    let mut judge = Judge { program, constraints, identity, claims, assumed_decimals, pegs, conversions };
     let (mut solution, mut blamed) = (Solution::default(), FxHashSet::default());
     let (mut systems, mut faults) = (Vec::<System>::new(), Vec::<Fault>::new());
     for view in [View::Dimension, View::Scale, View::Token, View::Decimals] {
@@ -134,8 +134,8 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
             }
         }
         // Only sums over loops, and the reasons that are shown for a type, trace a solved view again.
-        let has_sums = !view.is_coarse() && !judge.evidence.accumulators.is_empty();
-        if !has_sums && judge.evidence.visits.is_none() {
+        let has_sums = !view.is_coarse() && !judge.constraints.accumulators.is_empty();
+        if !has_sums && judge.constraints.visits.is_none() {
             system.rows = Vec::new();
             system.solver.forget_reasons();
         }
@@ -147,20 +147,20 @@ pub fn solve(program: &Program, evidence: &mut Evidence) -> Solution {
             None => judge.skip(0, "sums over loops in the code that starts here were not checked"),
         }
     }
-    judge.evidence.faults.retain(|fault| {
+    judge.constraints.faults.retain(|fault| {
         let dimension = fault.amount.as_ref().map(|amount| systems[0].resolve(amount)).unwrap_or_default();
         !dimension.symbols().any(|symbol| matches!(symbol, Symbols::SECONDS | Symbols::BLOCKS))
     });
     for fault in faults {
-        let equation = fault.cycle.closer().equation;
-        match failure::attempt(|| Conflict::new(fault, judge.evidence, &mut systems)) {
+        let constraint = fault.cycle.closer().constraint;
+        match failure::attempt(|| Conflict::new(fault, judge.constraints, &mut systems)) {
             Some(conflict) => solution.conflicts.push(conflict),
-            None => judge.skip(equation, UNJUDGED),
+            None => judge.skip(constraint, UNJUDGED),
         }
     }
     // A view that could find nothing was left empty, but types are read from it.
     if let [dimensions, .., decimals] = systems.as_mut_slice()
-        && judge.evidence.visits.is_some()
+        && judge.constraints.visits.is_some()
         && decimals.rows.is_empty()
     {
         decimals.fill(&mut judge, &groups, &blamed, Some(dimensions));
@@ -179,14 +179,14 @@ impl Solution {
     }
 
     /// The operations whose operand types do not follow from the rest of the program.
-    pub fn unchecked(&self, evidence: &Evidence) -> impl Iterator<Item = (FileId, Span)> {
-        let place = |&site: &SiteId| (evidence.sites[site].file, evidence.sites[site].span);
+    pub fn unchecked(&self, constraints: &Constraints) -> impl Iterator<Item = (FileId, Span)> {
+        let place = |&site: &SiteId| (constraints.sites[site].file, constraints.sites[site].span);
         let checked: FxHashSet<_> = self.checked.iter().map(place).collect();
-        evidence.operations.iter().copied().filter(move |operation| !checked.contains(operation))
+        constraints.operations.iter().copied().filter(move |operation| !checked.contains(operation))
     }
 
-    fn leave_unsettled(&mut self, evidence: &Evidence, fault: &Fault) {
-        let site = fault.equation(evidence).site;
+    fn leave_unsettled(&mut self, constraints: &Constraints, fault: &Fault) {
+        let site = fault.constraint(constraints).site;
         self.checked.remove(&site);
         self.assumptions.push((site, Assumption::Unsettled));
     }
@@ -197,25 +197,25 @@ fn describe(systems: &mut [System], form: &Form) -> Description {
     Description { dimension, scale, unit, decimals }
 }
 
-/// Whether a leftover takes a currency for a token, with no peg that could allow it.
-fn mixes_currency(leftover: &Form, evidence: &Evidence) -> bool {
-    let Evidence { symbols, tokens, .. } = evidence;
+/// Whether a residual takes a currency for a token, with no peg that could allow it.
+fn mixes_currency(residual: &Form, constraints: &Constraints) -> bool {
+    let Constraints { symbols, tokens, .. } = constraints;
     let is_unpegged_currency = |symbol| match symbols.as_atom(symbol) {
         Some(Atom::Token(unit)) => {
             tokens.currencies.contains(&unit) && !tokens.pegs.iter().any(|peg| peg.contains(&unit))
         }
         _ => false,
     };
-    !leftover.has_variables()
-        && units::is_one_for_one(leftover)
-        && leftover.symbols().any(is_unpegged_currency)
+    !residual.has_variables()
+        && units::is_one_for_one(residual)
+        && residual.symbols().any(is_unpegged_currency)
 }
 
 impl Conflict {
-    fn new(fault: Fault, evidence: &Evidence, systems: &mut [System]) -> Self {
-        let (mut view, equation) = (fault.view, fault.equation(evidence));
-        let mut leftover = &fault.sides[0] - &fault.sides[1];
-        let mut sides = [&equation.left, &equation.right].map(|side| describe(systems, side));
+    fn new(fault: Fault, constraints: &Constraints, systems: &mut [System]) -> Self {
+        let (mut view, constraint) = (fault.view, fault.constraint(constraints));
+        let mut residual = &fault.sides[0] - &fault.sides[1];
+        let mut sides = [&constraint.left, &constraint.right].map(|side| describe(systems, side));
         for (side, seen) in sides.iter_mut().zip(fault.sides) {
             match view {
                 View::Dimension => side.dimension = seen,
@@ -226,25 +226,26 @@ impl Conflict {
         }
         // No rescaling would make an amount of a token into one of a declared currency.
         let units = &sides[0].unit - &sides[1].unit;
-        if view == View::Scale && fault.cycle.is_declared(evidence) && mixes_currency(&units, evidence) {
-            (view, leftover) = (View::Token, units);
+        if view == View::Scale && fault.cycle.is_declared(constraints) && mixes_currency(&units, constraints)
+        {
+            (view, residual) = (View::Token, units);
         }
-        let closer = fault.cycle.closer().equation;
+        let closer = fault.cycle.closer().constraint;
         let others =
-            fault.cycle.steps().iter().filter(|step| step.group.is_some() && step.equation != closer);
+            fault.cycle.steps().iter().filter(|step| step.group.is_some() && step.constraint != closer);
         let witnesses = others
-            .map(|step| (step.equation, describe(systems, &evidence.equation(step.equation).right)))
+            .map(|step| (step.constraint, describe(systems, &constraints.get(step.constraint).right)))
             .collect();
         let templates = fault.cycle.steps().iter().filter(|step| step.group.is_none());
-        let precedents = templates.map(|step| step.equation).collect();
+        let precedents = templates.map(|step| step.constraint).collect();
         let escapes_loop = fault.escapes_loop;
-        let is_declared = matches!(equation.trust, Trust::Declared | Trust::Commented)
-            || fault.cycle.has_lone_comment(evidence) && !fault.cycle.is_declared(evidence);
+        let is_declared = matches!(constraint.basis, Basis::Declared | Basis::Commented)
+            || fault.cycle.has_lone_comment(constraints) && !fault.cycle.is_declared(constraints);
         Self {
             view,
-            equation: closer,
-            site: equation.site,
-            leftover,
+            constraint: closer,
+            site: constraint.site,
+            residual,
             sides,
             witnesses,
             precedents,
@@ -256,7 +257,8 @@ impl Conflict {
 
 impl Judge<'_, '_> {
     fn faults(&mut self, system: &mut System, solution: &mut Solution) -> Vec<Fault> {
-        let functions = self.evidence.equations.iter().filter_map(|it| self.evidence.sites[it.site].function);
+        let functions =
+            self.constraints.list.iter().filter_map(|it| self.constraints.sites[it.site].function);
         failure::on_request(
             self.program,
             functions.filter(|_| system.view == View::Scale),
@@ -264,59 +266,67 @@ impl Judge<'_, '_> {
         );
         let settled = settle::settle(system, self, solution).into_iter();
         let (remote, mut faults): (Vec<_>, Vec<_>) =
-            settled.partition(|fault| fault.is_far_fetched(self.evidence));
+            settled.partition(|fault| fault.is_far_fetched(self.constraints));
         let mut near = FxHashMap::default();
         for (count, fault) in remote.iter().enumerate() {
             let shorter = (count < MAX_SHORTENINGS).then(|| {
-                let file = fault.site(self.evidence).file;
+                let file = fault.site(self.constraints).file;
                 let is_near = near.entry(file).or_insert_with(|| settle::rows_near(system, self, file));
                 settle::shorten(system, self, fault, is_near)
             });
             match shorter.flatten() {
                 Some(shorter) => faults.push(shorter),
-                None => solution.leave_unsettled(self.evidence, fault),
+                None => solution.leave_unsettled(self.constraints, fault),
             }
         }
         if !system.view.is_coarse() {
             faults = self.set_pegs_aside(system, faults, solution);
         }
-        fault::one_for_each_cause(fault::without_misnomers(faults, self.evidence), self.evidence, solution)
+        fault::one_for_each_cause(
+            fault::without_misnomers(faults, self.constraints),
+            self.constraints,
+            solution,
+        )
     }
 
-    /// Whether a leftover is harmless whatever its cycle, which then need not be traced.
-    fn is_plainly_harmless(&mut self, view: View, leftover: &Form) -> bool {
+    /// Whether a residual is harmless whatever its cycle, which then need not be traced.
+    fn is_plainly_harmless(&mut self, view: View, residual: &Form) -> bool {
         match view {
-            View::Dimension => self.literals_explain(leftover),
-            View::Scale => self.is_balanced(leftover),
+            View::Dimension => self.literals_explain(residual),
+            View::Scale => self.is_balanced(residual),
             View::Token => {
-                self.literals(leftover).next().is_some() || leftover.terms().len() > units::MAX_TOKENS
+                self.literals(residual).next().is_some() || residual.terms().len() > units::MAX_TOKENS
             }
-            View::Decimals => !leftover.degree().is_zero() || leftover.terms().len() > units::MAX_TOKENS,
+            View::Decimals => !residual.degree().is_zero() || residual.terms().len() > units::MAX_TOKENS,
         }
     }
 
-    /// Reports an internal failure at an equation.
-    fn skip(&mut self, equation: u32, loss: &str) {
-        let site = self.evidence.equations.get(equation as usize).map(|it| &self.evidence.sites[it.site]);
+    /// Reports an internal failure at a constraint.
+    fn skip(&mut self, constraint: u32, loss: &str) {
+        let site = self.constraints.list.get(constraint as usize).map(|it| &self.constraints.sites[it.site]);
         let place = site.map_or(Place::Source(FileId(0), Span::default()), Site::place);
-        self.evidence.skipped.push(failure::skipped(place, loss));
+        self.constraints.skipped.push(failure::skipped(place, loss));
     }
 
-    fn verdict(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        failure::attempt(|| self.weigh(system, leftover, cycle)).unwrap_or_else(|| {
-            self.skip(cycle.closer().equation, UNJUDGED);
+    fn verdict(&mut self, system: &mut System, residual: &Form, cycle: &Cycle) -> Verdict {
+        failure::attempt(|| self.weigh(system, residual, cycle)).unwrap_or_else(|| {
+            self.skip(cycle.closer().constraint, UNJUDGED);
             Verdict::Harmless
         })
     }
 
-    fn weigh(&mut self, system: &mut System, leftover: &Form, cycle: &Cycle) -> Verdict {
-        let closer = self.evidence.equation(cycle.closer().equation);
-        failure::on_request(self.program, self.evidence.sites[closer.site].function, "sctype_fails_to_judge");
+    fn weigh(&mut self, system: &mut System, residual: &Form, cycle: &Cycle) -> Verdict {
+        let closer = self.constraints.get(cycle.closer().constraint);
+        failure::on_request(
+            self.program,
+            self.constraints.sites[closer.site].function,
+            "sctype_fails_to_judge",
+        );
         let verdict = match system.view {
-            View::Dimension => self.judge_dimension(leftover, cycle),
-            View::Scale => self.judge_scale(system, leftover, cycle),
-            View::Token => self.judge_tokens(leftover, cycle),
-            View::Decimals => self.judge_decimals(system, leftover, cycle),
+            View::Dimension => self.judge_dimension(residual, cycle),
+            View::Scale => self.judge_scale(system, residual, cycle),
+            View::Token => self.judge_tokens(residual, cycle),
+            View::Decimals => self.judge_decimals(system, residual, cycle),
         };
         if matches!(verdict, Verdict::Harmless) || self.spans_instances(cycle) {
             Verdict::Harmless
@@ -329,10 +339,10 @@ impl Judge<'_, '_> {
     /// reserves. What holds for one instance then says nothing of the other.
     fn spans_instances(&self, cycle: &Cycle) -> bool {
         let mut first = FxHashMap::default();
-        cycle.stated(self.evidence).flat_map(|equation| self.evidence.owners(equation)).any(
+        cycle.stated(self.constraints).flat_map(|constraint| self.constraints.owners(constraint)).any(
             |(family, owner)| {
                 let (is_listed, owner) = match owner {
-                    Term::Element(list, _) => (true, self.evidence.terms[list]),
+                    Term::Element(list, _) => (true, self.constraints.terms[list]),
                     _ => (false, owner),
                 };
                 let Term::Field(holder, name) = owner else { return false };
@@ -343,7 +353,7 @@ impl Judge<'_, '_> {
     }
 
     fn is_pure(&self, site: SiteId) -> bool {
-        self.evidence.sites[site]
+        self.constraints.sites[site]
             .function
             .is_some_and(|id| self.program[id].ast.mutability == Mutability::Pure)
     }

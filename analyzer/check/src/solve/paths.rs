@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::ast::BinaryOp;
 
 use super::{Judge, cycle::Cycle};
-use crate::evidence::*;
+use crate::constraints::*;
 
 #[derive(Default)]
 pub struct Paths {
@@ -30,20 +30,20 @@ pub struct Paths {
 impl Judge<'_, '_> {
     pub(super) fn paths(&mut self, cycle: &Cycle) -> Paths {
         let books = cycle
-            .kinds(self.evidence)
+            .kinds(self.constraints)
             .any(|kind| matches!(kind, SiteKind::Store | SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub)));
-        let is_declared = cycle.is_declared(self.evidence);
-        let Evidence { terms, guards, equations, .. } = &mut *self.evidence;
+        let is_declared = cycle.is_declared(self.constraints);
+        let Constraints { terms, guards, list: constraints, .. } = &mut *self.constraints;
         let mut paths = Paths { books, ..Paths::default() };
-        let entry_of = |equation: u32| equations[equation as usize].entry;
-        let entry = entry_of(cycle.closer().equation);
+        let entry_of = |constraint: u32| constraints[constraint as usize].entry;
+        let entry = entry_of(cycle.closer().constraint);
         // A template holds everywhere, except in the very call that it was learnt from on one path.
         let steps =
-            cycle.steps().iter().filter(|step| step.group.is_some() || entry_of(step.equation) == entry);
-        paths.spans_entries = steps.clone().any(|step| entry_of(step.equation) != entry);
+            cycle.steps().iter().filter(|step| step.group.is_some() || entry_of(step.constraint) == entry);
+        paths.spans_entries = steps.clone().any(|step| entry_of(step.constraint) != entry);
         let mut seen = FxHashSet::default();
         let ends =
-            steps.map(|step| equations[step.equation as usize].guard).filter(|&guard| seen.insert(guard));
+            steps.map(|step| constraints[step.constraint as usize].guard).filter(|&guard| seen.insert(guard));
         for test in ends.flat_map(|guard| guards.tests(guard)) {
             // What one call requires of the contract's state need not hold in another.
             if test.is_branch
@@ -87,7 +87,7 @@ impl Judge<'_, '_> {
 
     /// Whether a test on the way found these addresses to differ.
     pub(super) fn found_unequal(&mut self, paths: &Paths, a: TermId, b: TermId) -> bool {
-        let terms = &mut self.evidence.terms;
+        let terms = &mut self.constraints.terms;
         paths.tests.iter().any(|&(test, holds)| {
             let (Term::Same(x, y), false) = (terms[test], holds) else { return false };
             let [x, y] = [x, y]

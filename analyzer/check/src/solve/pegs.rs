@@ -8,7 +8,7 @@ use sctype_syntax::ast::{BinaryOp, Name};
 use sctype_units::Form;
 
 use super::{Assumption, Judge, Solution, View, fault::Fault, system::System, units::is_one_for_one};
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// Two tokens that a fault equates, and that nothing declares to differ.
 struct Pair {
@@ -33,9 +33,9 @@ impl Judge<'_, '_> {
         for (fault, pair) in faults.iter().zip(&pairs) {
             let Some(pair) = pair else { continue };
             let functions = functions.entry(pair.names).or_default();
-            functions.insert(fault.site(self.evidence).function);
+            functions.insert(fault.site(self.constraints).function);
             let is_chosen =
-                pair.tokens.iter().all(|&token| matches!(self.evidence.terms[token], Term::Input { .. }));
+                pair.tokens.iter().all(|&token| matches!(self.constraints.terms[token], Term::Input { .. }));
             let looks_meant =
                 system.view == View::Token && (are_akin(pair.names) || self.has_peg_shape(fault, pair));
             if rebases(pair.names)
@@ -54,7 +54,7 @@ impl Judge<'_, '_> {
                     } else {
                         Assumption::SameDecimals(a, b)
                     };
-                    solution.assumptions.push((fault.equation(self.evidence).site, assumption));
+                    solution.assumptions.push((fault.constraint(self.constraints).site, assumption));
                 }
                 None => kept.push(fault),
             }
@@ -63,19 +63,19 @@ impl Judge<'_, '_> {
     }
 
     fn pair(&mut self, system: &mut System, fault: &Fault) -> Option<Pair> {
-        if fault.cycle.is_declared(self.evidence) || fault.cycle.is_commented(self.evidence) {
+        if fault.cycle.is_declared(self.constraints) || fault.cycle.is_commented(self.constraints) {
             return None;
         }
-        let (leftover, _) = self.on_paths(&fault.leftover, &fault.cycle)?;
-        let (a, b) = self.two_tokens(&leftover).filter(|&(a, b)| !self.identity.are_declared_apart(a, b))?;
+        let (residual, _) = self.on_paths(&fault.residual, &fault.cycle)?;
+        let (a, b) = self.two_tokens(&residual).filter(|&(a, b)| !self.identity.are_declared_apart(a, b))?;
         let mut names = [a, b].map(|token| self.name(token));
         names.sort();
-        let converts = system.view == View::Token && self.converts(system, &leftover);
-        Some(Pair { tokens: [a, b], names, is_one_for_one: is_one_for_one(&leftover), converts })
+        let converts = system.view == View::Token && self.converts(system, &residual);
+        Some(Pair { tokens: [a, b], names, is_one_for_one: is_one_for_one(&residual), converts })
     }
 
     fn name(&self, token: TermId) -> Name {
-        match self.evidence.terms[token] {
+        match self.constraints.terms[token] {
             Term::Field(_, name) | Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name) => name,
             Term::Instance(contract) => self.program[contract].ast.name,
             Term::Element(list, _) => self.name(list),
@@ -86,7 +86,7 @@ impl Judge<'_, '_> {
     /// Whether some dividend or divisor in the project involves just these two tokens.
     fn converts(&mut self, system: &mut System, pair: &Form) -> bool {
         let conversions = self.conversions.get_or_insert_with(|| {
-            let units = self.evidence.factors.iter().map(|factor| system.resolve(factor));
+            let units = self.constraints.factors.iter().map(|factor| system.resolve(factor));
             units.filter(|unit| unit.terms().len() == 2).collect()
         });
         conversions.iter().any(|unit| pair.symbols().all(|symbol| !unit.coefficient(symbol).is_zero()))
@@ -95,15 +95,18 @@ impl Judge<'_, '_> {
     /// Whether the code itself shows that two tokens differ in value. Across contracts, two names
     /// more often turn out to be a token and its receipt, or one token twice.
     fn is_evident(&self, fault: &Fault, pair: &Pair) -> bool {
-        let (evidence, terms) = (&*self.evidence, &self.evidence.terms);
-        let culprit = fault.site(evidence);
-        let is_in_one_file =
-            fault.cycle.stated(evidence).all(|equation| evidence.sites[equation.site].file == culprit.file);
-        let is_guess = |equation: &Equation| {
-            evidence.sites[equation.site].kind == SiteKind::Named || equation.trust == Trust::Complement
+        let (constraints, terms) = (&*self.constraints, &self.constraints.terms);
+        let culprit = fault.site(constraints);
+        let is_in_one_file = fault
+            .cycle
+            .stated(constraints)
+            .all(|constraint| constraints.sites[constraint.site].file == culprit.file);
+        let is_guess = |constraint: &Constraint| {
+            constraints.sites[constraint.site].kind == SiteKind::Named
+                || constraint.basis == Basis::Complement
         };
         let is_at_hand = (is_in_one_file || (pair.converts && (self.issues(pair) || self.holds(pair))))
-            && !fault.cycle.stated(evidence).any(is_guess);
+            && !fault.cycle.stated(constraints).any(is_guess);
         let is_vague = |token| {
             matches!(terms[token], Term::Fresh(_))
                 || terms.any(token, &mut |part| matches!(terms[part], Term::Choice(..)))
@@ -117,7 +120,7 @@ impl Judge<'_, '_> {
 
     /// Whether one contract stores both, though its bases may be in several files.
     fn holds(&self, pair: &Pair) -> bool {
-        let terms = &self.evidence.terms;
+        let terms = &self.constraints.terms;
         let [Term::Field(a, _), Term::Field(b, _)] = pair.tokens.map(|token| terms[token]) else {
             return false;
         };
@@ -125,50 +128,51 @@ impl Judge<'_, '_> {
     }
 
     fn issues(&self, pair: &Pair) -> bool {
-        pair.tokens.iter().any(|&token| matches!(self.evidence.terms[token], Term::Instance(_)))
+        pair.tokens.iter().any(|&token| matches!(self.constraints.terms[token], Term::Instance(_)))
     }
 
     /// `require(after - before >= expected)` checks that one token has followed another.
     fn checks_arrival(&self, fault: &Fault) -> bool {
-        let site = fault.site(self.evidence);
-        let measures = |equation: &Equation| {
-            let other = &self.evidence.sites[equation.site];
+        let site = fault.site(self.constraints);
+        let measures = |constraint: &Constraint| {
+            let other = &self.constraints.sites[constraint.site];
             other.kind == SiteKind::Operator(BinaryOp::Sub)
                 && other.file == site.file
                 && site.operands.contains(&Some(other.span))
         };
         matches!(site.kind, SiteKind::Operator(op) if !matches!(op, BinaryOp::Add | BinaryOp::Sub))
-            && self.evidence.entry(fault.equation(self.evidence).entry).iter().any(measures)
+            && self.constraints.entry(fault.constraint(self.constraints).entry).iter().any(measures)
     }
 
     /// Taking in `x` of one token and handing out or minting `x` of another, or summing amounts that
     /// were first weighted or brought to the same decimals.
     fn has_peg_shape(&self, fault: &Fault, pair: &Pair) -> bool {
-        let evidence = &*self.evidence;
-        let movement = |equation: &Equation| match evidence.sites[equation.site].kind {
+        let constraints = &*self.constraints;
+        let movement = |constraint: &Constraint| match constraints.sites[constraint.site].kind {
             SiteKind::Modelled { function } if !is_approval(function) => Some(function),
             _ => None,
         };
-        let moves = || fault.cycle.stated(evidence).filter(|equation| movement(equation).is_some());
+        let moves = || fault.cycle.stated(constraints).filter(|constraint| movement(constraint).is_some());
         let mints = moves()
             .filter_map(movement)
             .any(|function| function.contains("mint") || function.contains("burn"));
         let exchanges = moves().any(|first| {
-            let same_amount = evidence
+            let same_amount = constraints
                 .entry(first.entry)
                 .iter()
                 .filter(|other| other.right == first.right && movement(other).is_some());
-            let is_one_call = fault.cycle.stated(evidence).all(|equation| equation.entry == first.entry);
+            let is_one_call =
+                fault.cycle.stated(constraints).all(|constraint| constraint.entry == first.entry);
             same_amount.chain(moves().filter(|_| is_one_call)).any(|other| other.left != first.left)
         });
         let mut symbols = fault
             .cycle
-            .stated(evidence)
-            .flat_map(|equation| equation.right.symbols().chain(equation.left.symbols()));
+            .stated(constraints)
+            .flat_map(|constraint| constraint.right.symbols().chain(constraint.left.symbols()));
         let normalises =
-            symbols.any(|symbol| matches!(evidence.symbols.as_atom(symbol), Some(Atom::Decimals(_))));
-        let Equation { left, right, .. } = fault.equation(evidence);
-        let weighs = fault.site(evidence).kind == SiteKind::Operator(BinaryOp::Add)
+            symbols.any(|symbol| matches!(constraints.symbols.as_atom(symbol), Some(Atom::Decimals(_))));
+        let Constraint { left, right, .. } = fault.constraint(constraints);
+        let weighs = fault.site(constraints).kind == SiteKind::Operator(BinaryOp::Add)
             && left.terms().len().min(right.terms().len()) > 1;
         pair.is_one_for_one
             && (self.issues(pair) || mints || exchanges || normalises || weighs || self.checks_arrival(fault))

@@ -12,15 +12,15 @@ use super::{
     system::{Row, System},
     templates::Cell,
 };
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// What is added to or taken from is an amount, and no price.
-pub(super) fn summed_families(evidence: &Evidence) -> FxHashSet<FamilyId> {
-    let is_sum = |equation: &&Equation| {
-        matches!(evidence.sites[equation.site].kind, SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub))
+pub(super) fn summed_families(constraints: &Constraints) -> FxHashSet<FamilyId> {
+    let is_sum = |constraint: &&Constraint| {
+        matches!(constraints.sites[constraint.site].kind, SiteKind::Operator(BinaryOp::Add | BinaryOp::Sub))
     };
-    let sides = evidence.equations.iter().filter(is_sum).flat_map(|sum| [&sum.left, &sum.right]);
-    sides.filter_map(|side| evidence.family(side)).collect()
+    let sides = constraints.list.iter().filter(is_sum).flat_map(|sum| [&sum.left, &sum.right]);
+    sides.filter_map(|side| constraints.family(side)).collect()
 }
 
 /// Rows which say that all locations have the same currency, if some use shows that two do.
@@ -35,19 +35,19 @@ pub(super) fn rows(cells: &[Cell], system: &System, solver: &mut Solver, judge: 
     let Some((_, reason, key, currencies)) = elected.max_by_key(|reading| reading.0) else {
         return Vec::new();
     };
-    let (equation, mut firsts) = (system.rows[reason as usize].equation, FxHashMap::default());
+    let (constraint, mut firsts) = (system.rows[reason as usize].constraint, FxHashMap::default());
     let rows = cells.iter().zip(&currencies).map(|(cell, currency)| {
         // The other keys may choose the currency, as in `rates[quote][base]`.
         let mut others = cell.keys.clone();
         others.remove(key);
-        Row::template(equation, currency - *firsts.entry(others).or_insert(currency))
+        Row::template(constraint, currency - *firsts.entry(others).or_insert(currency))
     });
     rows.collect()
 }
 
 /// What is left of a location's unit without the token at one of its keys.
 fn currency(cell: &Cell, key: usize, sign: Exponent, judge: &mut Judge) -> Form {
-    let token = judge.evidence.symbols.atom(Atom::Token(judge.identity.pegged(cell.keys[key])));
+    let token = judge.constraints.symbols.atom(Atom::Token(judge.identity.pegged(cell.keys[key])));
     &Form::of(cell.variable) + &Form::term(token, sign)
 }
 

@@ -1,11 +1,11 @@
 //! Solves one view until every contradiction is at its culprit.
 //!
-//! An equation that the others already determine closes a cycle, consistent or not. Once a culprit
+//! A constraint that the others already determine closes a cycle, consistent or not. Once a culprit
 //! is named it is solved last, so that it alone conflicts, with the types that the rest agree on.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::FileId;
-use sctype_units::{Form, Leftover, Solver};
+use sctype_units::{Form, Residual, Solver};
 
 use super::{
     Judge, Solution, Verdict, blame,
@@ -13,38 +13,38 @@ use super::{
     fault::Fault,
     system::{Row, System},
 };
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// Settling one conflict can uncover another.
 const ROUNDS: usize = 4;
 
-/// An equation that bound nothing.
+/// A constraint that bound nothing.
 struct Closer {
     row: u32,
-    leftover: Leftover,
+    residual: Residual,
     /// Its sides as they were solved then, unless it is plainly harmless.
     sides: Option<Box<[Form; 2]>>,
 }
 
-/// For each equation, the site that answers for it. `require(a >= b)` and `a - b` are one claim.
-pub fn groups(evidence: &Evidence) -> Vec<SiteId> {
-    let entries = evidence.equations.chunk_by(|a, b| a.entry == b.entry);
-    let groups = entries.flat_map(|equations| {
+/// For each constraint, the site that answers for it. `require(a >= b)` and `a - b` are one claim.
+pub fn groups(constraints: &Constraints) -> Vec<SiteId> {
+    let entries = constraints.list.chunk_by(|a, b| a.entry == b.entry);
+    let groups = entries.flat_map(|of_entry| {
         let mut first = FxHashMap::default();
-        equations.iter().map(move |equation| match evidence.sites[equation.site].kind {
-            SiteKind::Operator(_) if equation.trust == Trust::Code => {
-                *first.entry(equation.ordered_sides()).or_insert(equation.site)
+        of_entry.iter().map(move |constraint| match constraints.sites[constraint.site].kind {
+            SiteKind::Operator(_) if constraint.basis == Basis::Code => {
+                *first.entry(constraint.ordered_sides()).or_insert(constraint.site)
             }
-            _ => equation.site,
+            _ => constraint.site,
         })
     });
     groups.collect()
 }
 
-/// For each equation, a number that it shares with those of the same group and the same caller.
-pub fn claims(evidence: &Evidence, groups: &[SiteId]) -> Vec<u32> {
+/// For each constraint, a number that it shares with those of the same group and the same caller.
+pub fn claims(constraints: &Constraints, groups: &[SiteId]) -> Vec<u32> {
     let mut firsts = FxHashMap::default();
-    let keys = groups.iter().zip(&evidence.equations).map(|(&group, equation)| (group, equation.caller));
+    let keys = groups.iter().zip(&constraints.list).map(|(&group, constraint)| (group, constraint.caller));
     keys.zip(0..).map(|(key, index)| *firsts.entry(key).or_insert(index)).collect()
 }
 
@@ -58,9 +58,9 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
                 agreements.push(closer);
                 continue;
             };
-            let cycle = Cycle::new(system, closer.row, &closer.leftover);
-            match judge.verdict(system, &closer.leftover.form, &cycle) {
-                Verdict::Fault => conflicts.push(Fault::new(system.view, cycle, closer.leftover.form, sides)),
+            let cycle = Cycle::new(system, closer.row, &closer.residual);
+            match judge.verdict(system, &closer.residual.form, &cycle) {
+                Verdict::Fault => conflicts.push(Fault::new(system.view, cycle, closer.residual.form, sides)),
                 Verdict::Assumed(assumption) => {
                     assumptions.push((blame::likeliest_site(judge, system.view, &cycle), assumption));
                     agreements.push(closer);
@@ -72,10 +72,10 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
             conflicts.into_iter().partition(|fault| culprits.contains(&fault.group()));
         // Nearly any scale lies within a range, so that speaks for no site and checks no operation.
         agreements.retain(|closer| {
-            let site = judge.evidence.equation(system.rows[closer.row as usize].equation).site;
-            !judge.evidence.sites[site].kind.is_range()
+            let site = judge.constraints.get(system.rows[closer.row as usize].constraint).site;
+            !judge.constraints.sites[site].kind.is_range()
         });
-        let agreements = || agreements.iter().map(|closer| Cycle::new(system, closer.row, &closer.leftover));
+        let agreements = || agreements.iter().map(|closer| Cycle::new(system, closer.row, &closer.residual));
         let known = culprits.len();
         if !open.is_empty() && round < ROUNDS {
             culprits.extend(blame::accuse(judge, system, &open, agreements()));
@@ -83,16 +83,16 @@ pub(super) fn settle(system: &mut System, judge: &mut Judge, solution: &mut Solu
         if culprits.len() == known {
             if system.view.is_coarse() {
                 let on_cycle = agreements().flat_map(|cycle| cycle.net_groups());
-                let mut is_on_cycle = vec![false; judge.evidence.sites.count()];
+                let mut is_on_cycle = vec![false; judge.constraints.sites.count()];
                 on_cycle
                     .chain(settled.iter().map(Fault::group))
                     .for_each(|site| is_on_cycle[site.0 as usize] = true);
-                mark_checked(system, judge.evidence, &is_on_cycle, &mut solution.checked);
+                mark_checked(system, judge.constraints, &is_on_cycle, &mut solution.checked);
             }
             solution.assumptions.extend(assumptions);
-            open.iter().for_each(|fault| solution.leave_unsettled(judge.evidence, fault));
+            open.iter().for_each(|fault| solution.leave_unsettled(judge.constraints, fault));
             settled.sort_by_key(|fault| {
-                (fault.group() != fault.equation(judge.evidence).site, fault.cycle.steps().len())
+                (fault.group() != fault.constraint(judge.constraints).site, fault.cycle.steps().len())
             });
             let mut seen = FxHashSet::default();
             settled.retain(|fault| seen.insert(fault.group()));
@@ -108,29 +108,29 @@ fn distinct_closers(system: &mut System, judge: &mut Judge, culprits: &FxHashSet
     let mut closers = Vec::new();
     system.solver.clear();
     for (row, is_silent) in order(system, culprits, |_| true) {
-        let Some(leftover) = system.assert(row).filter(|_| !is_silent) else { continue };
-        let claim = judge.claims[system.rows[row as usize].equation as usize];
-        if leftover.form.is_zero() || judge.is_plainly_harmless(system.view, &leftover.form) {
+        let Some(residual) = system.assert(row).filter(|_| !is_silent) else { continue };
+        let claim = judge.claims[system.rows[row as usize].constraint as usize];
+        if residual.form.is_zero() || judge.is_plainly_harmless(system.view, &residual.form) {
             let is_first = !std::mem::replace(&mut harmless[claim as usize], true);
-            closers.extend(is_first.then_some(Closer { row, leftover, sides: None }));
-        } else if conflicting.insert((claim, leftover.form.clone())) {
-            closers.push(Closer::conflicting(system, judge.evidence, row, leftover));
+            closers.extend(is_first.then_some(Closer { row, residual, sides: None }));
+        } else if conflicting.insert((claim, residual.form.clone())) {
+            closers.push(Closer::conflicting(system, judge.constraints, row, residual));
         }
     }
     closers
 }
 
 impl Closer {
-    fn conflicting(system: &mut System, evidence: &Evidence, row: u32, leftover: Leftover) -> Self {
-        let Equation { left, right, .. } = evidence.equation(system.rows[row as usize].equation);
-        Self { row, leftover, sides: Some(Box::new([left, right].map(|side| system.resolve(side)))) }
+    fn conflicting(system: &mut System, constraints: &Constraints, row: u32, residual: Residual) -> Self {
+        let Constraint { left, right, .. } = constraints.get(system.rows[row as usize].constraint);
+        Self { row, residual, sides: Some(Box::new([left, right].map(|side| system.resolve(side)))) }
     }
 }
 
 /// For each row, whether it comes from this file or from a pure helper that the file may call.
 pub(super) fn rows_near(system: &System, judge: &Judge, file: FileId) -> Vec<bool> {
-    let sites = system.rows.iter().map(|row| judge.evidence.equation(row.equation).site);
-    sites.map(|site| judge.evidence.sites[site].file == file || judge.is_pure(site)).collect()
+    let sites = system.rows.iter().map(|row| judge.constraints.get(row.constraint).site);
+    sites.map(|site| judge.constraints.sites[site].file == file || judge.is_pure(site)).collect()
 }
 
 /// The solver finds some cycle, not the shortest. This looks for the same fault using only the rows
@@ -145,18 +145,18 @@ pub(super) fn shorten(
     let mut closers = Vec::new();
     for (row, is_silent) in order(system, &FxHashSet::from_iter([fault.group()]), |row| is_near[row as usize])
     {
-        if let Some(leftover) = system.assert(row).filter(|leftover| !is_silent && !leftover.form.is_zero())
+        if let Some(residual) = system.assert(row).filter(|residual| !is_silent && !residual.form.is_zero())
             && system.rows[row as usize].group == Some(fault.group())
         {
-            closers.push(Closer::conflicting(system, judge.evidence, row, leftover));
+            closers.push(Closer::conflicting(system, judge.constraints, row, residual));
         }
     }
-    let shorter = closers.into_iter().find_map(|Closer { row, leftover, sides }| {
-        let cycle = Cycle::new(system, row, &leftover);
-        let is_fault = !judge.is_plainly_harmless(system.view, &leftover.form)
-            && matches!(judge.verdict(system, &leftover.form, &cycle), Verdict::Fault);
-        Some(Fault::new(system.view, cycle, leftover.form, *sides?))
-            .filter(|fault| is_fault && !fault.is_far_fetched(judge.evidence))
+    let shorter = closers.into_iter().find_map(|Closer { row, residual, sides }| {
+        let cycle = Cycle::new(system, row, &residual);
+        let is_fault = !judge.is_plainly_harmless(system.view, &residual.form)
+            && matches!(judge.verdict(system, &residual.form, &cycle), Verdict::Fault);
+        Some(Fault::new(system.view, cycle, residual.form, *sides?))
+            .filter(|fault| is_fault && !fault.is_far_fetched(judge.constraints))
     });
     system.solver = settled;
     shorter
@@ -170,8 +170,8 @@ fn order(system: &System, culprits: &FxHashSet<SiteId>, admits: impl Fn(u32) -> 
         system.rows.iter().zip(0..).filter(|&(row, index)| row.group.is_none() || admits(index))
     {
         let is_late = row.group.is_some_and(|group| culprits.contains(&group));
-        let stage = 2 * usize::from(row.trust == Trust::Default) + usize::from(is_late);
-        stages[stage].push((index, matches!(row.trust, Trust::Default | Trust::Suggested)));
+        let stage = 2 * usize::from(row.basis == Basis::Default) + usize::from(is_late);
+        stages[stage].push((index, matches!(row.basis, Basis::Default | Basis::Suggested)));
     }
     let [mut order, later @ ..] = stages;
     order.extend(later.into_iter().flatten());
@@ -181,19 +181,19 @@ fn order(system: &System, culprits: &FxHashSet<SiteId>, admits: impl Fn(u32) -> 
 /// An operation is checked if its operands have known types even without it: it lies on a cycle.
 fn mark_checked(
     system: &mut System,
-    evidence: &Evidence,
+    constraints: &Constraints,
     is_on_cycle: &[bool],
     checked: &mut FxHashSet<SiteId>,
 ) {
     let mut is_marked = vec![false; is_on_cycle.len()];
     for index in 0..system.rows.len() {
-        let Row { equation, group: Some(group), is_operator: true, .. } = system.rows[index] else {
+        let Row { constraint, group: Some(group), is_operator: true, .. } = system.rows[index] else {
             continue;
         };
-        let Equation { left, site, .. } = evidence.equation(equation);
+        let Constraint { left, site, .. } = constraints.get(constraint);
         if is_on_cycle[group.0 as usize]
             && !is_marked[site.0 as usize]
-            && system.resolve(left).symbols().all(|symbol| evidence.is_definite(symbol))
+            && system.resolve(left).symbols().all(|symbol| constraints.is_definite(symbol))
         {
             is_marked[site.0 as usize] = true;
             checked.insert(*site);

@@ -1,13 +1,13 @@
-//! One view of the equations, as a linear system.
+//! One view of the constraints, as a linear system.
 
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::ast::BinaryOp;
-use sctype_units::{Form, Leftover, Solver, Symbol};
+use sctype_units::{Form, Residual, Solver, Symbol};
 
 use super::{Judge, templates};
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// The coarse views ignore which token is which and give a whole family one variable, so they need
 /// no knowledge of addresses. The fine views tell tokens and keys apart.
@@ -47,24 +47,24 @@ impl View {
 }
 
 pub struct Row {
-    /// The equation that it states or, for a template, one that supports it.
-    pub equation: u32,
+    /// The constraint that it states or, for a template, one that supports it.
+    pub constraint: u32,
     pub form: Form,
     /// The site that answers for it. A template has none.
     pub group: Option<SiteId>,
-    // Each pass over the rows needs these, and reading the equations for them would cost more than solving.
-    pub trust: Trust,
+    // Each pass over the rows needs these, and reading the constraints for them would cost more than solving.
+    pub basis: Basis,
     pub influence: Influence,
     pub is_operator: bool,
 }
 
 impl Row {
-    pub fn template(equation: u32, form: Form) -> Self {
+    pub fn template(constraint: u32, form: Form) -> Self {
         Self {
-            equation,
+            constraint,
             form,
             group: None,
-            trust: Trust::Suggested,
+            basis: Basis::Suggested,
             influence: Influence::None,
             is_operator: false,
         }
@@ -88,15 +88,16 @@ impl System {
         blamed: &FxHashSet<SiteId>,
         dimensions: Option<&mut System>,
     ) -> Self {
-        let atoms =
-            (0..judge.evidence.symbols.atoms().len()).map(|index| project_atom(view, judge, index)).collect();
+        let atoms = (0..judge.constraints.symbols.atoms().len())
+            .map(|index| project_atom(view, judge, index))
+            .collect();
         let variables = project_variables(view, judge);
         let mut system = Self { atoms, variables, ..Self::empty(view) };
-        let evidence = &*judge.evidence;
+        let constraints = &*judge.constraints;
         // Where no code rescales, no token's decimals can be taken for another's.
         if view == View::Decimals
-            && evidence.annotation_places.is_empty()
-            && !evidence.equations.iter().any(|equation| evidence.rescales(equation))
+            && constraints.annotation_places.is_empty()
+            && !constraints.list.iter().any(|constraint| constraints.rescales(constraint))
         {
             return system;
         }
@@ -115,49 +116,50 @@ impl System {
         blamed: &FxHashSet<SiteId>,
         mut dimensions: Option<&mut System>,
     ) {
-        let (view, evidence, system) = (self.view, &*judge.evidence, self);
+        let (view, constraints, system) = (self.view, &*judge.constraints, self);
         let mut ranks = BTreeMap::<_, Vec<_>>::new();
-        for (index, (equation, group)) in evidence.equations.iter().zip(groups).enumerate() {
-            if !view.sees(equation.facets)
+        for (index, (constraint, group)) in constraints.list.iter().zip(groups).enumerate() {
+            if !view.sees(constraint.facets)
                 || blamed.contains(group)
-                || (equation.trust >= Trust::Separation && view != View::Token)
+                || (constraint.basis >= Basis::Separation && view != View::Token)
             {
                 continue;
             }
-            if view == View::Token && evidence.sites[equation.site].kind == SiteKind::Key {
+            if view == View::Token && constraints.sites[constraint.site].kind == SiteKind::Key {
                 continue;
             }
-            if view == View::Decimals && matches!(evidence.sites[equation.site].kind, SiteKind::Hint(_)) {
+            if view == View::Decimals && matches!(constraints.sites[constraint.site].kind, SiteKind::Hint(_))
+            {
                 continue;
             }
             if view != View::Token
-                && matches!(evidence.sites[equation.site].kind, SiteKind::Fraction | SiteKind::Named)
+                && matches!(constraints.sites[constraint.site].kind, SiteKind::Fraction | SiteKind::Named)
             {
                 continue;
             }
-            if matches!(equation.trust, Trust::Complement | Trust::Denominator | Trust::Plausible)
-                && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(evidence, equation))
+            if matches!(constraint.basis, Basis::Complement | Basis::Denominator | Basis::Plausible)
+                && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(constraints, constraint))
             {
                 continue;
             }
-            let trust = trust_in(view, equation);
-            if trust == Trust::Default && view == View::Token {
+            let basis = trust_in(view, constraint);
+            if basis == Basis::Default && view == View::Token {
                 continue;
             }
-            ranks.entry(rank(evidence, equation, trust)).or_default().push(index as u32);
+            ranks.entry(rank(constraints, constraint, basis)).or_default().push(index as u32);
         }
         // The room to spare is for templates.
         let count: usize = ranks.values().map(Vec::len).sum();
         system.rows = Vec::with_capacity(count + count / 4);
         for index in ranks.into_values().flatten() {
-            let equation = evidence.equation(index);
+            let constraint = constraints.get(index);
             system.rows.push(Row {
-                equation: index,
-                form: system.difference(equation),
+                constraint: index,
+                form: system.difference(constraint),
                 group: Some(groups[index as usize]),
-                trust: trust_in(view, equation),
-                influence: evidence.guards[equation.guard].influence,
-                is_operator: matches!(evidence.sites[equation.site].kind, SiteKind::Operator(_)),
+                basis: trust_in(view, constraint),
+                influence: constraints.guards[constraint.guard].influence,
+                is_operator: matches!(constraints.sites[constraint.site].kind, SiteKind::Operator(_)),
             });
         }
         if view.is_coarse() {
@@ -169,18 +171,18 @@ impl System {
 
     /// `1e18 - x` is a complement if `x` is a pure number, or if nothing says otherwise and the
     /// literal is what it is taken from.
-    fn complements_ratio(&mut self, evidence: &Evidence, equation: &Equation) -> bool {
-        let literal_is_left = equation.trust == Trust::Complement
-            && equation.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
-        let dimension = self.resolve(if literal_is_left { &equation.right } else { &equation.left });
+    fn complements_ratio(&mut self, constraints: &Constraints, constraint: &Constraint) -> bool {
+        let literal_is_left = constraint.basis == Basis::Complement
+            && constraint.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
+        let dimension = self.resolve(if literal_is_left { &constraint.right } else { &constraint.left });
         // A rate for each second is so small that a narrow integer holds it at any scale.
-        if matches!(evidence.sites[equation.site].kind, SiteKind::Hint(Hint::Narrow(..))) {
+        if matches!(constraints.sites[constraint.site].kind, SiteKind::Hint(Hint::Narrow(..))) {
             return [Symbols::SECONDS, Symbols::BLOCKS]
                 .iter()
                 .all(|&time| dimension.coefficient(time).is_zero());
         }
         let subtracts = matches!(
-            evidence.sites[equation.site].kind,
+            constraints.sites[constraint.site].kind,
             SiteKind::Operator(BinaryOp::Sub) | SiteKind::Fraction
         );
         let is_open = dimension.symbols().all(|symbol| {
@@ -188,7 +190,7 @@ impl System {
         });
         is_open
             && (!dimension.has_variables()
-                || equation.trust == Trust::Denominator
+                || constraint.basis == Basis::Denominator
                 || (literal_is_left && subtracts))
     }
 
@@ -201,14 +203,14 @@ impl System {
         table.get(symbol.index()).copied().unwrap_or(Some(symbol))
     }
 
-    fn difference(&self, equation: &Equation) -> Form {
-        let (left, right) = equation.ordered_sides();
+    fn difference(&self, constraint: &Constraint) -> Form {
+        let (left, right) = constraint.ordered_sides();
         let negated = right.terms().iter().map(|&(symbol, power)| (symbol, -power));
         let terms = left.terms().iter().copied().chain(negated);
         terms.filter_map(|(symbol, power)| Some((self.projected(symbol)?, power))).collect()
     }
 
-    pub fn assert(&mut self, row: u32) -> Option<Leftover> {
+    pub fn assert(&mut self, row: u32) -> Option<Residual> {
         self.solver.assert(row, &self.rows[row as usize].form)
     }
 
@@ -217,47 +219,47 @@ impl System {
         self.explained(form).form
     }
 
-    pub fn explained(&mut self, form: &Form) -> Leftover {
+    pub fn explained(&mut self, form: &Form) -> Residual {
         let projected = self.project(form);
         self.solver.reduce(&projected)
     }
 }
 
-/// The order in which equations are solved.
-fn rank(evidence: &Evidence, equation: &Equation, trust: Trust) -> (Trust, Influence, i8) {
-    let influence = match evidence.guards[equation.guard].influence {
+/// The order in which constraints are solved.
+fn rank(constraints: &Constraints, constraint: &Constraint, basis: Basis) -> (Basis, Influence, i8) {
+    let influence = match constraints.guards[constraint.guard].influence {
         // An arm that rescales is right for any decimals; one that does not is a special case.
-        Influence::Digits if !equation.is_join => Influence::Exclusion,
+        Influence::Digits if !constraint.is_join => Influence::Exclusion,
         influence => influence,
     };
-    match (trust, evidence.sites[equation.site].kind) {
+    match (basis, constraints.sites[constraint.site].kind) {
         // Names are the weakest evidence, and a cycle that needs no guess is to be found first.
-        (_, SiteKind::Named | SiteKind::Fraction) => (Trust::Plausible, influence, 0),
-        (Trust::Standard | Trust::Code | Trust::Complement, _) => {
-            (Trust::Code, influence, i8::from(trust != Trust::Standard || influence > Influence::None))
+        (_, SiteKind::Named | SiteKind::Fraction) => (Basis::Plausible, influence, 0),
+        (Basis::Standard | Basis::Code | Basis::Complement, _) => {
+            (Basis::Code, influence, i8::from(basis != Basis::Standard || influence > Influence::None))
         }
         // The widest range comes last, so that it hides no narrower one.
         (_, SiteKind::Hint(hint)) => {
-            (trust, Influence::None, hint.digits().map_or(0, |(least, greatest)| greatest - least))
+            (basis, Influence::None, hint.digits().map_or(0, |(least, greatest)| greatest - least))
         }
-        (Trust::Commented, kind) => {
-            (trust, influence, i8::from(matches!(kind, SiteKind::Annotation { is_remark: true, .. })))
+        (Basis::Commented, kind) => {
+            (basis, influence, i8::from(matches!(kind, SiteKind::Annotation { is_remark: true, .. })))
         }
-        _ => (trust, Influence::None, 0),
+        _ => (basis, Influence::None, 0),
     }
 }
 
 /// While a pool is empty, shares are minted at an arbitrary rate. They are still an amount.
-pub fn trust_in(view: View, equation: &Equation) -> Trust {
-    let is_special = equation.is_first_deposit
-        && !(view == View::Dimension && equation.is_parameter)
-        && equation.trust == Trust::Code;
-    if is_special { Trust::Default } else { equation.trust }
+pub fn trust_in(view: View, constraint: &Constraint) -> Basis {
+    let is_special = constraint.is_first_deposit
+        && !(view == View::Dimension && constraint.is_parameter)
+        && constraint.basis == Basis::Code;
+    if is_special { Basis::Default } else { constraint.basis }
 }
 
 fn project_atom(view: View, judge: &mut Judge, index: usize) -> Option<Symbol> {
-    let atom = judge.evidence.symbols.atoms()[index];
-    let mut canonical = |term| judge.identity.canonical(&mut judge.evidence.terms, term);
+    let atom = judge.constraints.symbols.atoms()[index];
+    let mut canonical = |term| judge.identity.canonical(&mut judge.constraints.terms, term);
     let projected = match (atom, view) {
         (Atom::Token(_) | Atom::Currency(_) | Atom::Shares(_), View::Dimension) => Atom::Amount,
         (Atom::Seconds | Atom::Blocks | Atom::Digits, View::Dimension) => atom,
@@ -275,12 +277,12 @@ fn project_atom(view: View, judge: &mut Judge, index: usize) -> Option<Symbol> {
         (Atom::Ten | Atom::Two | Atom::Varying, _) => atom,
         _ => return None,
     };
-    Some(judge.evidence.symbols.atom(projected))
+    Some(judge.constraints.symbols.atom(projected))
 }
 
 /// Cells that one view cannot tell apart all become the first of them.
 fn project_variables(view: View, judge: &mut Judge) -> Vec<Option<Symbol>> {
-    let Evidence { symbols, terms, .. } = &mut *judge.evidence;
+    let Constraints { symbols, terms, .. } = &mut *judge.constraints;
     let mut first = FxHashMap::default();
     let variables = symbols.variables().iter().zip(0..).map(|(variable, index)| {
         let symbol = Symbol::variable(index);

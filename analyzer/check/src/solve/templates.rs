@@ -14,7 +14,7 @@ use super::{
     Judge, prices,
     system::{Row, System, View},
 };
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// One family's template may be what solves the next.
 const ROUNDS: usize = 4;
@@ -27,7 +27,7 @@ pub(super) struct Cell {
 pub(super) fn add(system: &mut System, judge: &mut Judge) {
     let mut solver = Solver::with_capacity(system.rows.len());
     for (row, index) in system.rows.iter().zip(0..) {
-        if row.influence <= Influence::Exclusion && row.trust < Trust::Commented {
+        if row.influence <= Influence::Exclusion && row.basis < Basis::Commented {
             solver.assert(index, &row.form);
         }
     }
@@ -39,17 +39,17 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         let lasting = if round < ROUNDS && !is_stuck {
             FxHashSet::default()
         } else {
-            lasting_unknowns(system, &mut solver, judge.evidence)
+            lasting_unknowns(system, &mut solver, judge.constraints)
         };
         families.retain(|_, cells| {
-            let Some((template, voter)) = elect(cells, &lasting, &mut solver, judge.evidence) else {
+            let Some((template, voter)) = elect(cells, &lasting, &mut solver, judge.constraints) else {
                 return true;
             };
             let reasons = solver.reduce(&Form::of(voter));
             let guard =
-                |row: u32| judge.evidence.equations[system.rows[row as usize].equation as usize].guard;
+                |row: u32| judge.constraints.list[system.rows[row as usize].constraint as usize].guard;
             let rows = solver.explain(&reasons).into_iter().map(|reason| reason.0);
-            let Some(reason) = rows.max_by_key(|&row| judge.evidence.guards[guard(row)].influence) else {
+            let Some(reason) = rows.max_by_key(|&row| judge.constraints.guards[guard(row)].influence) else {
                 return true;
             };
             let mut expected = |cell: &Cell| {
@@ -57,21 +57,21 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
                     .keys
                     .iter()
                     .zip(0..)
-                    .map(|(&key, hole)| (judge.evidence.terms.add(Term::Hole(hole)), key))
+                    .map(|(&key, hole)| (judge.constraints.terms.add(Term::Hole(hole)), key))
                     .collect();
-                &Form::of(cell.variable) - &substitute(&template, &holes, judge.evidence)
+                &Form::of(cell.variable) - &substitute(&template, &holes, judge.constraints)
             };
             let forms: Vec<_> = cells.iter().map(&mut expected).collect();
             // Where the keys do not matter, only the agreement of the locations is stated. Stating
             // their type would let a faulty voter vouch for itself.
-            let first = if uses_key(&template, cells[0].keys.len(), judge.evidence) {
+            let first = if uses_key(&template, cells[0].keys.len(), judge.constraints) {
                 Form::default()
             } else {
                 forms[0].clone()
             };
             for form in forms {
                 solver.assert(reason, &form);
-                templates.push(Row::template(system.rows[reason as usize].equation, &form - &first));
+                templates.push(Row::template(system.rows[reason as usize].constraint, &form - &first));
             }
             false
         });
@@ -80,14 +80,14 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         }
     }
     if system.view == View::Token {
-        let summed = prices::summed_families(judge.evidence);
+        let summed = prices::summed_families(judge.constraints);
         for (_, cells) in families.iter().filter(|family| !summed.contains(&family.0.0)) {
             templates.extend(prices::rows(cells, system, &mut solver, judge));
         }
     }
     let declared = system
         .rows
-        .partition_point(|row| judge.evidence.equations[row.equation as usize].trust == Trust::Declared);
+        .partition_point(|row| judge.constraints.list[row.constraint as usize].basis == Basis::Declared);
     system.rows.splice(declared..declared, templates);
     // Solving clears it, and uses its memory again.
     system.solver = solver;
@@ -95,7 +95,7 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
 
 /// The families that have several locations in this view.
 fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bool, usize), Vec<Cell>> {
-    let Evidence { symbols, terms, .. } = &mut *judge.evidence;
+    let Constraints { symbols, terms, .. } = &mut *judge.constraints;
     let mut families = BTreeMap::<_, Vec<_>>::new();
     for (variable, index) in symbols.variables().iter().zip(0..) {
         let (Some((family, location)), symbol) = (variable.cell, Symbol::variable(index)) else { continue };
@@ -116,9 +116,9 @@ fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bo
 }
 
 /// The unknown types of slots that have no keys. They are the same in every call, as atoms are.
-fn lasting_unknowns(system: &System, solver: &mut Solver, evidence: &Evidence) -> FxHashSet<Symbol> {
-    let slots = evidence.symbols.variables().iter().zip(0..).filter(|(variable, _)| {
-        variable.cell.is_some_and(|(_, location)| !evidence.terms.is_local(location))
+fn lasting_unknowns(system: &System, solver: &mut Solver, constraints: &Constraints) -> FxHashSet<Symbol> {
+    let slots = constraints.symbols.variables().iter().zip(0..).filter(|(variable, _)| {
+        variable.cell.is_some_and(|(_, location)| !constraints.terms.is_local(location))
     });
     let unknowns = slots.filter_map(|(_, index)| {
         let solved = solver.reduce(&system.project(&Form::of(Symbol::variable(index)))).form;
@@ -133,12 +133,12 @@ fn elect(
     cells: &[Cell],
     lasting: &FxHashSet<Symbol>,
     solver: &mut Solver,
-    evidence: &mut Evidence,
+    constraints: &mut Constraints,
 ) -> Option<(Form, Symbol)> {
     let mut votes: Vec<(Form, Symbol, usize)> = Vec::new();
     let mut keys = cells.iter().flat_map(|cell| &cell.keys[..cell.keys.len() - 1]);
     let keyed_by_token = keys.any(|key| {
-        evidence.tokens.certain.contains(key) && !matches!(evidence.terms[*key], Term::Instance(_))
+        constraints.tokens.certain.contains(key) && !matches!(constraints.terms[*key], Term::Instance(_))
     });
     for cell in cells {
         let solved = solver.reduce(&Form::of(cell.variable)).form;
@@ -148,17 +148,17 @@ fn elect(
         let mut holes = FxHashMap::default();
         // The owner comes last, and wins where it is also a key, as in `balances[address(this)]`.
         for (&key, hole) in cell.keys.iter().zip(0..) {
-            holes.insert(key, evidence.terms.add(Term::Hole(hole)));
+            holes.insert(key, constraints.terms.add(Term::Hole(hole)));
         }
-        let template = substitute(&solved, &holes, evidence);
-        let terms = || template.symbols().filter_map(|symbol| evidence.symbols.as_atom(symbol)?.address());
-        if terms().any(|term| evidence.terms.is_local(term)) {
+        let template = substitute(&solved, &holes, constraints);
+        let terms = || template.symbols().filter_map(|symbol| constraints.symbols.as_atom(symbol)?.address());
+        if terms().any(|term| constraints.terms.is_local(term)) {
             continue;
         }
         // Where a key is a token, one fixed unit is more likely that key's than every key's.
         let last = cell.keys.len() as u8 - 1;
         let (is_keyed, is_unknown) =
-            (uses_key(&template, cell.keys.len(), evidence), template.has_variables());
+            (uses_key(&template, cell.keys.len(), constraints), template.has_variables());
         if keyed_by_token && terms().next().is_some() && !is_keyed
             || is_unknown && (keyed_by_token || is_keyed)
         {
@@ -166,7 +166,7 @@ fn elect(
         }
         // What a contract does with its own storage outweighs what others do with one instance of it.
         let weight = if matches!(
-            evidence.terms[cell.keys[usize::from(last)]],
+            constraints.terms[cell.keys[usize::from(last)]],
             Term::Instance(_) | Term::Input { .. } | Term::Fresh(_) | Term::Named(_)
         ) {
             cells.len()
@@ -186,16 +186,17 @@ fn elect(
 }
 
 /// Whether a template depends on a key, and not only on the owner, which is the last hole.
-fn uses_key(template: &Form, holes: usize, evidence: &Evidence) -> bool {
-    let mut addresses = template.symbols().filter_map(|symbol| evidence.symbols.as_atom(symbol)?.address());
+fn uses_key(template: &Form, holes: usize, constraints: &Constraints) -> bool {
+    let mut addresses =
+        template.symbols().filter_map(|symbol| constraints.symbols.as_atom(symbol)?.address());
     addresses.any(|term| {
-        evidence.terms.any(
+        constraints.terms.any(
             term,
-            &mut |part| matches!(evidence.terms[part], Term::Hole(hole) if usize::from(hole) + 1 < holes),
+            &mut |part| matches!(constraints.terms[part], Term::Hole(hole) if usize::from(hole) + 1 < holes),
         )
     })
 }
 
-fn substitute(form: &Form, by: &FxHashMap<TermId, TermId>, evidence: &mut Evidence) -> Form {
-    evidence.map_addresses(form, |terms, term| terms.replace(term, by))
+fn substitute(form: &Form, by: &FxHashMap<TermId, TermId>, constraints: &mut Constraints) -> Form {
+    constraints.map_addresses(form, |terms, term| terms.replace(term, by))
 }

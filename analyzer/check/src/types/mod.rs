@@ -22,7 +22,7 @@ use self::{
     solved::Solved,
 };
 use crate::{
-    evidence::{Evidence, TermId, Visit, Visits},
+    constraints::{Constraints, TermId, Visit, Visits},
     solve::Solution,
 };
 
@@ -41,7 +41,7 @@ pub enum Detail {
 
 struct Typer<'a, 's> {
     program: &'a Program<'s>,
-    evidence: &'a mut Evidence,
+    constraints: &'a mut Constraints,
     solution: &'a mut Solution,
     /// For each fixed address, the constant that holds it.
     constants: FxHashMap<TermId, TermId>,
@@ -59,11 +59,11 @@ struct Sighting<'v> {
 
 pub fn typing(
     program: &Program,
-    evidence: &mut Evidence,
+    constraints: &mut Constraints,
     solution: &mut Solution,
     detail: &Detail,
 ) -> Typing {
-    let Some(visits): Option<Visits> = evidence.visits.take() else { return Typing::default() };
+    let Some(visits): Option<Visits> = constraints.visits.take() else { return Typing::default() };
     let is_wanted: Vec<_> = (program.sources.files.iter())
         .map(|file| match detail {
             Detail::TypesIn(paths) => paths.contains(&file.path),
@@ -73,14 +73,14 @@ pub fn typing(
         .collect();
     let is_wanted = |file: FileId| is_wanted[file.0 as usize];
 
-    let mut unchecked: Vec<_> = solution.unchecked(evidence).filter(|it| is_wanted(it.0)).collect();
+    let mut unchecked: Vec<_> = solution.unchecked(constraints).filter(|it| is_wanted(it.0)).collect();
     unchecked.sort();
     let functions: Vec<_> = (program.function_ids())
         .filter_map(|id| Some((id, visits.get(&id)?, places::in_function(program, id, &is_wanted)?)))
         .collect();
 
-    let constants = solved::named_addresses(program, &mut evidence.terms);
-    let mut typer = Typer { program, evidence, solution, constants };
+    let constants = solved::named_addresses(program, &mut constraints.terms);
+    let mut typer = Typer { program, constraints, solution, constants };
     let mut names: BTreeMap<_, _> = places::declarations(program)
         .filter(|name| is_wanted(name.file))
         .map(|name| (name.key(), (name, Vec::new())))

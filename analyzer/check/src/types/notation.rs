@@ -3,7 +3,7 @@
 use sctype_units::{Exponent, Form, Meaning, Symbol};
 
 use super::{Typer, solved::Solved};
-use crate::{evidence::*, explain::Explainer};
+use crate::{constraints::*, explain::Explainer};
 
 impl<'s> Typer<'_, 's> {
     pub(super) fn notation(&mut self, ty: &Solved, meaning: Option<Meaning>) -> String {
@@ -24,7 +24,7 @@ impl<'s> Typer<'_, 's> {
 
     /// The scale that a unit has when it is counted in its tokens' smallest units.
     fn own_decimals(&mut self, unit: &Form) -> Form {
-        let symbols = &mut self.evidence.symbols;
+        let symbols = &mut self.constraints.symbols;
         unit.rename(|symbol| match symbols.as_atom(symbol)? {
             Atom::Token(term) => Some(symbols.atom(Atom::Decimals(term))),
             _ => None,
@@ -72,13 +72,13 @@ impl<'s> Typer<'_, 's> {
     }
 
     pub(super) fn unit_name(&self, symbol: Symbol) -> String {
-        match self.evidence.symbols.as_atom(symbol) {
+        match self.constraints.symbols.as_atom(symbol) {
             Some(Atom::Seconds) => "seconds".to_owned(),
             Some(Atom::Blocks) => "blocks".to_owned(),
             Some(Atom::Token(Terms::NATIVE)) => "native".to_owned(),
             Some(Atom::Token(term)) => self.explainer().address(term),
             Some(Atom::Shares(term)) => format!("shares({})", self.explainer().address(term)),
-            Some(Atom::Currency(term)) => match self.evidence.terms[term] {
+            Some(Atom::Currency(term)) => match self.constraints.terms[term] {
                 Term::Field(_, feeds) => format!("{feeds}_currency"),
                 Term::Named(name) => name.to_string(),
                 _ => "currency".to_owned(),
@@ -88,7 +88,7 @@ impl<'s> Typer<'_, 's> {
     }
 
     pub(super) fn explainer(&self) -> Explainer<'_, 's> {
-        Explainer { program: self.program, evidence: self.evidence }
+        Explainer { program: self.program, constraints: self.constraints }
     }
 }
 

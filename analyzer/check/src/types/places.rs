@@ -20,7 +20,7 @@ pub struct Name {
 /// A value that tells the type of a name.
 #[derive(Clone)]
 pub struct Source {
-    /// An index into [`crate::evidence::Visit::values`].
+    /// An index into [`crate::constraints::Visit::values`].
     pub value: usize,
     /// The code that gives the value.
     pub origin: Span,

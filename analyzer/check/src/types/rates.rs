@@ -6,7 +6,7 @@ use sctype_findings::Rate;
 use sctype_units::{Exponent, Symbol};
 
 use super::{Sighting, Typer};
-use crate::evidence::*;
+use crate::constraints::*;
 
 #[derive(Default)]
 pub struct Units {
@@ -37,8 +37,8 @@ impl Units {
 impl Typer<'_, '_> {
     /// Two contracts may each have an `asset`, and a parameter is another token at each call.
     fn project_wide_name(&self, symbol: Symbol) -> String {
-        let (name, terms) = (self.unit_name(symbol), &self.evidence.terms);
-        let Some(Atom::Token(token)) = self.evidence.symbols.as_atom(symbol) else { return name };
+        let (name, terms) = (self.unit_name(symbol), &self.constraints.terms);
+        let Some(Atom::Token(token)) = self.constraints.symbols.as_atom(symbol) else { return name };
         let path = std::iter::successors(Some(token), |&term| match terms[term] {
             Term::Field(owner, _) | Term::Element(owner, _) => Some(owner),
             _ => None,

@@ -1,4 +1,4 @@
-//! The equations behind a type, in the order that leads from the value to the evidence.
+//! The constraints behind a type, in the order that leads from the value to the evidence.
 
 use rustc_hash::FxHashSet;
 use sctype_findings::{Label, Place};
@@ -6,7 +6,7 @@ use sctype_syntax::ast::BinaryOp;
 use sctype_units::Form;
 
 use super::{Sighting, Typer};
-use crate::{evidence::*, solve::View};
+use crate::{constraints::*, solve::View};
 
 impl Typer<'_, '_> {
     pub(super) fn reasons(&mut self, sighting: &Sighting) -> Vec<Label> {
@@ -23,15 +23,15 @@ impl Typer<'_, '_> {
         ];
         let mut steps: Vec<_> = views.into_iter().flatten().flat_map(|view| self.steps(view, form)).collect();
         let mut told = FxHashSet::default();
-        steps.retain(|&(equation, is_template)| {
-            told.insert((self.evidence.equation(equation).site, is_template))
+        steps.retain(|&(constraint, is_template)| {
+            told.insert((self.constraints.get(constraint).site, is_template))
         });
 
         let labels = steps
             .into_iter()
-            .filter_map(|(equation, is_template)| self.step(equation, is_template, sighting));
+            .filter_map(|(constraint, is_template)| self.step(constraint, is_template, sighting));
         let mut labels: Vec<_> = labels.collect();
-        // Copying a value, or adding to it, passes its type on without an equation.
+        // Copying a value, or adding to it, passes its type on without a constraint.
         let place = Place::Source(self.program[sighting.function].home.file, source.origin);
         if labels.is_empty() {
             labels.push(Label { place, message: "the type follows from this code alone".to_owned() });
@@ -47,8 +47,8 @@ impl Typer<'_, '_> {
     /// Depth first, so that each step shares a value with an earlier one.
     fn steps(&mut self, view: View, form: &Form) -> Vec<(u32, bool)> {
         let system = self.solution.system(view);
-        let leftover = system.explained(form);
-        let rows = system.solver.explain(&leftover);
+        let residual = system.explained(form);
+        let rows = system.solver.explain(&residual);
         let mut waiting: Vec<_> = rows.into_iter().map(|(row, _)| &system.rows[row as usize]).collect();
         let (mut open, mut steps) = (Vec::from_iter(system.project(form).symbols()), Vec::new());
         while let Some(symbol) = open.pop() {
@@ -56,15 +56,15 @@ impl Typer<'_, '_> {
             if let Some(next) = waiting.iter().position(|row| mentions(&row.form)) {
                 let row = waiting.remove(next);
                 open.extend([symbol].into_iter().chain(row.form.symbols()));
-                steps.push((row.equation, row.group.is_none()));
+                steps.push((row.constraint, row.group.is_none()));
             }
         }
         steps
     }
 
-    fn step(&mut self, equation: u32, is_template: bool, sighting: &Sighting) -> Option<Label> {
-        let Equation { right, site, trust, .. } = self.evidence.equation(equation).clone();
-        let site = self.evidence.sites[site];
+    fn step(&mut self, constraint: u32, is_template: bool, sighting: &Sighting) -> Option<Label> {
+        let Constraint { right, site, basis, .. } = self.constraints.get(constraint).clone();
+        let site = self.constraints.sites[site];
         let ty = self.solve(&right).filter(|ty| ty.knowledge() > 0).map(|ty| {
             let ty = self.localize(&ty, sighting);
             format!(": {}", self.notation(&ty, None))
@@ -72,7 +72,7 @@ impl Typer<'_, '_> {
         if let SiteKind::Annotation { id, .. } = site.kind
             && !is_template
         {
-            let place = self.evidence.annotation_places[id.index as usize].clone();
+            let place = self.constraints.annotation_places[id.index as usize].clone();
             return Some(Label { place, message: format!("declared here{}", ty.unwrap_or_default()) });
         }
         let [a, b] = site.operands.map(|span| self.explainer().text(site.file, span.unwrap_or(site.span)));
@@ -80,8 +80,8 @@ impl Typer<'_, '_> {
             _ if is_template => {
                 "each entry of this storage has its type by one rule, which is seen here".to_owned()
             }
-            _ if trust == Trust::Declared => format!("`{b}` is declared"),
-            _ if trust == Trust::Default => format!("for want of other evidence, `{b}` sets the type"),
+            _ if basis == Basis::Declared => format!("`{b}` is declared"),
+            _ if basis == Basis::Default => format!("for want of other constraints, `{b}` sets the type"),
             SiteKind::Operator(BinaryOp::Add) => format!("`{b}` is added to `{a}`"),
             SiteKind::Operator(BinaryOp::Sub) => format!("`{b}` is subtracted from `{a}`"),
             SiteKind::Operator(_) => format!("`{a}` is compared with `{b}`"),

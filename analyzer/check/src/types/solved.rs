@@ -5,7 +5,7 @@ use sctype_ir::Program;
 use sctype_units::Form;
 
 use super::{Sighting, Typer};
-use crate::{evidence::*, solve::View};
+use crate::{constraints::*, solve::View};
 
 /// Each facet is absent unless it is known in full.
 #[derive(Clone, PartialEq, Eq)]
@@ -45,7 +45,8 @@ impl Typer<'_, '_> {
         let scale =
             self.known(View::Decimals, form).or_else(|| self.known(View::Scale, form).filter(is_constant));
         let mut by_name = |form: Form| {
-            self.evidence.map_addresses(&form, |_, term| self.constants.get(&term).copied().unwrap_or(term))
+            self.constraints
+                .map_addresses(&form, |_, term| self.constants.get(&term).copied().unwrap_or(term))
         };
         Some(Solved { unit: unit.map(|tokens| by_name(&tokens + &time)), scale: scale.map(by_name) })
     }
@@ -55,7 +56,7 @@ impl Typer<'_, '_> {
     }
 
     fn is_exact(&self, form: &Form) -> bool {
-        let atom = |symbol| self.evidence.symbols.as_atom(symbol);
+        let atom = |symbol| self.constraints.symbols.as_atom(symbol);
         !form.overflowed()
             && form
                 .symbols()
@@ -65,11 +66,11 @@ impl Typer<'_, '_> {
     /// The type in the names that are in scope where it is shown: a helper's `token`, not its caller's.
     pub(super) fn localize(&mut self, ty: &Solved, sighting: &Sighting) -> Solved {
         let atoms = ty.unit.iter().chain(&ty.scale).flat_map(Form::symbols);
-        if atoms.filter_map(|symbol| self.evidence.symbols.as_atom(symbol)?.address()).next().is_none() {
+        if atoms.filter_map(|symbol| self.constraints.symbols.as_atom(symbol)?.address()).next().is_none() {
             return ty.clone();
         }
         let Sighting { visit, source, addresses, function, .. } = *sighting;
-        let (terms, identity) = (&mut self.evidence.terms, &mut self.solution.identity);
+        let (terms, identity) = (&mut self.constraints.terms, &mut self.solution.identity);
         let mut names = FxHashMap::from_iter([(visit.this, terms.add(Term::Named("this".into())))]);
         for &(value, name) in source.keys.as_ref().unwrap_or(addresses) {
             let term = identity.canonical(terms, visit.values[value.0 as usize].term);
@@ -84,7 +85,7 @@ impl Typer<'_, '_> {
             }
         }
         let mut rename =
-            |form: &Form| self.evidence.map_addresses(form, |terms, term| terms.replace(term, &names));
+            |form: &Form| self.constraints.map_addresses(form, |terms, term| terms.replace(term, &names));
         Solved { unit: ty.unit.as_ref().map(&mut rename), scale: ty.scale.as_ref().map(rename) }
     }
 }

@@ -5,7 +5,7 @@ use sctype_syntax::{FileId, ast::Span};
 use sctype_units::{Form, Symbol};
 
 use super::{Sighting, Typer};
-use crate::{evidence::SiteKind, solve::View};
+use crate::{constraints::SiteKind, solve::View};
 
 /// For each variable that a view leaves free, the operations whose operands depend on it.
 pub struct Waiting(FxHashMap<(bool, Symbol), Vec<usize>>);
@@ -13,13 +13,13 @@ pub struct Waiting(FxHashMap<(bool, Symbol), Vec<usize>>);
 impl Typer<'_, '_> {
     pub(super) fn waiting(&mut self, unchecked: &[(FileId, Span)]) -> Waiting {
         let mut waiting = FxHashMap::<_, Vec<_>>::default();
-        for index in 0..self.evidence.equations.len() {
-            let equation = &self.evidence.equations[index];
-            let site = &self.evidence.sites[equation.site];
+        for index in 0..self.constraints.list.len() {
+            let constraint = &self.constraints.list[index];
+            let site = &self.constraints.sites[constraint.site];
             if let (SiteKind::Operator(_), Ok(operation)) =
                 (site.kind, unchecked.binary_search(&(site.file, site.span)))
             {
-                let unknowns = self.unknowns(&equation.left.clone());
+                let unknowns = self.unknowns(&constraint.left.clone());
                 unknowns.into_iter().for_each(|unknown| waiting.entry(unknown).or_default().push(operation));
             }
         }

@@ -9,7 +9,7 @@ use sctype_syntax::ast::BinaryOp;
 
 use super::number::{Power, product, to_word};
 use crate::{
-    evidence::*,
+    constraints::*,
     explain::{
         case::Case,
         scale::Choice,
@@ -137,7 +137,7 @@ impl Trial<'_, '_> {
             _ => self.scene.is_variable(id) || !seen.is_renamed,
         };
         let is_fixed =
-            seen.decimals_of.is_some() || self.case.evidence.terms.as_constant(seen.term).is_some();
+            seen.decimals_of.is_some() || self.case.constraints.terms.as_constant(seen.term).is_some();
         is_shown
             && !seen.name.is_empty()
             && self.case.explainer.program.is_numeric(ty)
@@ -146,14 +146,14 @@ impl Trial<'_, '_> {
 
     /// `10 ** digits`, whose value is its scale.
     fn is_power(&self, id: ValueId) -> bool {
-        let terms = &self.case.evidence.terms;
+        let terms = &self.case.constraints.terms;
         matches!(terms[self.scene.seen(id).term], Term::Binary(BinaryOp::Pow, base, _) if terms.as_small_integer(base) == Some(10))
     }
 
     /// Values for an input, the most natural first. `earlier` inputs came before it.
     fn candidates(&self, id: ValueId, earlier: usize) -> Option<Vec<Word>> {
         let (case, seen) = (self.case, self.scene.seen(id));
-        if let Some(constant) = case.evidence.terms.as_constant(seen.term) {
+        if let Some(constant) = case.constraints.terms.as_constant(seen.term) {
             // A value that was never reached has the term of zero.
             return to_word(&constant.value).filter(|word| !word.is_zero()).map(|word| vec![word]);
         }
@@ -234,7 +234,7 @@ impl Inputs for Trial<'_, '_> {
 
     fn is_given(&self, id: ValueId) -> bool {
         let is_named = matches!(self.scene.flow.definition(id), Definition::Op(Op::Bind(..) | Op::Load(_)));
-        let is_constant = self.case.evidence.terms.as_constant(self.scene.seen(id).term).is_some();
+        let is_constant = self.case.constraints.terms.as_constant(self.scene.seen(id).term).is_some();
         let is_operand = self.operands.iter().any(|operand| operand.value == id);
         match self.reach {
             _ if is_constant => false,

@@ -16,7 +16,7 @@ use super::{
     scale::Choice,
     statement::{listed, shortened},
 };
-use crate::evidence::*;
+use crate::constraints::*;
 
 /// Two numbers that are nearer than this are compared at a glance.
 const MAX_CLOSE_DIGITS: usize = 3;

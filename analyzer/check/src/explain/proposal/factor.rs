@@ -7,7 +7,7 @@ use sctype_syntax::ast::{BinaryOp, Mutability};
 
 use super::text;
 use crate::{
-    evidence::*,
+    constraints::*,
     explain::{
         case::Case,
         formula::{Factor, all_factors, factors, formula},
@@ -39,9 +39,10 @@ impl Case<'_, '_> {
     /// Another power in place of one that the formula already has, or none.
     fn changed(&self, flow: &Flow, factor: Factor, by: &Scale) -> Option<Repair> {
         let seen = self.scene?.seen(factor.operand.value);
-        let old = match (self.evidence.terms.as_constant(seen.term), flow.definition(factor.operand.value)) {
+        let old = match (self.constraints.terms.as_constant(seen.term), flow.definition(factor.operand.value))
+        {
             (Some(constant), _) => {
-                Scale { ten: crate::eval::power_of_ten(constant)?.into(), ..Scale::default() }
+                Scale { ten: crate::collect::power_of_ten(constant)?.into(), ..Scale::default() }
             }
             (None, Definition::Op(Op::Binary(BinaryOp::Pow, ..))) => {
                 Some(self.scale_of(&seen.ty)).filter(Scale::is_certain)?
@@ -167,7 +168,7 @@ impl Case<'_, '_> {
             return Some(seen.name.clone());
         }
         let (name, ty) =
-            match (scene.address(address).filter(|&id| is_usable(id)), self.evidence.terms[address]) {
+            match (scene.address(address).filter(|&id| is_usable(id)), self.constraints.terms[address]) {
                 (Some(id), _) => (scene.seen(id).name.clone(), scene.flow.body.ty(id)),
                 (None, Term::Field(_, name)) if self.is_familiar(address) => {
                     (name.to_string(), &program[program.variable_named(function.home.contract?, name)?].ty)

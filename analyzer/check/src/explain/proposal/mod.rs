@@ -9,7 +9,7 @@ use sctype_slice::Flow;
 use sctype_syntax::ast::{BinaryOp, Span};
 
 use super::{Explainer, case::Case, statement::shortened};
-use crate::{evidence::*, solve::View};
+use crate::{constraints::*, solve::View};
 
 impl Case<'_, '_> {
     pub(super) fn proposals(&self) -> Vec<Repair> {
@@ -48,7 +48,7 @@ impl Case<'_, '_> {
 impl Explainer<'_, '_> {
     /// A count of digits that is used as a factor stands for ten to that power.
     pub(super) fn power_for_digits(&self, fault: &Fault) -> Option<Repair> {
-        let site = &self.evidence.sites[fault.site];
+        let site = &self.constraints.sites[fault.site];
         let side = fault.labels.iter().position(|label| !label.is_empty())?;
         let (span, other) = (site.operands[side]?, site.operands[1 - side]?);
         let text = &self.program.sources.file(site.file).text;

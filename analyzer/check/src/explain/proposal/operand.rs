@@ -7,7 +7,7 @@ use sctype_units::Exponent;
 
 use super::text;
 use crate::{
-    evidence::*,
+    constraints::*,
     explain::{
         case::{Case, Counted},
         scene::Solved,
@@ -74,7 +74,7 @@ impl Case<'_, '_> {
         let (scene, program, operand) = (self.scene?, self.explainer.program, self.operand(1)?);
         let exchange = self.exchange().filter(|exchange| exchange.power == 1)?;
         let is_share = |counted| match counted {
-            Counted::In(Atom::Token(address)) => matches!(self.evidence.terms[address], Term::Instance(_)),
+            Counted::In(Atom::Token(address)) => matches!(self.constraints.terms[address], Term::Instance(_)),
             _ => counted == Counted::Shares,
         };
         let name = match (is_share(exchange.given), is_share(exchange.needed)) {

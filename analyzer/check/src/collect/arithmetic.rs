@@ -1,0 +1,312 @@
+//! The typing rules of the operators.
+
+use sctype_ir::Constant;
+use sctype_syntax::ast::BinaryOp;
+use sctype_units::Exponent;
+
+use super::*;
+
+/// An addition or subtraction that has been evaluated.
+#[derive(Clone)]
+pub struct Sum {
+    pub site: SiteId,
+    constraint: Option<usize>,
+    operands: [Value; 2],
+}
+
+impl Collector<'_, '_> {
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Use, right: Use, span: Span) -> Value {
+        use BinaryOp::*;
+        let (a, b) = (left.value.term, right.value.term);
+        if op == BitXor && self.misuses_caret([&left, &right], span) {
+            let term = self.out.terms.fresh();
+            return self.unknown_number(term);
+        }
+        if let (Some(a), Some(b)) = (self.out.terms.as_constant(a), self.out.terms.as_constant(b))
+            && let Some(folded) = a.apply(op, b)
+        {
+            let value = self.literal(&folded);
+            return literal::of_scales(op, [&left.value, &right.value], value);
+        }
+        let meaning = self.combine_meanings(op, &left, &right, span);
+        let value = match op {
+            Add | Sub => self.sum(op, left, right, span),
+            Mul | Div => self.product(op, left, right, span),
+            Lt | Le | Gt | Ge | Eq | Ne => {
+                let (left, right) = (self.as_threshold(left), self.as_threshold(right));
+                let constraint = self.agree(op, &left, &right, span);
+                if matches!(op, Le | Lt | Gt) {
+                    self.hint_limit(&left.value, b, span);
+                }
+                if b == Terms::ZERO {
+                    self.drop_test_of_both(&left);
+                }
+                self.entry.comparisons.extend(constraint.map(|constraint| ((a, b), constraint)));
+                return Value::plain(self.comparison(op, a, b));
+            }
+            Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
+            Pow => {
+                self.allow_digits_in(right.span);
+                self.power(left.value, right.value)
+            }
+            Shl | Shr => self.shift(op, left.value, right, span),
+            BitAnd | BitOr | BitXor | And | Or => {
+                let term = self.term(Term::Binary(op, a, b));
+                self.unknown_number(term)
+            }
+        };
+        Value { meaning, ..value }
+    }
+
+    /// `a + b > 0` only asks whether there is any of either.
+    fn drop_test_of_both(&mut self, tested: &Use) {
+        let Some(&Sum { site, constraint: Some(constraint), .. }) = self.entry.sums.get(&tested.value.term)
+        else {
+            return;
+        };
+        let Site { kind, span, .. } = self.out.sites[site];
+        if kind == SiteKind::Operator(BinaryOp::Add) && tested.span.contains(span) {
+            self.out.list[constraint].facets = Facets::Neither;
+        }
+    }
+
+    /// In a comparison, `x / 1e9` is as likely a small part of `x` as `x` at another scale.
+    fn as_threshold(&mut self, mut operand: Use) -> Use {
+        if let Term::Binary(BinaryOp::Div, dividend, divisor) = self.out.terms[operand.value.term]
+            && let Some(digits @ 5..=9) = self.out.terms.as_constant(divisor).and_then(literal::power_of_ten)
+            && operand.value.is_typed
+            && !self.multiplies_variables(dividend)
+        {
+            operand.value.form = &operand.value.form + &self.doubt(divisor, (0, digits), false);
+        }
+        operand
+    }
+
+    pub(super) fn negate(&mut self, value: Value) -> Value {
+        match self.out.terms.as_constant(value.term).map(Constant::negated) {
+            Some(negated) => self.literal(&negated),
+            None => Value { term: self.term(Term::Binary(BinaryOp::Sub, Terms::ZERO, value.term)), ..value },
+        }
+    }
+
+    /// Requires two operands to have one type, and returns the constraint if there is one.
+    pub(super) fn agree(&mut self, op: BinaryOp, left: &Use, right: &Use, span: Span) -> Option<usize> {
+        let site =
+            |this: &mut Self| this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
+        let is_packed = |value: &Value| matches!(self.out.terms[value.term], Term::Binary(BinaryOp::Shl, ..));
+        match (&left.value, &right.value) {
+            (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
+            (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
+            (a, b) if a.is_typed && b.is_typed => {
+                let site = site(self);
+                self.out.operations.insert((self.frame.file, span));
+                self.equate(&a.form, &b.form, site);
+                Some(self.out.list.len() - 1)
+            }
+            (a, b) => {
+                if op == BinaryOp::Sub {
+                    self.note_complement(a, b, span);
+                }
+                if let Some(facets) = self.literal_constraint(op, a, b) {
+                    let site = site(self);
+                    let constraint = self.equate(&a.form, &b.form, site);
+                    constraint.facets = facets;
+                    constraint.basis = if facets == Facets::Scale { Basis::Complement } else { Basis::Code };
+                    return Some(self.out.list.len() - 1);
+                }
+                None
+            }
+        }
+    }
+
+    /// `x * y + (x + y)` allows for an error of one in each factor.
+    fn is_rounding_allowance(&self, product: TermId, allowance: TermId) -> bool {
+        let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[product] else { return false };
+        let sum =
+            if let Term::Choice(_, sum, Terms::ZERO) = self.out.terms[allowance] { sum } else { allowance };
+        let addends = std::iter::successors(Some((sum, sum)), |&(rest, _)| match self.out.terms[rest] {
+            Term::Binary(BinaryOp::Add, rest, last) => Some((rest, last)),
+            _ => None,
+        });
+        [x, y]
+            .iter()
+            .all(|factor| addends.clone().take(8).any(|(rest, last)| rest == *factor || last == *factor))
+            && x != y
+    }
+
+    /// A literal takes its partner's type, except that `7 days` is a time and that `1e18 - rate`
+    /// gives the scale of a rate.
+    fn literal_constraint(&self, op: BinaryOp, a: &Value, b: &Value) -> Option<Facets> {
+        let (literal, partner) = if a.is_typed { (b, a) } else { (a, b) };
+        let constant = self.out.terms.as_constant(literal.term).filter(|_| partner.is_typed)?;
+        match literal.form.terms() {
+            [(Symbols::SECONDS, Exponent::ONE)] if constant.seconds == 1 => Some(Facets::Unit),
+            [(Symbols::TEN | Symbols::TWO, exponent)] if !self.is_limit(literal.term) => {
+                let least = if op == BinaryOp::Sub && !a.is_typed { 2.0 } else { 4.0 };
+                (matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= least)
+                    .then_some(Facets::Scale)
+            }
+            _ => None,
+        }
+    }
+
+    fn sum(&mut self, op: BinaryOp, left: Use, right: Use, span: Span) -> Value {
+        if self.out.terms.is_zero(right.value.term) {
+            return left.value;
+        }
+        let constraint = self.agree(op, &left, &right, span);
+        let term = self.term(Term::Binary(op, left.value.term, right.value.term));
+        if self.out.terms.is_zero(left.value.term) && op == BinaryOp::Add {
+            return right.value;
+        }
+        let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
+        self.find_repeated_addend(op, &left, &right, site);
+        if let (Some(constraint), Term::Field(index, _)) = (constraint, self.out.terms[left.value.term])
+            && right.value.is_typed
+            && self.entry.loops.contains(&index)
+        {
+            self.out.accumulators.push(Accumulator { constraint, index });
+        }
+        let operands = [left.value, right.value];
+        let result = match &operands {
+            [a, b] if a.is_typed && b.is_typed && constraint.is_none() => self.unknown_number(term),
+            [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => {
+                a.clone()
+            }
+            [_, b] => b.clone(),
+        };
+        self.entry.sums.insert(term, Sum { site, constraint, operands });
+        Value { term, ..result }
+    }
+
+    fn product(&mut self, op: BinaryOp, mut left: Use, right: Use, span: Span) -> Value {
+        let (a, b) = (left.value.term, right.value.term);
+        if self.out.terms.is_zero(a) || self.out.terms.is_zero(b) {
+            return Value::plain(Terms::ZERO);
+        }
+        let term = self.term(Term::Binary(op, a, b));
+        if self.misuses_digits(op, [&left, &right], span) {
+            return self.unknown_number(term);
+        }
+        if (self.is_limit(a) && op == BinaryOp::Div) || self.is_unlimited(a) || self.is_unlimited(b) {
+            return Value { is_typed: false, ..self.unknown_number(term) };
+        }
+        if op == BinaryOp::Div {
+            self.drop_rounding_term(&mut left.value, b);
+            self.entry.proportions.insert(b);
+            if let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[a] {
+                self.entry.proportions.extend([x, y]);
+                self.note_fraction([x, y], b, span);
+            }
+            // `if (x > d) y = x / d` asks whether the quotient rounds to zero.
+            if let Some(&constraint) = self.entry.comparisons.get(&(a, b)) {
+                self.out.list[constraint].facets = Facets::Neither;
+            }
+        }
+        let (left, right) = (left.value, right.value);
+        for operand in [&left, &right].into_iter().filter(|operand| operand.is_typed) {
+            self.entry.factors.insert(operand.term, operand.form.clone());
+            if op == BinaryOp::Div {
+                self.out.factors.insert(operand.form.clone());
+            }
+        }
+        let mut form = match op {
+            BinaryOp::Mul => &self.as_multiplier(&left) + &self.as_multiplier(&right),
+            _ if self.multiplies_variables(a) => &left.form - &self.as_divisor(&right, true),
+            _ if !left.is_typed && left.role != literal::Role::Scale => {
+                &self.as_multiplier(&left) - &self.as_divisor(&right, false)
+            }
+            _ => &(&left.form - &self.as_divisor(&right, false)) + &self.fraction_of_literals(a, b),
+        };
+        let is_typed = left.is_typed || right.is_typed;
+        if !is_typed
+            && op == BinaryOp::Mul
+            && (self.is_computed_power(&left) || self.is_computed_power(&right))
+        {
+            // `1000 * 10 ** decimals` is a thousand whole tokens.
+            form = &form + &self.doubt(term, (0, 0), true);
+        }
+        Value { term, form, is_typed, ..Value::default() }
+    }
+
+    /// In `x * rate / 10000`, the divisor is the scale of the rate and not a coefficient.
+    fn multiplies_variables(&self, term: TermId) -> bool {
+        let Term::Binary(BinaryOp::Mul, a, b) = self.out.terms[term] else { return false };
+        [a, b].iter().all(|factor| self.entry.factors.contains_key(factor))
+    }
+
+    /// `x * 1e16 / 1e18` may rescale `x` or take one percent of it.
+    fn fraction_of_literals(&mut self, product: TermId, divisor: TermId) -> Form {
+        let digits = |term| self.out.terms.as_constant(term).and_then(literal::power_of_ten);
+        let Term::Binary(BinaryOp::Mul, a, b) = self.out.terms[product] else { return Form::default() };
+        match (digits(a).or(digits(b)), digits(divisor)) {
+            (Some(above), Some(below)) if above < below => self.doubt(divisor, (0, below - above), false),
+            _ => Form::default(),
+        }
+    }
+
+    /// In `(x + d - 1) / d` and `(x + d / 2) / d`, what is added to `x` only rounds.
+    fn drop_rounding_term(&mut self, dividend: &mut Value, divisor: TermId) {
+        let terms = &self.out.terms;
+        let without_constant = |term| match terms[term] {
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Div | BinaryOp::Shr, inner, by)
+                if terms.as_small_integer(by).is_some_and(|by| by <= 2) =>
+            {
+                inner
+            }
+            _ => term,
+        };
+        let sums = [dividend.term, without_constant(dividend.term)];
+        let Some(sum) =
+            sums.iter().filter_map(|term| self.entry.sums.get(term)).find(|sum| sum.constraint.is_some())
+        else {
+            return;
+        };
+        let rounds = |operand: &Value| operand.term == divisor || without_constant(operand.term) == divisor;
+        // `(x * y + y) / d` is `(x + 1) * y / d`.
+        let steps = |position: usize| matches!(terms[sum.operands[1 - position].term], Term::Binary(BinaryOp::Mul, x, y) if [x, y].contains(&sum.operands[position].term) && terms.as_constant(divisor).is_none());
+        if let (Some(position), Some(constraint)) =
+            ((0..2).find(|&position| rounds(&sum.operands[position]) || steps(position)), sum.constraint)
+        {
+            dividend.form = sum.operands[1 - position].form.clone();
+            self.out.list[constraint].facets = Facets::Neither;
+        }
+    }
+
+    fn power(&mut self, base: Value, exponent: Value) -> Value {
+        /// Higher powers are compounding, whose scale is kept by other means.
+        const MAX_POWER: i32 = 8;
+        let term = self.term(Term::Binary(BinaryOp::Pow, base.term, exponent.term));
+        let form = match [base.term, exponent.term].map(|term| self.out.terms.as_small_integer(term)) {
+            [Some(10), _] => self.power_of_ten(exponent.term),
+            [Some(_), _] => self.unknown_form(term, Facets::Scale),
+            [_, Some(power @ ..=MAX_POWER)] => {
+                return Value { term, form: base.form.times(Exponent::whole(power)), ..base };
+            }
+            _ => return self.unknown_number(term),
+        };
+        Value { term, form, ..Value::default() }
+    }
+
+    fn shift(&mut self, op: BinaryOp, value: Value, count: Use, span: Span) -> Value {
+        /// A smaller shift is seldom a fixed-point scale.
+        const MIN_BITS: i32 = 40;
+        let term = self.term(Term::Binary(op, value.term, count.value.term));
+        if count.value.is_typed {
+            let site = self.site(SiteKind::ShiftCount, span, [None, Some(count.span)]);
+            self.equate(&Form::default(), &count.value.form, site).facets = Facets::Unit;
+        }
+        let multiplies = |term| matches!(self.out.terms[term], Term::Binary(BinaryOp::Mul, ..));
+        let is_product = multiplies(value.term)
+            || matches!(self.out.terms[value.term], Term::Choice(_, a, b) if multiplies(a) || multiplies(b));
+        let factor = match self.out.terms.as_small_integer(count.value.term) {
+            Some(..=3) => Form::default(),
+            Some(bits @ MIN_BITS..) if op == BinaryOp::Shl => Form::term(Symbols::TWO, Exponent::whole(bits)),
+            Some(bits @ MIN_BITS..) if is_product => Form::term(Symbols::TWO, Exponent::whole(-bits)),
+            None if op == BinaryOp::Shl || is_product => self.unknown_form(term, Facets::Scale),
+            // It may be packing or unpacking a word, or stand in for a length of time.
+            _ => return self.unknown_number(term),
+        };
+        Value { term, form: &value.form + &factor, ..value }
+    }
+}

@@ -1,0 +1,244 @@
+//! Chooses the entry functions: everything that can be called from outside on each deployed
+//! contract, then whatever those did not reach.
+
+use std::cmp::Reverse;
+
+use sctype_findings::{Label, Place};
+use sctype_ir::Type;
+use sctype_syntax::ast::{BinaryOp, FunctionKind, Name, Visibility};
+
+use super::{kernel::Kernel, trace::Tracer, *};
+use crate::failure;
+
+/// The functions still to be evaluated on their own.
+#[derive(Default)]
+pub struct Agenda {
+    pending: Vec<(Option<ContractId>, FunctionId)>,
+    queued: FxHashSet<(Option<ContractId>, FunctionId)>,
+    pub visited: FxHashSet<FunctionId>,
+}
+
+impl Agenda {
+    pub fn add(&mut self, contract: Option<ContractId>, function: FunctionId) {
+        if self.queued.insert((contract, function)) {
+            self.pending.push((contract, function));
+        }
+    }
+
+    pub fn visit(&mut self, function: FunctionId) {
+        self.visited.insert(function);
+    }
+}
+
+impl<'a, 's> Collector<'a, 's> {
+    pub(super) fn new(project: &'a Project<'a, 's>, keeps_visits: bool, tracer: Option<Tracer>) -> Self {
+        let Project { program, declarations, .. } = *project;
+        let mut collector = Collector {
+            program,
+            out: Constraints { visits: keeps_visits.then(Visits::default), ..Constraints::default() },
+            declared: declared::Index::new(program, declarations),
+            annotations: annotations::Annotations::new(declarations),
+            models: model::Models::new(declarations),
+            links: link::Links::new(&project.implementations, declarations),
+            kernels: FxHashMap::default(),
+            wrappers: FxHashMap::default(),
+            pairs: FxHashMap::default(),
+            twins: FxHashMap::default(),
+            pair_files: Default::default(),
+            name_readings: FxHashMap::default(),
+            hinted: FxHashSet::default(),
+            twin_fields: FxHashMap::default(),
+            digit_terms: FxHashSet::default(),
+            roles: FxHashMap::default(),
+            literals: FxHashMap::default(),
+            origins: FxHashMap::default(),
+            digit_families: FxHashSet::default(),
+            summaries: FxHashMap::default(),
+            address_keys: FxHashSet::default(),
+            spent: FxHashMap::default(),
+            heights: &project.heights,
+            agenda: Agenda::default(),
+            tracer,
+            entry: Entry::default(),
+            frame: Frame::new(&project.no_body, FileId(0), None, Context::default()),
+        };
+        program.failed.iter().for_each(|&id| collector.skip(program[id].home.file, Some(id)));
+        collector.declare_named_tokens();
+        collector.declare_units();
+        collector
+    }
+
+    pub(super) fn run(&mut self, part: &Part) {
+        part.deployed.iter().for_each(|&contract| self.deployed(contract));
+        // A long chain of calls is entered at its top, or each link would evaluate those below it again.
+        let mut rest = part.rest.clone();
+        rest.sort_by_key(|&id| Reverse(self.heights.of(id).max(enter::MAX_DEPTH)));
+        for function in rest {
+            if !self.agenda.visited.contains(&function) {
+                self.agenda.add(self.program[function].home.contract, function);
+                self.run_agenda();
+            }
+        }
+    }
+
+    fn deployed(&mut self, contract: ContractId) {
+        let program = self.program;
+        let mut entries = Vec::new();
+        for base in Vec::from_iter(program.linearisation(contract)).into_iter().rev() {
+            self.guarded(Some(contract), &program[base].initializer, program[base].file, None);
+            for &id in &program[base].functions {
+                let ast = program[id].ast;
+                let is_constructor = ast.kind == FunctionKind::Constructor;
+                let is_public = ast.kind != FunctionKind::Modifier && ast.visibility >= Visibility::Public;
+                if is_constructor || (is_public && program.dispatch(contract, id, None) == id) {
+                    entries.push((!is_constructor, !ast.name.contains("init"), ast.name, id));
+                }
+            }
+        }
+        self.keep_getter_promises(contract);
+        self.assume_inherited_conversion(contract);
+        entries.sort_by_key(|entry| (entry.0, entry.1, entry.2));
+        entries.into_iter().for_each(|entry| self.agenda.add(Some(contract), entry.3));
+        self.run_agenda();
+    }
+
+    fn run_agenda(&mut self) {
+        while !self.agenda.pending.is_empty() {
+            for (contract, id) in std::mem::take(&mut self.agenda.pending) {
+                let function = &self.program[id];
+                self.agenda.visit(id);
+                if let Some(body) = &function.body {
+                    self.guarded(contract, body, function.home.file, Some(id));
+                } else {
+                    self.compare_promises(id);
+                }
+            }
+        }
+    }
+
+    /// An internal failure costs this entry alone.
+    fn guarded(
+        &mut self,
+        contract: Option<ContractId>,
+        body: &'a Body,
+        file: FileId,
+        function: Option<FunctionId>,
+    ) {
+        if self.tracer.as_ref().is_some_and(|tracer| tracer.is_done_after(self.entry.number)) {
+            return;
+        }
+        let first = self.out.list.len();
+        if failure::attempt(|| self.run_entry(contract, body, file, function)).is_none() {
+            self.forget_since(first);
+            self.skip(file, function);
+        }
+    }
+
+    fn skip(&mut self, file: FileId, function: Option<FunctionId>) {
+        let span = function.map_or_else(Span::default, |id| self.program[id].ast.span);
+        self.out
+            .skipped
+            .push(Label { place: Place::Source(file, span), message: "internal error".to_owned() });
+    }
+
+    fn run_entry(
+        &mut self,
+        contract: Option<ContractId>,
+        body: &'a Body,
+        file: FileId,
+        function: Option<FunctionId>,
+    ) {
+        let first = self.out.list.len();
+        self.entry = Entry {
+            number: self.entry.number + 1,
+            contract,
+            stack: Vec::from_iter(function),
+            ..Entry::default()
+        };
+        let this = match contract {
+            Some(contract) => self.term(Term::Instance(contract)),
+            None => self.input("this".into()),
+        };
+        let context = Context { contract, this, sender: self.input("msg.sender".into()), external_depth: 0 };
+        self.frame = Frame::new(body, file, function, context);
+        let Some(id) = function else {
+            self.run_body();
+            return;
+        };
+        let faults = self.out.faults.len();
+        let function = &self.program[id];
+        for (index, (parameter, ty)) in function.ast.parameters.iter().zip(&function.parameters).enumerate() {
+            let term = self.input(parameter.name.unwrap_or_else(|| format!("argument {index}").into()));
+            self.frame.values[index] = match ty {
+                Type::Struct(layout) if parameter.is_storage => self.layout(*layout, term),
+                _ => self.unknown_of(ty, term),
+            };
+            self.note_digits(term, ty);
+        }
+        self.declare_parameters(id);
+        self.assume_promises(id);
+        self.pair_parameters(id);
+        let results = self.run_body();
+        failure::on_request(self.program, [id], "sctype_fails_to_check");
+        self.keep_promises(id, &results);
+        self.settle_meanings();
+        if contract.is_some() && self.is_reading(id) {
+            for (reading, result) in
+                self.readings(id, context).iter().zip(&results).filter(|pair| pair.1.value.is_typed)
+            {
+                let site = self.site(SiteKind::Definition(None), result.span, [None, Some(result.span)]);
+                self.equate(&reading.form, &result.value.form, site);
+            }
+        }
+        match self.kernel(id) {
+            Some(Kernel::Series) => self.keep_scales_since(first),
+            Some(_) => {
+                self.forget_since(first);
+                self.out.faults.truncate(faults);
+            }
+            None => {}
+        }
+        self.mark_first_deposits(first);
+    }
+
+    fn input(&mut self, name: Name) -> TermId {
+        self.term(Term::Input { entry: self.entry.number, name })
+    }
+
+    pub(super) fn forget_since(&mut self, first: usize) {
+        self.out.list.truncate(first);
+        let kept = self.out.accumulators.partition_point(|accumulator| accumulator.constraint < first);
+        self.out.accumulators.truncate(kept);
+    }
+
+    /// A test for zero on a total that is elsewhere in a proportion guards a first deposit. On any stored
+    /// number, it guards the writing of initial values.
+    fn mark_first_deposits(&mut self, first: usize) {
+        let mut known = FxHashMap::default();
+        for index in first..self.out.list.len() {
+            let guard = self.out.list[index].guard;
+            let is_store = self.out.sites[self.out.list[index].site].kind == SiteKind::Store;
+            self.out.list[index].is_first_deposit = *known.entry((guard, is_store)).or_insert_with(|| {
+                self.out
+                    .guards
+                    .tests(guard)
+                    .any(|test| test.is_branch && self.empties_pool(test.condition, test.holds, is_store))
+            });
+        }
+    }
+
+    fn empties_pool(&self, condition: TermId, holds: bool, is_store: bool) -> bool {
+        let terms = &self.out.terms;
+        match terms[condition] {
+            Term::Not(inner) => self.empties_pool(inner, !holds, is_store),
+            Term::Binary(BinaryOp::Or | BinaryOp::And, a, b) if terms.is_small(condition) => {
+                self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store)
+            }
+            _ => (self.tested_for_zero(condition, holds)).is_some_and(|total| {
+                self.entry.proportions.contains(&total)
+                    || self.counts_shares(total)
+                    || (is_store && self.origins.contains_key(&total))
+            }),
+        }
+    }
+}

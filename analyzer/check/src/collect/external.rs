@@ -1,0 +1,152 @@
+//! Calls on other contracts: modelled, linked to the project's implementation, or foreign.
+
+use sctype_ir::{Callee, Instruction, Member, Type};
+use sctype_syntax::ast::Name;
+
+use super::{call::Invocation, formula::Receiver, link::implemented, model::Owner, *};
+
+impl Collector<'_, '_> {
+    pub(super) fn call_external(
+        &mut self,
+        address: TermId,
+        ty: &Type,
+        member: Option<Member>,
+        call: Invocation,
+    ) -> Option<Vec<Value>> {
+        let (program, arity, here) = (self.program, call.arguments.len(), self.frame.context);
+        let target = match here.contract.filter(|_| address == here.this) {
+            Some(own) => implemented(program, own, call.name, arity).map(|member| (own, member)),
+            None => self.links.resolve(program, ty, call.name, arity),
+        };
+        // An implementation in the project is modelled only if it really follows the standard.
+        let known = self.known(Owner::Interface(ty.clone()), call.name, arity).filter(|known| {
+            known.model.place.is_some()
+                || target
+                    .is_none_or(|(id, _)| self.known(Owner::Implementation(id), call.name, arity).is_some())
+        });
+        if let Some(known) = known {
+            self.note_token(address, ty, call.name);
+            return Some(self.apply(
+                known,
+                Some(Receiver { address, contract: None, interface: Some(ty.clone()) }),
+                call,
+            ));
+        }
+        let Some((contract, target)) = target else { return self.call_foreign(address, member, call) };
+        let context = Context {
+            contract: Some(contract),
+            this: address,
+            sender: here.this,
+            external_depth: here.external_depth + 1,
+        };
+        self.call_member(target, context, call)
+    }
+
+    pub(super) fn call_member(
+        &mut self,
+        member: Member,
+        context: Context,
+        call: Invocation,
+    ) -> Option<Vec<Value>> {
+        let id = match member {
+            Member::Function(id) => {
+                return self.as_promised(id, Receiver::own(context), call, |this, call| {
+                    this.enter(id, context, call)
+                });
+            }
+            Member::Getter(id) => id,
+        };
+        let (mut value, mut ty) = (self.state(context, id), &self.program[id].ty);
+        for key in call.arguments {
+            ty = ty.element()?;
+            value = self.element(&value, key.value.term, ty);
+        }
+        Some(match ty {
+            Type::Struct(owner) => {
+                self.program.getter_fields(*owner).map(|(name, ty)| self.field(&value, *name, ty)).collect()
+            }
+            _ => vec![value],
+        })
+    }
+
+    /// Many contracts have a `balanceOf`. Only a token can also be transferred.
+    fn note_token(&mut self, address: TermId, ty: &Type, function: Name) {
+        let is_token = match ty {
+            Type::Contract(id) => {
+                self.program.has_member(*id, "transfer".into()) || !self.program[*id].missing_bases.is_empty()
+            }
+            Type::Missing(name) => name.contains("ERC") || name.contains("Token"),
+            _ => false,
+        };
+        if matches!(function.as_str(), "balanceOf" | "totalSupply") && !is_token {
+            self.out.tokens.doubtful.insert(address);
+        } else if matches!(function.as_str(), "balanceOf" | "totalSupply" | "transfer" | "transferFrom") {
+            self.out.tokens.certain.insert(address);
+        }
+        if let Some((_, Member::Function(decimals))) =
+            self.links.resolve(self.program, ty, "decimals".into(), 0)
+        {
+            self.program[decimals].body.iter().for_each(|body| body.walk(&mut |instruction| {
+                if matches!(instruction, Instruction::Call(call) if matches!(call.callee, Callee::Method { name, .. } if name == "decimals")) {
+                    self.out.tokens.varying.insert(address);
+                }
+            }));
+        }
+    }
+
+    /// Without a body, a view is read like a mapping: the same arguments give the same type.
+    pub(super) fn call_foreign(
+        &mut self,
+        address: TermId,
+        member: Option<Member>,
+        call: Invocation,
+    ) -> Option<Vec<Value>> {
+        let parameters = match member {
+            Some(Member::Function(id)) => Some(&self.program[id].parameters),
+            _ => None,
+        };
+        let is_amount = |index: usize, argument: &Use| {
+            let is_counter = matches!(self.out.terms[argument.value.term], Term::Field(owner, _) if self.entry.loops.contains(&owner));
+            !is_counter
+                && parameters.map_or(argument.value.is_typed, |types| self.program.is_numeric(&types[index]))
+        };
+        let takes_amount =
+            call.arguments.iter().enumerate().any(|(index, argument)| is_amount(index, argument));
+        self.pass_to_foreign(address, call);
+        let (contract, list) = (self.foreign(address), Type::Array(Type::Unknown.into()));
+        let mut keys: Vec<_> = call.arguments.iter().map(|argument| argument.value.term).collect();
+        if call.results.len() > 1 {
+            keys.push(Terms::ZERO);
+        }
+        let results = call.results.iter().enumerate().map(|(position, ty)| {
+            if let Some(last) = keys.last_mut().filter(|_| call.results.len() > 1) {
+                *last = self.out.terms.constant(&sctype_ir::Constant::integer(position));
+            }
+            let mut value = self.field(&contract, call.name, if keys.is_empty() { ty } else { &list });
+            for (index, &key) in keys.iter().enumerate() {
+                value = self.element(&value, key, if index + 1 == keys.len() { ty } else { &list });
+            }
+            // The type of a conversion depends on what it is given.
+            if takes_amount { self.unknown_of(ty, value.term) } else { self.copy(value) }
+        });
+        Some(results.collect())
+    }
+
+    /// `vault.deposit(token, amount)` takes its amount in the same way at every call.
+    fn pass_to_foreign(&mut self, address: TermId, call: Invocation) {
+        let [token, amount] = call.arguments else { return };
+        if call.results.is_empty()
+            && amount.value.is_typed
+            && !token.value.is_typed
+            && self.out.tokens.certain.contains(&token.value.term)
+            && !self.out.terms.is_local(address)
+        {
+            let (contract, list) = (self.foreign(address), Type::Array(Type::Unknown.into()));
+            let amounts = self.field(&contract, call.name, &list);
+            let expected = self.element(&amounts, token.value.term, &Type::UINT);
+            let site =
+                self.site(SiteKind::Modelled { function: call.name }, amount.span, [None, Some(amount.span)]);
+            self.equate(&expected.form, &amount.value.form, site);
+        }
+    }
+}

@@ -1,0 +1,269 @@
+//! Holds state variables, fields and locals to their annotations.
+
+use sctype_declare::{Formula, Subject, Type as Declared};
+use sctype_findings::Place as Origin;
+use sctype_ir::{Type, VariableId};
+use sctype_syntax::ast::Name;
+
+use super::{
+    annotations::{Holder, Ids},
+    formula::{Receiver, Scope},
+    memory::Place,
+    *,
+};
+
+impl Collector<'_, '_> {
+    /// The tokens, currencies and pegs of sctype.toml.
+    pub(super) fn declare_units(&mut self) {
+        let (program, declarations) = (self.program, self.annotations.declarations);
+        if declarations.units.iter().all(|unit| unit.name != "USD") && !self.annotations.is_empty() {
+            let dollars = self.named_unit("USD".into());
+            self.out.tokens.currencies.insert(dollars);
+        }
+        for unit in &declarations.units {
+            let term = self.named_unit(unit.name);
+            self.out.tokens.currencies.extend((!unit.is_token).then_some(term));
+            self.out.tokens.holders.entry(term).or_default();
+            self.out.tokens.decimals.extend(unit.decimals.map(|digits| (term, digits.into())));
+            let is_token = |&id: &ContractId| {
+                program.linearisation(id).any(|base| unit.contracts.contains(&program[base].ast.name))
+            };
+            for contract in program.contract_ids().filter(is_token) {
+                let instance = self.term(Term::Instance(contract));
+                self.out.tokens.aliases.push((instance, term));
+                self.out.tokens.declared.insert(instance, unit.name);
+            }
+        }
+        for pair in &declarations.pegs {
+            let pair = pair.map(|name| self.named_unit(name));
+            self.out.tokens.pegs.push(pair);
+        }
+        self.out.labels = Labels::new(declarations);
+        self.out.annotation_places = declarations.annotations.iter().map(|it| it.place.clone()).collect();
+    }
+
+    pub(super) fn named_unit(&mut self, name: Name) -> TermId {
+        if name == "native" {
+            return Terms::NATIVE;
+        }
+        let term = self.term(Term::Named(name));
+        self.out.tokens.declared.insert(term, name);
+        term
+    }
+
+    /// A constant with a unit is no mere literal. A comment's `{1}` adds too little to give that up.
+    pub(super) fn is_annotated_amount(&mut self, context: Context, id: VariableId) -> bool {
+        let ids = self.annotations.of_state(self.program, context.contract, id);
+        let unit = |id| self.annotations.quantity(id)?.unit.as_ref();
+        ids.into_iter().any(|id| unit(id).is_some_and(|unit| !unit.is_empty() || !id.is_comment))
+    }
+
+    /// States the type of a location in storage, or of one in memory that nothing has written.
+    pub(super) fn hold_cell(&mut self, place: Place, form: &Form) {
+        let guard = std::mem::replace(&mut self.entry.guard, Guards::ALWAYS);
+        self.hold_place(
+            place,
+            &Type::UINT,
+            Use { value: Value::typed(place.term, form.clone()), span: Span::default() },
+            None,
+        );
+        self.entry.guard = guard;
+    }
+
+    /// Holds what is read from a location, or with `via`, what is written there.
+    pub(super) fn hold_place(
+        &mut self,
+        place: Place,
+        ty: &Type,
+        mut held: Use,
+        via: Option<SiteKind>,
+    ) -> Value {
+        let Some(slot) = self.annotations.slot(place.reference.family).cloned() else { return held.value };
+        let (mut keys, mut owner) = (Vec::new(), place.term);
+        for _ in 0..=slot.depth {
+            let (Term::Element(outer, _) | Term::Field(outer, _)) = self.out.terms[owner] else {
+                return held.value;
+            };
+            if let Term::Element(_, key) = self.out.terms[owner] {
+                keys.insert(0, Use { value: Value::plain(key), span: held.span });
+            }
+            owner = outer;
+        }
+        let mut scope = Scope::new(Receiver::own(self.frame.context), Vec::new(), held.span);
+        match slot.holder {
+            Holder::Contract(contract) => {
+                scope.receiver = Receiver { address: owner, contract, interface: None }
+            }
+            Holder::Struct(id, family) => {
+                scope.siblings = Some((id, memory::parent(place, owner, family, id)))
+            }
+        }
+        // An heir may be deployed with another feed than its base's comment describes.
+        let is_inherited =
+            |file| matches!(slot.holder, Holder::Contract(Some(own)) if self.program[own].file != file);
+        let mut ids = slot.ids;
+        ids.retain(|id| {
+            !id.is_comment || self.program.is_numeric(ty) || !is_inherited(self.annotations.get(*id).file)
+        });
+        for id in ids {
+            held.value = self.hold_to_annotation(id, &held, ty, &self.scope_for(id, &keys, &scope), via);
+        }
+        held.value
+    }
+
+    /// Holds a write to a declared location. Storage needs no constraint here, since its cell has one.
+    pub(super) fn hold_write(&mut self, place: Place, ty: &Type, source: Use) -> Use {
+        let Some(slot) = self.annotations.slot(place.reference.family).filter(|_| ty.is_integer()) else {
+            return source;
+        };
+        if place.reference.copy.is_some() && !place.is_indexed {
+            return Use {
+                span: source.span,
+                value: self.hold_place(place, ty, source, Some(SiteKind::Store)),
+            };
+        }
+        for id in slot.ids.clone() {
+            self.expect_meaning(id, &source, SiteKind::Store);
+        }
+        source
+    }
+
+    /// A local's new value, or with no name, one that a statement stores or returns.
+    pub(super) fn hold_value(&mut self, name: Option<Name>, mut held: Use, ty: &Type, start: u32) -> Value {
+        let Some(function) = self.frame.function.filter(|_| !self.annotations.is_empty()) else {
+            return held.value;
+        };
+        let local = name.map(|name| Subject::Local(self.program[function].ast.span, name));
+        let subjects = local.into_iter().chain([Subject::Value(start)]);
+        let ids: Ids = self.annotations.on(subjects.map(|subject| (self.frame.file, subject)));
+        if !ids.is_empty() {
+            let (arguments, mut scope) = self.own_scope(function, held.span);
+            scope.names.extend(self.frame.locals.iter().rev().map(|local| (Some(local.0), local.1.clone())));
+            // A comment on a tuple is about its numbers.
+            for id in ids.into_iter().filter(|id| !id.is_comment || !ty.is_address()) {
+                let scope = self.scope_for(id, &arguments, &scope);
+                held.value = self.hold_to_annotation(id, &held, ty, &scope, Some(SiteKind::Definition(name)));
+            }
+        }
+        self.frame.locals.extend(name.map(|name| (name, held.clone())));
+        held.value
+    }
+
+    /// The current function's arguments, and a scope with no names.
+    pub(super) fn own_scope(&self, function: FunctionId, span: Span) -> (Vec<Use>, Scope) {
+        (self.own_arguments(function), Scope::new(Receiver::own(self.frame.context), Vec::new(), span))
+    }
+
+    /// Gives positional values the names that the annotation has for them.
+    pub(super) fn scope_for(&self, id: AnnotationId, values: &[Use], outer: &Scope) -> Scope {
+        let named = self.annotations.get(id).names.iter().copied().zip(values.iter().cloned());
+        Scope { names: named.chain(outer.names.iter().cloned()).collect(), is_closed: true, ..outer.clone() }
+    }
+
+    /// With `via`, the value comes from a place in the code that can be blamed for it.
+    pub(super) fn hold_to_annotation(
+        &mut self,
+        id: AnnotationId,
+        held: &Use,
+        ty: &Type,
+        scope: &Scope,
+        via: Option<SiteKind>,
+    ) -> Value {
+        match (ty, self.annotations.get(id).field) {
+            (Type::Struct(owner), only) => {
+                let is_held =
+                    |field: &&(Name, Type)| only.map_or(field.1.is_integer(), |name| name == field.0);
+                for (name, ty) in self.program[*owner].fields.iter().filter(is_held) {
+                    let field = Use { value: self.field(&held.value, *name, ty), span: held.span };
+                    self.hold_part(id, &field, ty, scope, via);
+                }
+                held.value.clone()
+            }
+            _ => self.hold_part(id, held, ty, scope, via),
+        }
+    }
+
+    fn hold_part(
+        &mut self,
+        id: AnnotationId,
+        held: &Use,
+        ty: &Type,
+        scope: &Scope,
+        via: Option<SiteKind>,
+    ) -> Value {
+        if let Some(element_type) = ty.element() {
+            let (index, mut scope) = (self.term(Term::Fresh("index".into())), scope.clone());
+            scope.names.push((Some("index".into()), Use { value: Value::plain(index), span: held.span }));
+            let element = Use { value: self.element(&held.value, index, element_type), span: held.span };
+            self.hold_part(id, &element, element_type, &scope, via);
+        } else if self.program.is_numeric(ty) {
+            return self.hold_number(id, held, scope, via);
+        } else if !ty.is_aggregate()
+            && (via.is_none() || !id.is_comment)
+            && self.annotations.addresses.insert((id, held.value.term))
+        {
+            self.hold_address(id, held.value.term, scope);
+        }
+        held.value.clone()
+    }
+
+    fn hold_number(&mut self, id: AnnotationId, held: &Use, scope: &Scope, via: Option<SiteKind>) -> Value {
+        let Some(quantity) = self.annotations.quantity(id) else { return held.value.clone() };
+        via.into_iter().for_each(|kind| self.expect_meaning(id, held, kind));
+        self.note_meaning(held.value.term, &[id]);
+        let mut value = Value { meaning: quantity.meaning.or(held.value.meaning), ..held.value.clone() };
+        let (form, facets) = self.quantity(quantity, scope);
+        if !value.is_typed || facets == Facets::Neither {
+            return value;
+        }
+        // A product that is given a name has just passed through a site of its own.
+        let is_defined =
+            |last: &Constraint| last.left == value.form && Some(self.out.sites[last.site].kind) == via;
+        if let Some(kind) = via.filter(|_| !self.out.list.last().is_some_and(is_defined)) {
+            let site = self.site(kind, held.span, [None, Some(held.span)]);
+            value = self.through(value, site);
+        }
+        self.state_annotation(id, [&form, &value.form], facets);
+        value
+    }
+
+    fn hold_address(&mut self, id: AnnotationId, address: TermId, scope: &Scope) {
+        match &self.annotations.get(id).ty {
+            Declared::Token { name: Some(name), .. } => {
+                let token = self.named_unit(*name);
+                self.out.tokens.holders.entry(token).or_default().push(address);
+                let is_local = self.out.terms.is_local(address);
+                self.out.tokens.aliases.push(if is_local { (address, token) } else { (token, address) });
+            }
+            Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| unit.len() > 1) => {
+                let (stated, facets) = self.quantity(quantity, scope);
+                let feed =
+                    Scope::new(Receiver { address, contract: None, interface: None }, Vec::new(), scope.span);
+                let quote = Formula::Builtin(sctype_declare::Builtin::Quote, Vec::new());
+                let answer = &self.unit(&quote, &feed) + &self.atom(Atom::Decimals(address));
+                // A bare `{USD/asset}` says nothing of a feed's decimals.
+                let is_scaled = matches!(quantity.scale, sctype_declare::Scale::Whole(_));
+                self.state_annotation(id, [&stated, &answer], if is_scaled { facets } else { Facets::Unit });
+            }
+            _ => {}
+        }
+    }
+
+    /// Every use of one annotation has one site, so that a wrong comment is one finding.
+    fn state_annotation(&mut self, id: AnnotationId, [stated, actual]: [&Form; 2], facets: Facets) {
+        let annotation = self.annotations.get(id);
+        let (span, function) = match (&annotation.place, annotation.subject) {
+            (Origin::Source(_, span), Subject::Variable(_)) => (*span, None),
+            (Origin::Source(_, span), _) => (*span, self.frame.function),
+            _ => (Span::default(), None),
+        };
+        let is_remark = matches!(annotation.subject, Subject::Value(_))
+            || self.annotations.is_on_constant(self.program, id);
+        let kind = SiteKind::Annotation { id, is_remark };
+        let site =
+            self.out.sites.add(Site { file: annotation.file, span, function, kind, operands: [None; 2] });
+        let constraint = self.equate(stated, actual, site);
+        (constraint.facets, constraint.caller) = (facets, None);
+        constraint.basis = if id.is_comment { Basis::Commented } else { Basis::Declared };
+    }
+}

@@ -1,0 +1,296 @@
+//! Applies a known signature to a call, and holds an implementation to the signature it follows.
+
+use sctype_declare::{Parameter, Quantity, Type as Declared};
+use sctype_ir::{Member, Type};
+use sctype_syntax::ast::Visibility;
+
+use super::{
+    call::Invocation,
+    formula::{Receiver, Scope},
+    model::{Known, Owner},
+    *,
+};
+
+/// A result that is an array, whose type may mention `index`.
+#[derive(Clone)]
+pub struct TypedArray<'a> {
+    quantity: &'a Quantity,
+    scope: Scope,
+    /// What a literal argument contributes.
+    factor: Form,
+}
+
+impl<'a> Collector<'a, '_> {
+    pub(super) fn apply(
+        &mut self,
+        known: Known<'a>,
+        receiver: Option<Receiver>,
+        call: Invocation,
+    ) -> Vec<Value> {
+        let Known { model, signature, .. } = known;
+        let is_library = receiver.is_none();
+        let receiver = receiver.unwrap_or_else(|| Receiver::own(self.frame.context));
+        let scope = scope_of(&signature.parameters, call.arguments, receiver, call.span);
+        let basis = if model.place.is_some() { Basis::Declared } else { Basis::Standard };
+        self.note_payment(&scope, call);
+        let (mut factor, mut stated) = (Form::default(), Vec::new());
+        for (parameter, argument) in signature.parameters.iter().zip(call.arguments) {
+            let Declared::Quantity(quantity) = &parameter.ty else { continue };
+            let (form, facets) = self.quantity(quantity, &scope);
+            stated.push(form.clone());
+            if argument.value.is_typed {
+                let site = self.site(
+                    SiteKind::Modelled { function: call.name },
+                    argument.span,
+                    [None, Some(argument.span)],
+                );
+                let form = if model.is_trusted { self.as_declared(form, facets, call.span) } else { form };
+                self.equate(&form, &argument.value.form, site).facets = facets;
+                if call.name.to_lowercase().ends_with("transfer") {
+                    self.check_payment(argument, site);
+                }
+            } else if self.is_conversion(&signature.parameters, &signature.results)
+                && self.is_sample(argument.value.term)
+            {
+                // Conversions are linear, so `convertToAssets(1e18)` is a price.
+                factor = &(&argument.value.form - &form) + &self.variable(Facets::Unit);
+            }
+            if is_library
+                && let Some(token) = call.arguments.first().filter(|_| model.title.contains("ERC20"))
+            {
+                self.out.tokens.certain.insert(token.value.term);
+            }
+        }
+        if self.is_conversion(&signature.parameters, &signature.results) && model.place.is_none() {
+            self.separate(&stated[0], &signature.results, &scope);
+        }
+        let mut term = self.term(Term::Field(scope.receiver.address, call.name));
+        for argument in call.arguments {
+            term = self.term(Term::Element(term, argument.value.term));
+        }
+        let results =
+            signature.results.iter().zip(call.results).enumerate().map(|(position, (result, ty))| {
+                let summary = known.summary.and_then(|summary| summary.results.get(position));
+                let (result, summary) = match (&result.ty, summary) {
+                    (Declared::Unknown, Some(summary)) => (summary, None),
+                    _ => (result, summary),
+                };
+                let term = if position == 0 {
+                    term
+                } else {
+                    self.term(Term::Field(term, position.to_string().into()))
+                };
+                match &result.ty {
+                    Declared::Unknown => self.unknown_of(ty, term),
+                    Declared::Formula(formula) => {
+                        let value = self.formula(formula, &scope).value;
+                        if let Term::Decimals(address) = self.out.terms[value.term] {
+                            self.out.tokens.decimals_read.insert((address, self.frame.file));
+                        }
+                        value
+                    }
+                    Declared::Token { name, decimals } => {
+                        Value::plain(self.declare_token(term, *name, decimals))
+                    }
+                    Declared::Quantity(quantity) if ty.is_aggregate() || mentions_index(quantity) => {
+                        let array = self.out.terms.fresh();
+                        self.entry.arrays.insert(
+                            array,
+                            TypedArray { quantity, scope: scope.clone(), factor: factor.clone() },
+                        );
+                        self.unknown_of(&Type::Array(Type::UINT.into()), array)
+                    }
+                    Declared::Quantity(quantity) => {
+                        let mut site = self.site(
+                            SiteKind::Result { function: call.name },
+                            call.span,
+                            [Some(call.span), None],
+                        );
+                        if model.is_trusted {
+                            site = self.site(SiteKind::Signature, call.span, [Some(call.span), None]);
+                        } else if basis == Basis::Declared {
+                            site = *self.summaries.entry((result, self.frame.file)).or_insert(site);
+                        }
+                        let Some(Declared::Quantity(stated)) = summary.map(|summary| &summary.ty) else {
+                            return self.result(quantity, &scope, &factor, term, (site, basis));
+                        };
+                        let value = self.result(quantity, &scope, &factor, term, (site, Basis::Defining));
+                        let (form, facets) = self.quantity(stated, &scope);
+                        let constraint = self.equate(&value.form, &form, site);
+                        (constraint.facets, constraint.basis) = (facets, Basis::Suggested);
+                        Value { meaning: stated.meaning, ..value }
+                    }
+                }
+            });
+        results.collect()
+    }
+
+    /// The same type, by a constraint that shows it to come from sctype.toml.
+    fn as_declared(&mut self, form: Form, facets: Facets, span: Span) -> Form {
+        let (declared, site) = (self.variable(Facets::Both), self.site(SiteKind::Signature, span, [None; 2]));
+        let constraint = self.equate(&declared, &form, site);
+        (constraint.facets, constraint.basis) = (facets, Basis::Declared);
+        declared
+    }
+
+    /// A standard that converts one token into another says that they differ.
+    fn separate(&mut self, from: &Form, results: &[Parameter], scope: &Scope) {
+        let mut scope = scope.clone();
+        scope.names.push((Some("index".into()), Use { value: Value::plain(Terms::ONE), span: scope.span }));
+        for result in results {
+            let Declared::Quantity(quantity) = &result.ty else { continue };
+            let to = self.quantity(quantity, &scope).0;
+            let token = |form: &Form| {
+                form.symbols().find_map(|symbol| {
+                    if let Atom::Token(term) = self.out.symbols.as_atom(symbol)? { Some(term) } else { None }
+                })
+            };
+            let pair = token(from).zip(token(&to));
+            self.out
+                .tokens
+                .separated
+                .extend(pair.filter(|pair| pair.0 != Terms::NATIVE && pair.1 != Terms::NATIVE));
+        }
+    }
+
+    /// A vault whose base is absent converts between its shares and its asset, unseen.
+    pub(super) fn assume_inherited_conversion(&mut self, contract: ContractId) {
+        if self.program[contract].missing_bases.iter().any(|base| base.contains("ERC4626")) {
+            let amount = [Use { value: Value::default(), span: Span::default() }];
+            self.call_absent(Invocation {
+                name: "convertToAssets".into(),
+                arguments: &amount,
+                results: &[],
+                span: Span::default(),
+            });
+        }
+    }
+
+    /// Whether a literal is a real amount, and not a marker for nothing or for everything.
+    fn is_sample(&self, literal: TermId) -> bool {
+        !self.is_limit(literal) && self.out.terms.as_small_integer(literal).is_none_or(|value| value > 0)
+    }
+
+    fn is_conversion(&self, parameters: &[Parameter], results: &[Parameter]) -> bool {
+        let quantities =
+            |list: &[Parameter]| list.iter().filter(|p| matches!(p.ty, Declared::Quantity(_))).count();
+        quantities(parameters) == 1 && quantities(results) == 1
+    }
+
+    fn result(
+        &mut self,
+        quantity: &Quantity,
+        scope: &Scope,
+        factor: &Form,
+        term: TermId,
+        origin: (SiteId, Basis),
+    ) -> Value {
+        let (declared, facets) = self.quantity(quantity, scope);
+        let form = self.variable(Facets::Both);
+        let constraint = self.equate(&form, &(&declared + factor), origin.0);
+        (constraint.facets, constraint.basis) = (facets, origin.1);
+        Value { meaning: quantity.meaning, ..Value::typed(term, form) }
+    }
+
+    pub(super) fn typed_element(&mut self, array: TermId, index: TermId, term: TermId) -> Option<Value> {
+        let TypedArray { quantity, mut scope, factor } = self.entry.arrays.get(&array)?.clone();
+        scope.names.push((Some("index".into()), Use { value: Value::plain(index), span: scope.span }));
+        let site = self.site(SiteKind::Promise, Span::default(), [None; 2]);
+        Some(self.result(quantity, &scope, &factor, term, (site, Basis::Standard)))
+    }
+
+    /// Holds the current entry function to what is declared of it and to the standard it implements.
+    pub(super) fn keep_promises(&mut self, id: FunctionId, results: &[Use]) {
+        let function = &self.program[id];
+        self.declare_results(id, results.to_vec());
+        self.keep_library_formula(id, results);
+        let Some(contract) =
+            self.frame.context.contract.filter(|_| function.ast.visibility >= Visibility::Public)
+        else {
+            return;
+        };
+        let arity = function.parameters.len();
+        let Some(known) = self.known(Owner::Implementation(contract), function.ast.name, arity) else {
+            return;
+        };
+        self.hold_to(known, &self.own_arguments(id), results, function.ast.span);
+    }
+
+    pub(super) fn own_arguments(&self, id: FunctionId) -> Vec<Use> {
+        let parameters = self.program[id].ast.parameters.iter().zip(&self.frame.values);
+        parameters.map(|(parameter, value)| Use { value: value.clone(), span: parameter.span }).collect()
+    }
+
+    /// Callers get a library's model in place of its body, so an edited copy must still fit that.
+    fn keep_library_formula(&mut self, id: FunctionId, results: &[Use]) {
+        let (function, arguments) = (&self.program[id], self.own_arguments(id));
+        let call = Invocation {
+            name: function.ast.name,
+            arguments: &arguments,
+            results: &function.results,
+            span: function.ast.span,
+        };
+        for (modelled, actual) in self.call_library(id, call).unwrap_or_default().iter().zip(results) {
+            if modelled.is_typed && actual.value.is_typed {
+                let site = self.site(SiteKind::LibraryResult, actual.span, [None, Some(actual.span)]);
+                self.equate(&modelled.form, &actual.value.form, site).facets = Facets::Scale;
+            }
+        }
+    }
+
+    /// Public state variables implement a standard too, as `totalSupply` often does.
+    pub(super) fn keep_getter_promises(&mut self, contract: ContractId) {
+        let program = self.program;
+        let bases = program.linearisation(contract);
+        for &id in bases.flat_map(|base| &program[base].variables).filter(|&&id| program[id].ast.is_public) {
+            let variable = &program[id];
+            let arity = std::iter::successors(variable.ty.element(), |ty| ty.element()).count();
+            let Some(known) = self.known(Owner::Implementation(contract), variable.name, arity) else {
+                continue;
+            };
+            self.frame.file = variable.home.file;
+            let span = variable.ast.span;
+            let arguments: Vec<_> =
+                (0..arity).map(|_| Use { value: Value::plain(self.out.terms.fresh()), span }).collect();
+            let call = Invocation { name: variable.name, arguments: &arguments, results: &[], span };
+            let results = self.call_member(Member::Getter(id), self.frame.context, call).unwrap_or_default();
+            self.hold_to(
+                known,
+                &arguments,
+                &results.into_iter().map(|value| Use { value, span }).collect::<Vec<_>>(),
+                span,
+            );
+        }
+    }
+
+    fn hold_to(&mut self, known: Known, arguments: &[Use], results: &[Use], span: Span) {
+        let Known { model, signature, .. } = known;
+        // A summary in a type file describes a callee for its callers; it need not fit every namesake.
+        if model.place.is_some() {
+            return;
+        }
+        let scope = scope_of(&signature.parameters, arguments, Receiver::own(self.frame.context), span);
+        let parameters = signature.parameters.iter().zip(arguments).map(|pair| (pair, SiteKind::Promise));
+        for ((declared, actual), kind) in
+            parameters.chain(signature.results.iter().zip(results).map(|pair| (pair, SiteKind::Fulfilment)))
+        {
+            if let (Declared::Quantity(quantity), true) = (&declared.ty, actual.value.is_typed) {
+                let (form, facets) = self.quantity(quantity, &scope);
+                let site = self.site(kind, actual.span, [None, Some(actual.span)]);
+                let constraint = self.equate(&form, &actual.value.form, site);
+                (constraint.facets, constraint.basis) = (facets, Basis::Standard);
+            }
+        }
+    }
+}
+
+fn scope_of(parameters: &[Parameter], arguments: &[Use], receiver: Receiver, span: Span) -> Scope {
+    let name = |index: usize| parameters.get(index).and_then(|parameter| parameter.name);
+    let names =
+        arguments.iter().enumerate().map(|(index, argument)| (name(index), argument.clone())).collect();
+    Scope::new(receiver, names, span)
+}
+
+fn mentions_index(quantity: &Quantity) -> bool {
+    quantity.unit.iter().flatten().any(|factor| matches!(factor.0, sctype_declare::Formula::Index(..)))
+}

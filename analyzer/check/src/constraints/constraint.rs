@@ -1,0 +1,220 @@
+//! Equations between types, and the places in the source that state them.
+
+use sctype_findings::{Label, Place};
+use sctype_ir::FunctionId;
+use sctype_syntax::{
+    FileId,
+    ast::{BinaryOp, Name, Span},
+};
+use sctype_units::Form;
+
+use super::{Facets, GuardId, Table};
+
+/// `left` and `right` have one type whenever `guard` holds.
+#[derive(Clone)]
+pub struct Constraint {
+    pub left: Form,
+    pub right: Form,
+    pub facets: Facets,
+    pub basis: Basis,
+    pub site: SiteId,
+    pub guard: GuardId,
+    /// The call that the site's function was evaluated for.
+    pub caller: Option<SiteId>,
+    pub entry: u32,
+    /// Whether it stands in the entry's own contract, and not in one that the entry calls.
+    pub is_outermost: bool,
+    /// Whether it holds only while a pool is empty, when any amount may stand for shares.
+    pub is_first_deposit: bool,
+    /// Whether the right side is passed on as it is, to stand for other values after a branch.
+    pub is_join: bool,
+    /// Whether that value is a parameter, as in a first mint of one share for each token given.
+    pub is_parameter: bool,
+}
+
+impl Constraint {
+    /// Whether its right side is the square of a variable.
+    pub fn squares(&self, variable: &Form) -> bool {
+        self.right == variable + variable
+    }
+
+    /// Whether a side is a product or a quotient of two values.
+    pub fn multiplies(&self) -> bool {
+        [&self.left, &self.right].iter().any(|side| side.symbols().filter(|it| it.is_variable()).count() > 1)
+    }
+
+    /// One orientation for each pair, so that `a >= b` and `b - a` are seen to be the same.
+    pub fn ordered_sides(&self) -> (&Form, &Form) {
+        if self.left <= self.right { (&self.left, &self.right) } else { (&self.right, &self.left) }
+    }
+}
+
+/// The order in which constraints are believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Basis {
+    Declared,
+    /// What a suggestion must yield to, such as the storing of a token's `decimals()`.
+    Defining,
+    /// Believed unless it contradicts the above, and never reported: the constant that a count of
+    /// digits starts from, or a type file's summary of a function that is built in.
+    Suggested,
+    Standard,
+    Code,
+    /// `1e18 - x`, which fixes the scale of `x` only if `x` is a pure number.
+    Complement,
+    /// What a fee is divided by, which is its scale unless it is an amount.
+    Denominator,
+    /// A literal that a slot starts from, whose value must be plausible if the slot is a pure number.
+    Plausible,
+    /// A unit comment. It follows all code, so that it never hides a conflict within the code.
+    Commented,
+    /// Applies only where nothing else does, and is never reported.
+    Default,
+    /// That two units differ. It comes last, to see whether the rest made them equal.
+    Separation,
+    /// That a price or an index has a unit. The rest may well make it a pure number, but not its own inverse.
+    Conversion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SiteId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Site {
+    pub file: FileId,
+    pub span: Span,
+    pub function: Option<FunctionId>,
+    pub kind: SiteKind,
+    /// The text of each side, where it has any.
+    pub operands: [Option<Span>; 2],
+}
+
+impl Site {
+    pub fn place(&self) -> Place {
+        Place::Source(self.file, self.span)
+    }
+
+    pub fn label(&self, message: impl Into<String>) -> Label {
+        Label { place: self.place(), message: message.into() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SiteKind {
+    Operator(BinaryOp),
+    /// The right side is a number of bits.
+    ShiftCount,
+    /// The right side is written to the slot on the left.
+    Store,
+    /// The right side is given a local's name, or returned if there is none.
+    Definition(Option<Name>),
+    /// The right side is one of the values that meet after a branch.
+    Join,
+    /// The right side is what a loop's variable starts from or, if `true`, becomes.
+    Carry(bool),
+    /// The right side is a fee in basis points or is taken from one, so it converts no tokens.
+    Fraction,
+    /// The right side is a parameter that is named after a token beside it.
+    Named,
+    /// The right side is what the left should be, going by how it is declared.
+    Hint(Hint),
+    /// The left side is a fee, and the right what it is divided by.
+    Denominator,
+    /// The right side is a key of a mapping.
+    Key,
+    /// The right side is passed for this parameter.
+    Argument {
+        function: Name,
+        parameter: Name,
+    },
+    /// The right side is passed to a function whose signature is known.
+    Modelled {
+        function: Name,
+    },
+    /// The left side is a result of a function whose signature is known.
+    Result {
+        function: Name,
+    },
+    /// The right side is declared, or is a parameter of a standard function.
+    Promise,
+    /// The right side is a result of a standard function.
+    Fulfilment,
+    /// The right side is a result of a copy of a public library, and the left that of its model.
+    LibraryResult,
+    /// The left side is what sctype.toml or a comment says. A remark is on a statement or a constant.
+    Annotation {
+        id: AnnotationId,
+        is_remark: bool,
+    },
+    /// The left side is a parameter or a result of an external function that sctype.toml declares.
+    Signature,
+    Call,
+}
+
+impl SiteKind {
+    /// Whether it gives a scale only within a range.
+    pub fn is_range(self) -> bool {
+        matches!(self, Self::Hint(hint) if hint.digits().is_some())
+    }
+}
+
+/// Constraints on the number with this name. A pair is the least and the greatest scale, in digits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Hint {
+    /// The name ends in a scale, such as `X96` or `Ray`.
+    Suffix(Name),
+    Fraction(Name, (i8, i8)),
+    /// It has too few bits for a large scale.
+    Narrow(Name, (i8, i8)),
+    /// Both of those.
+    NarrowFraction(Name, (i8, i8)),
+    /// It is a fraction that is compared with a literal.
+    Limit(Name, (i8, i8)),
+    /// It is named like a price or an index.
+    Converts(Name),
+}
+
+impl Hint {
+    /// Whether it follows from a type, whatever the name says.
+    pub fn is_certain(self) -> bool {
+        matches!(self, Self::Narrow(..) | Self::NarrowFraction(..))
+    }
+
+    pub fn digits(self) -> Option<(i8, i8)> {
+        match self {
+            Self::Fraction(_, digits)
+            | Self::Narrow(_, digits)
+            | Self::NarrowFraction(_, digits)
+            | Self::Limit(_, digits) => Some(digits),
+            Self::Suffix(_) | Self::Converts(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct AnnotationId {
+    /// Into `Declarations::annotations`.
+    pub index: u32,
+    pub is_comment: bool,
+}
+
+#[derive(Default)]
+pub struct Sites(Table<Site>);
+
+impl Sites {
+    pub fn add(&mut self, site: Site) -> SiteId {
+        SiteId(self.0.intern(site).0)
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.items().len()
+    }
+}
+
+impl std::ops::Index<SiteId> for Sites {
+    type Output = Site;
+
+    fn index(&self, id: SiteId) -> &Site {
+        &self.0.items()[id.0 as usize]
+    }
+}

@@ -1,0 +1,168 @@
+//! What evaluating the program learns, for the solver to judge.
+
+mod constraint;
+mod guard;
+mod labels;
+mod symbol;
+mod table;
+mod term;
+mod visit;
+
+pub use constraint::*;
+pub use guard::*;
+pub use labels::Labels;
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_findings::{Label, Rule};
+use sctype_syntax::{
+    FileId,
+    ast::{Name, Span},
+};
+use sctype_units::{Form, Symbol};
+pub use symbol::*;
+use table::Table;
+pub use term::*;
+pub use visit::*;
+
+#[derive(Default)]
+pub struct Constraints {
+    pub terms: Terms,
+    pub symbols: Symbols,
+    pub guards: Guards,
+    pub sites: Sites,
+    pub list: Vec<Constraint>,
+    pub tokens: TokenFacts,
+    pub labels: Labels,
+    /// Where each annotation is written.
+    pub annotation_places: Vec<sctype_findings::Place>,
+    /// Fields of a struct that also stores what kind of record it is.
+    pub tagged_fields: FxHashSet<FamilyId>,
+    /// Sums carried around a loop.
+    pub accumulators: Vec<Accumulator>,
+    /// The operands of divisions, which show the tokens that the project converts between.
+    pub factors: FxHashSet<Form>,
+    /// The tests that compare counts of digits.
+    pub digit_tests: FxHashSet<TermId>,
+    /// Faults that need no solving.
+    pub faults: Vec<Fault>,
+    /// Additions, subtractions and comparisons of two numbers that are not literals.
+    pub operations: FxHashSet<(FileId, Span)>,
+    pub skipped: Vec<Label>,
+    /// Absent in a plain check.
+    pub visits: Option<Visits>,
+}
+
+/// What is known about particular addresses.
+#[derive(Default)]
+pub struct TokenFacts {
+    /// (value, the slot that it was stored in): two names for one address.
+    pub aliases: Vec<(TermId, TermId)>,
+    /// Addresses used in a way that only a token is.
+    pub certain: FxHashSet<TermId>,
+    /// Addresses with a `balanceOf` but no `transfer`, such as a staking pool or a lock.
+    pub doubtful: FxHashSet<TermId>,
+    /// Pairs of tokens that a known signature converts between.
+    pub separated: FxHashSet<(TermId, TermId)>,
+    pub feeds: FxHashSet<TermId>,
+    /// Tokens of the project that take their decimals from another token.
+    pub varying: FxHashSet<TermId>,
+    /// Addresses whose `decimals()` is read, with the file that reads it.
+    pub decimals_read: FxHashSet<(TermId, FileId)>,
+    /// Decimals that are declared or required.
+    pub decimals: Vec<(TermId, i32)>,
+    /// Tokens that a declaration names. Two with different names are different tokens.
+    pub declared: FxHashMap<TermId, Name>,
+    /// The tokens of sctype.toml, each with the addresses that are declared to hold it.
+    pub holders: FxHashMap<TermId, Vec<TermId>>,
+    /// Declared units that are no token.
+    pub currencies: FxHashSet<TermId>,
+    /// Declared units that count one for one.
+    pub pegs: Vec<[TermId; 2]>,
+}
+
+pub struct Accumulator {
+    /// The constraint of the addition. Its right side is what each iteration adds.
+    pub constraint: usize,
+    pub index: TermId,
+}
+
+pub struct Fault {
+    pub rule: Rule,
+    pub site: SiteId,
+    pub message: String,
+    /// For the left and the right operand.
+    pub labels: [String; 2],
+    pub related: Vec<Label>,
+    pub note: Option<String>,
+    /// A value that must not be a time or a block number, which are often stepped twice.
+    pub amount: Option<Form>,
+}
+
+impl Constraints {
+    pub fn get(&self, index: u32) -> &Constraint {
+        &self.list[index as usize]
+    }
+
+    /// The constraints of one entry function.
+    pub fn entry(&self, number: u32) -> &[Constraint] {
+        let from = &self.list[self.list.partition_point(|constraint| constraint.entry < number)..];
+        &from[..from.partition_point(|constraint| constraint.entry == number)]
+    }
+
+    /// Whether a constraint is that of a sum carried around a loop.
+    pub fn accumulates(&self, constraint: u32) -> bool {
+        self.accumulators.binary_search_by_key(&(constraint as usize), |sum| sum.constraint).is_ok()
+    }
+
+    /// Whether the code of a constraint multiplies or divides by a power of some decimals.
+    pub fn rescales(&self, constraint: &Constraint) -> bool {
+        let is_power = |symbol| matches!(self.symbols.as_atom(symbol), Some(Atom::Decimals(term)) if !matches!(self.terms[term], Term::Instance(_)));
+        matches!(constraint.basis, Basis::Code | Basis::Defining) && constraint.right.symbols().any(is_power)
+    }
+
+    /// The family of a form that is one location and nothing else.
+    pub fn family(&self, form: &Form) -> Option<FamilyId> {
+        match form.terms() {
+            [(symbol, _)] if symbol.is_variable() => Some(self.symbols.variables()[symbol.index()].cell?.0),
+            _ => None,
+        }
+    }
+
+    /// Whether a symbol is neither a variable nor the range that a hint gives one.
+    pub fn is_definite(&self, symbol: Symbol) -> bool {
+        match self.symbols.as_atom(symbol) {
+            Some(Atom::Literal(bounds)) => !bounds.is_hinted,
+            atom => atom.is_some(),
+        }
+    }
+
+    /// The family and the location of each cell that a constraint mentions.
+    fn cells(&self, constraint: &Constraint) -> impl Iterator<Item = (FamilyId, TermId)> {
+        let variables =
+            constraint.left.symbols().chain(constraint.right.symbols()).filter(|symbol| symbol.is_variable());
+        variables.filter_map(|variable| self.symbols.variables()[variable.index()].cell)
+    }
+
+    pub fn families(&self, constraint: &Constraint) -> impl Iterator<Item = FamilyId> {
+        self.cells(constraint).map(|cell| cell.0)
+    }
+
+    /// The family of each location that a constraint mentions, with the object that holds it.
+    pub fn owners(&self, constraint: &Constraint) -> impl Iterator<Item = (FamilyId, Term)> {
+        self.cells(constraint).filter_map(|(family, location)| {
+            Some((family, self.terms[*self.symbols.keys(&self.terms, family, location).last()?]))
+        })
+    }
+
+    /// The same form with other addresses in its atoms.
+    pub fn map_addresses(&mut self, form: &Form, mut to: impl FnMut(&mut Terms, TermId) -> TermId) -> Form {
+        form.rename(|symbol| {
+            let atom = match self.symbols.as_atom(symbol) {
+                Some(Atom::Token(term)) => Atom::Token(to(&mut self.terms, term)),
+                Some(Atom::Decimals(term)) => Atom::Decimals(to(&mut self.terms, term)),
+                Some(Atom::Shares(term)) => Atom::Shares(to(&mut self.terms, term)),
+                _ => return Some(symbol),
+            };
+            Some(self.symbols.atom(atom))
+        })
+    }
+}
