@@ -53,6 +53,12 @@ def bring_sources(projects: Iterable[Project], clones: Path | None) -> None:
         sources.bring(origin, clones)
 
 
+def write_lines(file: Path | None, lines: Iterable[str]) -> None:
+    """Writes the file of an option, if the option was given."""
+    if file:
+        file.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+
+
 def sctype(binary: str | None) -> Path:
     if binary is None:
         return build("sctype", "release")

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from benchmark import figures
-from benchmark.manifest import SETS, Project
+from benchmark import figures, sets, summary
+from benchmark.manifest import Project
 from benchmark.measure import Result
 
 HEADER = (
@@ -21,11 +21,11 @@ def of(results: Sequence[Result], corpus: Sequence[Project], miss_reasons: Mappi
         (r.project.set_name, r.project.id): [_line(figures.ours(r)), *figures.details(r, miss_reasons)]
         for r in results
     }
-    for set_name in SETS:
-        rows = [figures.ours(result) for result in results if result.project.set_name == set_name]
-        if rows and len(rows) == sum(project.set_name == set_name for project in corpus):
-            total = figures.total(rows)
-            entries[set_name, TOTAL] = [_line(total), *figures.shares(total)]
+    for set_name in sets.TUNED:
+        of_set = [result for result in results if result.project.set_name == set_name]
+        if of_set and len(of_set) == sum(project.set_name == set_name for project in corpus):
+            total = figures.total([figures.ours(result) for result in of_set])
+            entries[set_name, TOTAL] = [_line(total), *summary.lines(of_set)]
     return entries
 
 
@@ -40,9 +40,9 @@ def parse(text: str) -> Entries:
 
 
 def render(entries: Entries, corpus: Sequence[Project]) -> str:
-    """In the order of the manifests, with each set's total first."""
+    """In the order of the manifests, with each set's total first. Fresh batches are left out."""
     sections = [HEADER]
-    for set_name in SETS:
+    for set_name in sets.TUNED:
         names = [TOTAL, *(project.id for project in corpus if project.set_name == set_name)]
         lines = (f"{set_name} {n}: {fact}\n" for n in names for fact in entries.get((set_name, n), []))
         sections.append("".join(lines))

@@ -1,11 +1,14 @@
-"""The figures of each set, which both the tables and expected_results.txt show."""
+"""The figures of each project, which both the tables and expected_results.txt show."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from benchmark import sets
 from benchmark.manifest import Bug
-from benchmark.measure import SETS_WITH_FIXES, Judged, Result, Score
+from benchmark.measure import Judged, Reach, Result, Score
 from benchmark.verdicts import KINDS
+
+VERDICT_COLUMNS = (*KINDS, "unjudged")
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,11 @@ class Figure:
 
     count: int
     whole: int | None = None
+
+    @staticmethod
+    def share(outcomes: Iterable[bool]) -> "Figure":
+        listed = list(outcomes)
+        return Figure(sum(listed), len(listed))
 
     def __add__(self, other: "Figure") -> "Figure":
         whole = None if self.whole is None or other.whole is None else self.whole + other.whole
@@ -37,20 +45,25 @@ def ours(result: Result) -> Row:
     if project.set_name == "artifact":
         row["found"] = _found(score, bugs)
         row["bad declarations"] = Figure(score.count("declaration"))
-    elif project.set_name in SETS_WITH_FIXES:
+    elif project.set_name in sets.WITH_BUGS:
         for evidence in ("code", "declared"):
-            row[evidence] = _found(score, [bug for bug in bugs if bug.evidence == evidence])
+            of_evidence = [bug for bug in bugs if bug.evidence == evidence]
+            row[evidence] = _found(score, of_evidence)
+            row[f"{evidence} first"] = _found(score, of_evidence, Reach.READ_FIRST)
         row["with types"] = _found(result.with_types or score, bugs)
         row["declarations"] = _annotations(result.with_types) if result.with_types else Figure(0)
         row["false with types"] = Figure((result.with_types or score).count("false", "unjudged"))
     elif project.set_name == "commented":
         row["comments"] = _annotations(score)
-        row["warnings"] = Figure(sum(len(run.warnings) for run in score.runs))
+        row["bad comments"] = Figure(len(score.findings) - len(score.scored))
     else:
         row["lines"] = Figure(sum(run.lines for run in score.runs))
         row["checked"] = sum((Figure(run.checked, run.operations) for run in score.runs), Figure(0, 0))
-    row["errors"] = Figure(score.count(*KINDS, "unjudged"))
-    row |= {kind: Figure(score.count(kind)) for kind in (*KINDS, "unjudged")}
+    if project.set_name in sets.DEPLOYED:
+        row["passes"] = Figure.share([all(run.passed for run in score.runs)])
+    row["errors"] = Figure(score.count(*VERDICT_COLUMNS))
+    row |= {kind: Figure(score.count(kind)) for kind in VERDICT_COLUMNS}
+    row["warnings"] = Figure(sum(not judged.finding.is_error for judged in score.scored))
     row["skipped"] = Figure(len(score.skipped))
     return row
 
@@ -70,28 +83,17 @@ def total(rows: Sequence[Row]) -> Row:
     return {column: sum((row[column] for row in rows[1:]), first) for column, first in rows[0].items()}
 
 
-def shares(row: Row) -> list[str]:
-    lines = []
-    if "checked" in row:
-        lines.append(f"operations checked: {row['checked'].percentage}")
-    if row["errors"].count:
-        precision = Figure(row["real"].count, row["errors"].count)
-        lines.append(f"precision: {precision.percentage} ({precision})")
-    return lines
-
-
 def details(result: Result, miss_reasons: Mapping[str, str]) -> list[str]:
     """What the counts hide, so that one change cannot cancel another."""
     lines = [f"FAILED: {failure}" for failure in result.failures]
-    for bug in result.project.bugs:
-        if bug.scored and not result.plain.found(bug):
-            typed = ", found with types" if result.with_types and result.with_types.found(bug) else ""
-            is_explained = typed and bug.evidence == "declared"
-            reason = miss_reasons.get(bug.id, "needs a declaration" if is_explained else "no reason recorded")
-            lines.append(f"missed {bug.id} ({bug.evidence}{typed}): {reason}")
+    lines += [
+        _miss(result, bug, miss_reasons)
+        for bug in result.project.bugs
+        if bug.scored and not result.plain.found(bug)
+    ]
     if result.project.set_name == "commented":
-        lines += [f"warning {place}" for run in result.plain.runs for place in run.warnings]
-    if result.project.set_name in ("clean", "commented"):
+        lines += [f"warning {warning.place}" for run in result.plain.runs for warning in run.warnings]
+    if result.project.set_name in (*sets.DEPLOYED, "commented"):
         lines += [f"error {_describe(error)}" for error in result.plain.errors]
     if result.with_types:
         unlabelled = [error for error in result.with_types.errors if not error.bugs]
@@ -100,13 +102,23 @@ def details(result: Result, miss_reasons: Mapping[str, str]) -> list[str]:
     return lines
 
 
+def _miss(result: Result, bug: Bug, reasons: Mapping[str, str]) -> str:
+    remarks = [bug.evidence]
+    if result.plain.found(bug, Reach.READ_FIRST):
+        remarks.append("read first")
+    if result.with_types and result.with_types.found(bug):
+        remarks.append("found with types")
+    reason = f": {reasons[bug.id]}" if bug.id in reasons else ""
+    return f"missed {bug.id} ({', '.join(remarks)}){reason}"
+
+
 def _annotations(score: Score) -> Figure:
     return Figure(sum(run.annotations for run in score.runs))
 
 
 def _describe(error: Judged) -> str:
-    return f"{error.finding.file}:{error.finding.line} {error.finding.rule} ({error.kind})"
+    return f"{error.finding.place} {error.finding.rule} ({error.kind})"
 
 
-def _found(score: Score, bugs: Iterable[Bug]) -> Figure:
-    return sum((Figure(int(score.found(bug)), 1) for bug in bugs), Figure(0, 0))
+def _found(score: Score, bugs: Iterable[Bug], reach: Reach = Reach.ERRORS) -> Figure:
+    return Figure.share(score.found(bug, reach) for bug in bugs)

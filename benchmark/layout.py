@@ -6,7 +6,9 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 MANIFESTS = REPOSITORY / "benchmark" / "corpus"
 VERDICTS = REPOSITORY / "benchmark" / "verdicts.json"
 MISSES = REPOSITORY / "benchmark" / "misses.json"
+TYPE_LABELS = MANIFESTS / "labels" / "types.json"
 EXPECTED = REPOSITORY / "expected_results.txt"
-TYPE_FILES = REPOSITORY / "typefiles"
+# Each holds a folder of declarations for some projects, named by their ids.
+TYPE_FILES = (REPOSITORY / "typefiles", MANIFESTS / "declared")
 CACHE = REPOSITORY / ".cache"
 CORPUS = CACHE / "corpus"

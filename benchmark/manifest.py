@@ -11,7 +11,6 @@ from typing import Any
 
 from benchmark.layout import CORPUS, MANIFESTS
 
-SETS = ("artifact", "paper", "contests", "audits", "fixes", "clean", "production", "commented", "web3bugs")
 WEB3BUGS = "ZhangZhuoSJTU/Web3Bugs"
 
 
@@ -43,6 +42,9 @@ class Bug:
     fix: tuple[Edit, ...] = ()
     absent: bool = False
     claimed_by_paper: bool = False
+    # Whether ordinary names or comments state the intended unit.
+    names: bool = False
+    summary: str = ""
 
     @property
     def scored(self) -> bool:
@@ -95,6 +97,11 @@ class Project:
     paper_warnings: int = 0
     paper_false_alarms: int = 0
 
+    @property
+    def root(self) -> Path:
+        """Where its first command runs."""
+        return self.origin.directory / self.commands[0].cwd
+
 
 def load(set_name: str) -> list[Project]:
     manifest = json.loads((MANIFESTS / f"{set_name}.json").read_text(encoding="utf-8"))
@@ -145,4 +152,6 @@ def _bug(entry: dict[str, Any], root: PurePosixPath) -> Bug:
         ),
         absent=entry.get("absent", False),
         claimed_by_paper=entry.get("upstream") == "TP",
+        names=entry.get("names", False),
+        summary=entry["summary"],
     )

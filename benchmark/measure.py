@@ -2,15 +2,23 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import Enum
 from pathlib import Path
 
-from benchmark import scoring
+from benchmark import scoring, sets
 from benchmark.layout import TYPE_FILES
 from benchmark.manifest import Bug, Command, Project
-from benchmark.runner import Finding, Job, Run, run_all
+from benchmark.report import Finding, Run
+from benchmark.runner import Job, run_all
 from benchmark.verdicts import Verdict, Verdicts
 
-SETS_WITH_FIXES = ("paper", "contests", "audits", "fixes")
+
+class Reach(Enum):
+    """How far down a report its reader goes."""
+
+    ERRORS = "errors"
+    READ_FIRST = "read first"
+    ANY_LEVEL = "any level"
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,12 @@ class Judged:
     bugs: tuple[str, ...]
     # Only for a finding that matches no bug.
     verdict: Verdict | None
+    read_first: bool = True
+
+    def within(self, reach: Reach) -> bool:
+        if reach is Reach.ERRORS:
+            return self.finding.is_error
+        return self.read_first or reach is Reach.ANY_LEVEL
 
     @property
     def kind(self) -> str:
@@ -35,12 +49,21 @@ class Score:
     """What a project's commands gave, either with or without our type files."""
 
     runs: tuple[Run, ...]
-    errors: tuple[Judged, ...]
+    findings: tuple[Judged, ...]
 
-    def found(self, bug: Bug) -> bool:
-        return any(bug.id in error.bugs for error in self.errors)
+    @property
+    def scored(self) -> list[Judged]:
+        return [judged for judged in self.findings if judged.kind != "declaration"]
+
+    @property
+    def errors(self) -> list[Judged]:
+        return [judged for judged in self.findings if judged.finding.is_error]
+
+    def found(self, bug: Bug, reach: Reach = Reach.ERRORS) -> bool:
+        return any(bug.id in judged.bugs and judged.within(reach) for judged in self.findings)
 
     def count(self, *kinds: str) -> int:
+        """The errors of these kinds."""
         return sum(error.kind in kinds for error in self.errors)
 
     @property
@@ -73,11 +96,11 @@ def measure(
 
     runs = run_all(binary, (job for project in projects for job in _jobs(project)), "checking")
     fixed_jobs = [
-        replace(job, fix=bug.fix)
+        replace(job, edits=bug.fix)
         for project in projects
         for job in _jobs(project)
         for bug in labels[project]
-        if bug.fix and scoring.in_site_functions(bug, runs[job].errors)
+        if bug.fix and scoring.in_site_functions(bug, runs[job].findings)
     ]
     runs |= run_all(binary, fixed_jobs, "checking with a fix")
 
@@ -91,8 +114,8 @@ def labels_for(project: Project, corpus: Sequence[Project]) -> list[Bug]:
 
 
 def _with_type_files(project: Project) -> Project | None:
-    folder = TYPE_FILES / project.id
-    if project.set_name not in SETS_WITH_FIXES or not folder.is_dir():
+    folder = next((parent / project.id for parent in TYPE_FILES if (parent / project.id).is_dir()), None)
+    if project.set_name not in sets.WITH_BUGS or folder is None:
         return None
     commands = (Command(c.cwd, ("--types", str(folder), *c.arguments)) for c in project.commands)
     return replace(project, commands=tuple(commands))
@@ -107,23 +130,26 @@ def _jobs(project: Project) -> list[Job]:
 
 def _score(project: Project, labels: list[Bug], runs: dict[Job, Run], verdicts: Verdicts) -> Score:
     jobs = _jobs(project)
-    bugs_of: dict[Finding, set[str]] = {finding: set() for job in jobs for finding in runs[job].errors}
+    bugs_of: dict[Finding, set[str]] = {finding: set() for job in jobs for finding in runs[job].findings}
     for job in jobs:
         for bug in labels:
             for finding in _matches(project, bug, job, runs):
                 bugs_of[finding].add(bug.id)
-    errors = (
-        Judged(finding, tuple(sorted(bugs)), None if bugs else verdicts.on(project, finding))
+    first = scoring.read_first(bugs_of)
+    judged = (
+        Judged(
+            finding, tuple(sorted(bugs)), None if bugs else verdicts.on(project, finding), finding in first
+        )
         for finding, bugs in sorted(bugs_of.items())
     )
-    return Score(tuple(runs[job] for job in jobs), tuple(errors))
+    return Score(tuple(runs[job] for job in jobs), tuple(judged))
 
 
 def _matches(project: Project, bug: Bug, job: Job, runs: dict[Job, Run]) -> list[Finding]:
     run = runs[job]
     if project.set_name == "artifact":
-        return scoring.in_site_functions(bug, run.errors)
+        return scoring.in_site_functions(bug, run.findings)
     if not bug.fix:
-        return scoring.on_site_lines(bug, run.errors)
-    fixed = runs.get(replace(job, fix=bug.fix))
+        return scoring.on_site_lines(bug, run.findings)
+    fixed = runs.get(replace(job, edits=bug.fix))
     return scoring.gone_with_fix(bug, run, fixed) if fixed else []

@@ -3,18 +3,16 @@
 import argparse
 import json
 import random
-import tempfile
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from benchmark import cli, command, manifest, progress, runner, tables
-from benchmark.layout import CACHE, MANIFESTS
+from benchmark import command, manifest, runner, selection, tables
+from benchmark.layout import MANIFESTS
 from benchmark.manifest import Edit, Project
-from benchmark.runner import Job, Run
+from benchmark.report import Run
+from benchmark.runner import Job
 
 SITES = MANIFESTS / "mutant-sites.json"
 EXAMPLES = """\
@@ -58,7 +56,7 @@ def is_reported(mutated: Run, unmutated: Run) -> bool:
 
 
 def _score(options: argparse.Namespace) -> int:
-    projects = cli.choose(manifest.load("clean"), ["clean", *options.packages])
+    projects = selection.choose(manifest.load("clean"), ["clean", *options.packages])
     binary = command.sctype(options.binary)
     testgen = command.build("sctype-testgen", "quick")
     command.bring_sources(projects, options.clones)
@@ -69,8 +67,7 @@ def _score(options: argparse.Namespace) -> int:
     runs = _run_all(binary, mutants)
     survivors = [it for it in mutants if not is_reported(runs[it], unmutated[_job(it.project)])]
 
-    if options.survivors:
-        options.survivors.write_text("".join(f"{it.describe()}\n" for it in survivors), encoding="utf-8")
+    command.write_lines(options.survivors, (it.describe() for it in survivors))
     print(*_table("kind", lambda it: it.kind, mutants, survivors), "", sep="\n")
     print(*_table("package", lambda it: it.project.id, mutants, survivors), sep="\n")
 
@@ -110,31 +107,14 @@ def _select(sites: Sequence[Mutant], options: argparse.Namespace) -> list[Mutant
     return mutants
 
 
-def _job(project: Project) -> Job:
-    return Job(project.origin.directory, project.commands[0])
+def _job(project: Project, *edits: Edit) -> Job:
+    return Job(project.origin.directory, project.commands[0], edits)
 
 
 def _run_all(binary: Path, mutants: Sequence[Mutant]) -> dict[Mutant, Run]:
-    """Each worker keeps one hard-linked copy of a package, and puts back the file that it changed."""
-    with tempfile.TemporaryDirectory(prefix="mutants-", dir=CACHE) as scratch:
-
-        def run(mutant: Mutant) -> Run:
-            original, file = mutant.project.origin.directory, mutant.edit.file
-            copy = Path(scratch, str(threading.get_ident()), original.name)
-            if not copy.exists():
-                runner.make_fixed_copy(original, copy, ())
-            runner.apply(mutant.edit, copy)
-            result = runner.run(binary, Job(copy, mutant.project.commands[0]))
-            (copy / file).unlink()
-            (copy / file).hardlink_to(original / file)
-            return result
-
-        pool = ThreadPoolExecutor(runner.PROCESSES)
-        try:
-            results = pool.map(run, mutants)
-            return dict(zip(progress.over("mutant", mutants, lambda it: it.project.id), results, strict=True))
-        finally:
-            pool.shutdown(cancel_futures=True)
+    jobs = {mutant: _job(mutant.project, mutant.edit) for mutant in mutants}
+    runs = runner.run_all(binary, jobs.values(), "mutants")
+    return {mutant: runs[job] for mutant, job in jobs.items()}
 
 
 def _table(

@@ -13,7 +13,7 @@ LOG_INTERVAL_SECONDS = 5
 
 def over(title: str, items: Sequence[T], describe: Callable[[T], str]) -> Iterator[T]:
     on_terminal = sys.stderr.isatty()
-    next_log = time.monotonic()
+    next_log = time.monotonic() + LOG_INTERVAL_SECONDS
     for number, item in enumerate(items, 1):
         line = f"{title} {number}/{len(items)}: {describe(item)}"
         if on_terminal:

@@ -1,102 +1,66 @@
-"""Runs sctype on the cached sources, as they are or with a bug's fix applied."""
+"""Runs sctype on the cached sources, as they are or with edits applied."""
 
 import json
-import os
-import shutil
 import subprocess
-import tempfile
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from benchmark import progress
+from benchmark import copies, progress, report
 from benchmark.layout import CACHE
 from benchmark.manifest import Command, Edit
+from benchmark.report import Run
 
 PROCESSES = 2
 TIME_LIMIT_SECONDS = 60
+# Enough to make copying cheap, and few enough to share one project's jobs among the processes.
+JOBS_FOR_A_COPY = 40
 
 
 @dataclass(frozen=True)
 class Job:
     directory: Path
     command: Command
-    fix: tuple[Edit, ...] = ()
-
-
-@dataclass(frozen=True, order=True)
-class Finding:
-    """An error-level finding. Its file is relative to the job's directory."""
-
-    file: str
-    line: int
-    column: int
-    rule: str
-    category: str
-    function: str
-    message: str
-
-    @property
-    def key(self) -> tuple[str, int, str]:
-        """What stays the same under a fix, which may move columns but never lines."""
-        return self.file, self.line, self.rule
-
-
-@dataclass(frozen=True)
-class Run:
-    errors: tuple[Finding, ...] = ()
-    skipped: tuple[str, ...] = ()
-    lines: int = 0
-    operations: int = 0
-    checked: int = 0
-    annotations: int = 0
-    warnings: tuple[str, ...] = ()
-    seconds: float = 0.0
-    # Why there is no report: a crash or a time-out.
-    failure: str | None = None
+    edits: tuple[Edit, ...] = ()
 
 
 def run_all(binary: Path, jobs: Iterable[Job], title: str) -> dict[Job, Run]:
     """Runs each distinct job once."""
-    distinct = list(dict.fromkeys(jobs))
+    groups = list(_groups(dict.fromkeys(jobs)))
     pool = ThreadPoolExecutor(PROCESSES)
     try:
-        pending = {job: pool.submit(run, binary, job) for job in distinct}
-        return {job: pending[job].result() for job in progress.over(title, distinct, _describe)}
+        results = pool.map(lambda group: _run_group(binary, group), groups)
+        runs: dict[Job, Run] = {}
+        for group in progress.over(title, groups, lambda group: group[0].directory.name):
+            runs.update(zip(group, next(results), strict=True))
+        return runs
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def run(binary: Path, job: Job) -> Run:
-    if not job.fix:
-        return _call(binary, job.directory, job.command)
-    # Hard links need the copy on the file system of the cache.
-    CACHE.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="fixed-", dir=CACHE) as scratch:
-        copy = Path(scratch) / job.directory.name
-        make_fixed_copy(job.directory, copy, job.fix)
-        return _call(binary, copy, job.command)
+def _groups(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    """Jobs that edit one directory share a copy of it. Any other job stands alone."""
+    editing: dict[Path, list[Job]] = {}
+    for job in jobs:
+        if job.edits:
+            editing.setdefault(job.directory, []).append(job)
+        else:
+            yield [job]
+    for group in editing.values():
+        yield from (group[i : i + JOBS_FOR_A_COPY] for i in range(0, len(group), JOBS_FOR_A_COPY))
 
 
-def make_fixed_copy(original: Path, copy: Path, fix: tuple[Edit, ...]) -> None:
-    shutil.copytree(original, copy, copy_function=os.link)
-    for edit in reversed(fix):
-        apply(edit, copy)
-
-
-def apply(edit: Edit, copy: Path) -> None:
-    path = copy / edit.file
-    content = path.read_bytes()
-    # Writing through the link would change the original too.
-    path.unlink()
-    path.write_bytes(content[: edit.start] + edit.text.encode() + content[edit.end :])
-
-
-def _describe(job: Job) -> str:
-    return job.directory.name
+def _run_group(binary: Path, jobs: Sequence[Job]) -> list[Run]:
+    if not jobs[0].edits:
+        return [_call(binary, job.directory, job.command) for job in jobs]
+    runs = []
+    with copies.linked(jobs[0].directory, CACHE) as copy:
+        for job in jobs:
+            with copy.edited(job.edits):
+                runs.append(_call(binary, copy.directory, job.command))
+    return runs
 
 
 def _call(binary: Path, directory: Path, command: Command) -> Run:
@@ -113,28 +77,15 @@ def _call(binary: Path, directory: Path, command: Command) -> Run:
         return Run(failure=f"no result after {TIME_LIMIT_SECONDS} s", seconds=TIME_LIMIT_SECONDS)
     seconds = time.perf_counter() - started
 
-    if process.returncode not in (0, 1, 2) or not process.stdout.startswith(b"{"):
-        complaint = " ".join(process.stderr.decode(errors="replace").split())[:200]
-        return Run(failure=f"exit code {process.returncode}: {complaint}", seconds=seconds)
-    return _read_report(json.loads(process.stdout), command.cwd, seconds)
+    if failure := failure_of(process):
+        return Run(failure=failure, seconds=seconds)
+    run = report.read(json.loads(process.stdout), command.cwd)
+    return replace(run, passed=process.returncode == 0, seconds=seconds)
 
 
-def _read_report(report: dict[str, Any], cwd: str, seconds: float) -> Run:
-    def file_of(entry: dict[str, Any]) -> str:
-        return Path(os.path.normpath(Path(cwd) / entry["file"])).as_posix()
-
-    summary = report["summary"]
-    return Run(
-        errors=tuple(
-            Finding(file_of(f), f["line"], f["column"], f["rule"], f["class"], f["function"], f["message"])
-            for f in report["findings"]
-            if f["level"] == "error"
-        ),
-        skipped=tuple(f"{file_of(s)}:{s['line']}: {s['reason']}" for s in summary["skipped"]),
-        lines=summary["lines"],
-        operations=summary["operations"],
-        checked=summary["checked"],
-        annotations=summary["annotations"],
-        warnings=tuple(f"{file_of(f)}:{f['line']}" for f in report["findings"] if f["level"] == "warning"),
-        seconds=seconds,
-    )
+def failure_of(process: subprocess.CompletedProcess[bytes]) -> str | None:
+    """Why a finished sctype left no JSON to read, if it did not."""
+    if process.returncode in (0, 1, 2) and process.stdout.startswith(b"{"):
+        return None
+    complaint = " ".join(process.stderr.decode(errors="replace").split())[:200]
+    return f"exit code {process.returncode}: {complaint}"

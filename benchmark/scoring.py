@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 
 from benchmark.manifest import Bug
-from benchmark.runner import Finding, Run
+from benchmark.report import Finding, Run
 
 SCORED_CATEGORIES = ("unit", "scale", "meaning")
+WARNINGS_READ_FIRST = 10
+
+
+def read_first(findings: Iterable[Finding]) -> set[Finding]:
+    """The errors, and the highest-ranked warnings."""
+    scored = [finding for finding in findings if finding.category in SCORED_CATEGORIES]
+    warnings = sorted((finding for finding in scored if not finding.is_error), key=lambda it: it.rank)
+    return {*(finding for finding in scored if finding.is_error), *warnings[:WARNINGS_READ_FIRST]}
 
 
 def in_site_functions(bug: Bug, findings: Iterable[Finding]) -> list[Finding]:
@@ -28,5 +36,5 @@ def gone_with_fix(bug: Bug, original: Run, fixed: Run) -> list[Finding]:
     # A finding also vanishes when the fixed code is not analysed, which proves nothing.
     if fixed.failure or len(fixed.skipped) > len(original.skipped):
         return []
-    remaining = {finding.key for finding in fixed.errors}
-    return [finding for finding in in_site_functions(bug, original.errors) if finding.key not in remaining]
+    remaining = {finding.key for finding in fixed.findings}
+    return [finding for finding in in_site_functions(bug, original.findings) if finding.key not in remaining]

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmark import cli, command, generated, manifest, peers, progress, tables, timing
+from benchmark import command, generated, manifest, peers, progress, selection, tables, timing
 from benchmark.manifest import Project
 from benchmark.timing import Process
 
@@ -61,14 +61,14 @@ class Bench:
         return timing.side_by_side(processes, self.options.runs or runs)
 
     def projects(self, *words: str) -> list[Project]:
-        projects = cli.choose(manifest.load(words[0]), words)
+        projects = selection.choose(manifest.load(words[0]), words)
         command.bring_sources(projects, self.options.clones)
         return projects
 
     def copy(self, package: str, part: str) -> Path:
         """A project with the package in `src`, since the other tools write beside them."""
         folder = self.scratch / f"{part}-{package}"
-        shutil.copytree(_root(self.projects("clean", package)[0]), folder / "src")
+        shutil.copytree(self.projects("clean", package)[0].root, folder / "src")
         return folder
 
 
@@ -133,7 +133,7 @@ def _web3bugs(bench: Bench) -> Table:
     yield ["web3bugs", "seconds", "slowest", "its ms", "peak MiB", f"at most {MAX_WEB3BUGS_SECONDS} s"]
     projects = bench.projects("web3bugs")
     # Some of these hold files that are not Solidity.
-    costs = bench.time(*(Process([bench.sctype], _root(it), codes=(0, 1, 2)) for it in projects), runs=3)
+    costs = bench.time(*(Process([bench.sctype], it.root, codes=(0, 1, 2)) for it in projects), runs=3)
     total, peak = sum(cost.seconds for cost in costs), max(cost.peak_mib for cost in costs)
     seconds, slowest = max((cost.seconds, it.id) for cost, it in zip(costs, projects, strict=True))
     met = _met(total <= MAX_WEB3BUGS_SECONDS)
@@ -164,7 +164,7 @@ def _commands(bench: Bench) -> Table:
 
 
 def _every_command(bench: Bench, project: Project) -> dict[str, Process]:
-    root = _root(project)
+    root = project.root
     # The sources proper, where a project keeps tests and dependencies beside them.
     sources = next((root / name for name in ("src", "contracts") if (root / name).is_dir()), root)
     largest = max(sorted(sources.rglob("*.sol")), key=lambda file: file.stat().st_size)
@@ -189,10 +189,6 @@ def _session(root: Path, file: Path) -> bytes:
     ]
     bodies = (json.dumps({"jsonrpc": "2.0", **message}).encode() for message in messages)
     return b"".join(b"Content-Length: %d\r\n\r\n%b" % (len(body), body) for body in bodies)
-
-
-def _root(project: Project) -> Path:
-    return project.origin.directory / project.commands[0].cwd
 
 
 def _ms(seconds: float) -> str:

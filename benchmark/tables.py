@@ -1,8 +1,8 @@
-"""Results as text for a reader, and as lines for `diff`."""
+"""Results as text for a reader."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from benchmark import figures
+from benchmark import figures, summary
 from benchmark.measure import Result
 
 
@@ -16,29 +16,18 @@ def describe_set(results: Sequence[Result], miss_reasons: Mapping[str, str]) -> 
         for name, row, time in zip(names, [*rows, total], [*seconds, sum(seconds)], strict=True)
     ]
     yield from align([[results[0].project.set_name, *total, "seconds"], *body])
-    yield from figures.shares(total)
+    yield from summary.lines(results)
 
     for result in results:
         notes = figures.details(result, miss_reasons)
         notes += [f"skipped {place}" for place in result.plain.skipped]
         notes += [
-            f"real, and in no audit report: {error.finding.file}:{error.finding.line}: {verdict.reason}"
+            f"real, and in no audit report: {error.finding.place}: {verdict.reason}"
             for error in result.plain.errors
             if (verdict := error.verdict) and verdict.verdict == "real" and verdict.reported is False
         ]
         yield from (f"  {result.project.id}: {note}" for note in notes)
-
-
-def list_findings(results: Sequence[Result]) -> Iterator[str]:
-    """One tab-separated line for each error."""
-    for result in results:
-        for set_name, score in result.scores():
-            for error in score.errors:
-                finding = error.finding
-                judgement = ",".join(error.bugs) or error.kind
-                place = f"{finding.file}:{finding.line}"
-                fields = (set_name, result.project.id, place, finding.function, finding.rule, judgement)
-                yield "\t".join((*fields, " ".join(finding.message.split())))
+    yield ""
 
 
 def align(table: list[list[str]]) -> Iterator[str]:

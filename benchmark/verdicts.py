@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmark.manifest import Origin, Project
-from benchmark.runner import Finding
+from benchmark.report import Finding
 
 KINDS = ("real", "deliberate", "false")
 
@@ -25,6 +25,8 @@ class Verdict:
     reason: str
     # Whether an audit report mentions it, where that was looked up.
     reported: bool | None = None
+    # A short name that verdicts with the same explanation share.
+    cause: str | None = None
 
     def __str__(self) -> str:
         return f"{self.project} {self.file}:{self.line} {self.rule}"

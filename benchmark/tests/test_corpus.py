@@ -4,16 +4,17 @@ import json
 import tempfile
 import unittest
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
-from benchmark import expected, manifest, sources, verdicts
-from benchmark.cli import choose
+from benchmark import copies, expected, selection, sets, sources, verdicts
 from benchmark.command import UsageError
 from benchmark.layout import MISSES, VERDICTS
-from benchmark.manifest import SETS, Edit
-from benchmark.runner import make_fixed_copy
+from benchmark.manifest import Edit
+from benchmark.selection import choose
 
-CORPUS = [project for set_name in SETS for project in manifest.load(set_name)]
+CORPUS = selection.load()
 
 
 class Manifests(unittest.TestCase):
@@ -22,6 +23,20 @@ class Manifests(unittest.TestCase):
         self.assertEqual(scored["artifact", "code"] + scored["artifact", "declared"], 25)
         self.assertEqual((scored["paper", "code"], scored["paper", "declared"]), (21, 11))
         self.assertEqual((scored["contests", "code"], scored["contests", "declared"]), (23, 39))
+        self.assertEqual((scored["audits", "code"], scored["audits", "declared"]), (34, 55))
+        self.assertEqual((scored["fixes", "code"], scored["fixes", "declared"]), (25, 44))
+
+    def test_two_commits_of_a_repository_have_two_folders(self) -> None:
+        origins = {project.origin for project in CORPUS}
+        self.assertEqual(len({origin.directory for origin in origins}), len(origins))
+
+    def test_a_fresh_batch_is_read_and_run_only_when_named(self) -> None:
+        fresh = replace(CORPUS[0], set_name="batch1-bugs")
+        with mock.patch.object(sets, "TUNED", ("paper",)):
+            self.assertEqual(selection.sets_to_read(["tracer"]), ["paper"])
+            self.assertEqual(selection.sets_to_read(["batch1-bugs"]), ["paper", "batch1-bugs"])
+            self.assertEqual(choose([fresh], []), [])
+            self.assertEqual(choose([fresh], ["batch1-bugs"]), [fresh])
 
     def test_verdicts_and_misses_name_real_projects_and_bugs(self) -> None:
         judged = {verdict.project for verdict in verdicts.read(VERDICTS)}
@@ -38,14 +53,17 @@ class Manifests(unittest.TestCase):
 
 
 class Files(unittest.TestCase):
-    def test_a_fix_changes_the_copy_and_spares_the_original(self) -> None:
+    def test_edits_change_the_copy_for_a_while_and_spare_the_original(self) -> None:
+        edits = (Edit("A.sol", 4, 4, "("), Edit("A.sol", 8, 9, "c)"), Edit("new/B.sol", 0, 0, "b"))
         with tempfile.TemporaryDirectory() as scratch:
-            original, copy = Path(scratch) / "original", Path(scratch) / "copy"
+            original = Path(scratch) / "original"
             original.mkdir()
             (original / "A.sol").write_text("p * a + b")
-            make_fixed_copy(original, copy, (Edit("A.sol", 4, 4, "("), Edit("A.sol", 8, 9, "c)")))
-            self.assertEqual((copy / "A.sol").read_text(), "p * (a + c)")
-            self.assertEqual((original / "A.sol").read_text(), "p * a + b")
+            with copies.linked(original, Path(scratch)) as copy:
+                with copy.edited(edits):
+                    self.assertEqual(_texts(copy.directory), {"A.sol": "p * (a + c)", "B.sol": "b"})
+                    self.assertEqual(_texts(original), {"A.sol": "p * a + b"})
+                self.assertEqual(_texts(copy.directory), {"A.sol": "p * a + b"})
 
     def test_only_what_sctype_reads_is_exported(self) -> None:
         wanted = ["src/A.sol", "A_ftypes.txt", "app/hardhat.config.ts", "node_modules/a/A.sol"]
@@ -58,3 +76,7 @@ class Files(unittest.TestCase):
         )
         text = expected.render(recorded | {("clean", "solady"): ["errors 0"]}, CORPUS)
         self.assertEqual(text, expected.HEADER + "\npaper malt: errors 1\n\nclean solady: errors 0\n")
+
+
+def _texts(folder: Path) -> dict[str, str]:
+    return {file.name: file.read_text() for file in folder.rglob("*.sol")}
