@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from functools import cache
 from pathlib import Path
 
 from benchmark.command import output
@@ -14,12 +15,17 @@ FORGE_PACKAGE = "@foundry-rs/forge@1.7.1"
 SLITHER_PACKAGE = "slither-analyzer==0.11.6"
 
 
+@cache
 def solc_environment() -> dict[str, str]:
     """The environment in which `SOLC` runs."""
     modules = _npm_install(SOLC_PACKAGE)
     answers = modules.parent / "answers"
     answers.mkdir(exist_ok=True)
-    return dict(os.environ, NODE_PATH=str(modules), SOLC_CACHE=str(answers))
+    version = output("node", "--print", 'require("solc").version()', cwd=modules.parent).strip()
+    script = str(SOLC.with_suffix(".js"))
+    return dict(
+        os.environ, NODE_PATH=str(modules), SOLC_CACHE=str(answers), SOLC_SCRIPT=script, SOLC_VERSION=version
+    )
 
 
 def solc_sources(folder: Path) -> dict[str, dict[str, str]]:

@@ -4,12 +4,24 @@ import argparse
 import difflib
 import json
 import shutil
+import statistics
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmark import command, generated, manifest, peers, progress, selection, tables, timing
+from benchmark import (
+    command,
+    foundry,
+    generated,
+    manifest,
+    peers,
+    progress,
+    selection,
+    sources,
+    tables,
+    timing,
+)
 from benchmark.manifest import Project
 from benchmark.timing import Process
 
@@ -20,6 +32,12 @@ examples:
   scripts/speed scaling --shape diamonds     one direction of growth
 """
 PEER_PACKAGES = ("openzeppelin", "aave-v3")
+OTHERS_FOR_FORGE = {
+    "clean": ("morpho-blue", "prb-math", "solady", "solmate"),
+    "production": ("metastreet", "ondo", "yearn-strategy"),
+    "audits": ("swivel-v3",),
+    "contests": ("overlay-49", "vader-52"),
+}
 SMALL_AND_LARGE = (("contests", "taurus"), ("contests", "olympus-price-v2"))
 FORMATS = ("text", "short", "json", "sarif", "github", "html")
 OTHER_COMMANDS = (
@@ -43,6 +61,7 @@ MAX_SHARE_OF_FORGE = 0.5
 MAX_WEB3BUGS_SECONDS = 3
 MAX_GROWTH_IN_TIME = 12
 MAX_PEAK_MIB = 1024
+FORGE_COLUMNS = ("parse ms", "sctype ms", "forge lint ms", "share", f"at most {MAX_SHARE_OF_FORGE}")
 
 Table = Iterator[list[str]]
 
@@ -100,21 +119,45 @@ def _measure(options: argparse.Namespace) -> int:
 
 
 def _forge(bench: Bench) -> Table:
-    yield ["forge", "parse ms", "sctype ms", "forge lint ms", "share", f"at most {MAX_SHARE_OF_FORGE}"]
+    yield ["forge", *FORGE_COLUMNS]
     for package in progress.over("forge", PEER_PACKAGES, str):
         folder = bench.copy(package, "forge")
         (folder / "foundry.toml").write_text('[profile.default]\nsrc = "src"\noffline = true\n')
-        processes = (
-            Process([bench.testgen, "parse", "."], folder),
-            bench.check(folder),
-            Process(
-                [peers.forge(), "lint", "--use", peers.SOLC], folder, environment=peers.solc_environment()
-            ),
-        )
-        timing.side_by_side(processes, runs=1)
-        parse, ours, theirs = (cost.seconds for cost in bench.time(*processes, runs=15))
-        share = ours / theirs
-        yield [package, *map(_ms, (parse, ours, theirs)), f"{share:.2f}", _met(share <= MAX_SHARE_OF_FORGE)]
+        yield _forge_row(package, *_beside_forge(bench, folder))
+
+
+def _forge_others(bench: Bench) -> Table:
+    yield ["forge-others", *FORGE_COLUMNS]
+    projects = [it for name, ids in OTHERS_FOR_FORGE.items() for it in bench.projects(name, *ids)]
+    if not sources.is_cached(foundry.OPENZEPPELIN):
+        sources.bring(foundry.OPENZEPPELIN, None)
+    shares = []
+    for project in progress.over("forge-others", projects, lambda it: it.id):
+        folder = bench.scratch / f"forge-{project.id}"
+        foundry.export(project, folder)
+        parse, ours, theirs = _beside_forge(bench, folder)
+        shares.append(ours / theirs)
+        yield _forge_row(project.id, parse, ours, theirs)
+    yield ["median", "", "", "", *_share(statistics.median(shares))]
+
+
+def _beside_forge(bench: Bench, folder: Path) -> list[float]:
+    """The seconds of parsing alone, of a check and of a warm `forge lint`."""
+    processes = (
+        Process([bench.testgen, "parse", "."], folder),
+        bench.check(folder),
+        Process([peers.forge(), "lint", "--use", peers.SOLC], folder, environment=peers.solc_environment()),
+    )
+    timing.side_by_side(processes, runs=1)
+    return [cost.seconds for cost in bench.time(*processes, runs=15)]
+
+
+def _forge_row(name: str, parse: float, ours: float, theirs: float) -> list[str]:
+    return [name, *map(_ms, (parse, ours, theirs)), *_share(ours / theirs)]
+
+
+def _share(share: float) -> list[str]:
+    return [f"{share:.2f}", _met(share <= MAX_SHARE_OF_FORGE)]
 
 
 def _slither(bench: Bench) -> Table:
@@ -166,8 +209,8 @@ def _commands(bench: Bench) -> Table:
 def _every_command(bench: Bench, project: Project) -> dict[str, Process]:
     root = project.root
     # The sources proper, where a project keeps tests and dependencies beside them.
-    sources = next((root / name for name in ("src", "contracts") if (root / name).is_dir()), root)
-    largest = max(sorted(sources.rglob("*.sol")), key=lambda file: file.stat().st_size)
+    folder = next((root / name for name in ("src", "contracts") if (root / name).is_dir()), root)
+    largest = max(sorted(folder.rglob("*.sol")), key=lambda file: file.stat().st_size)
     paths = {"FILE": largest, "BASELINE": bench.scratch / f"{project.id}.json"}
     lines = (*(f"--format {name}" for name in FORMATS), *OTHER_COMMANDS)
     processes = {line: bench.check(root, *(paths.get(word, word) for word in line.split())) for line in lines}
@@ -201,6 +244,7 @@ def _met(condition: bool) -> str:
 
 PARTS: dict[str, Callable[[Bench], Table]] = {
     "forge": _forge,
+    "forge-others": _forge_others,
     "slither": _slither,
     "web3bugs": _web3bugs,
     "scaling": _scaling,
