@@ -1,4 +1,4 @@
-"""Compiles a sample of the generator's projects with solc, to show that they are real Solidity."""
+"""Compiles samples of the generated projects and spellings with solc, to show that they are Solidity."""
 
 import json
 import subprocess
@@ -7,10 +7,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmark import command, peers
+from benchmark.spellings import program
+from benchmark.spellings.catalogue import KINDS
 
 AWKWARD_SHAPES = ("huge-function", "call-chain", "diamonds", "inheritance", "branches", "findings")
 # Enough lines for every protocol, and for every fault among the findings.
 SAMPLE = (("mixed", 4000), *((shape, 600 if shape == "findings" else 250) for shape in AWKWARD_SHAPES))
+# Every kind three times, which is enough to reach every value of every axis.
+SPELLINGS = 3 * len(KINDS)
 
 
 def generate(testgen: Path, folder: Path, seed: int, shape: str, lines: int) -> None:
@@ -28,9 +32,20 @@ def _compile_sample() -> int:
         for seed, (shape, lines) in enumerate(SAMPLE):
             generate(testgen, Path(scratch, shape), seed, shape, lines)
         sources = peers.solc_sources(Path(scratch))
+    sources |= spelling_sources(SPELLINGS)
     errors = list(_errors(sources))
     print(*errors, f"{len(errors)} errors in {len(sources)} generated files", sep="\n")
     return 1 if errors else 0
+
+
+def spelling_sources(count: int) -> dict[str, dict[str, str]]:
+    """Every program in a folder of its own, and the packages that they share."""
+    files: dict[str, str] = {}
+    for pair in program.sample(count):
+        for side, it in pair.sides.items():
+            files |= {f"{pair.name}/{side}/{path}": text for path, text in it.sources.items()}
+            files |= it.packages
+    return {path: {"content": text} for path, text in files.items()}
 
 
 def _errors(sources: dict[str, dict[str, str]]) -> Iterator[str]:

@@ -1,0 +1,1 @@
+"""Elementary bugs and their correct twins, each written in every ordinary way; see docs/testing.md."""
