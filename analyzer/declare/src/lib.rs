@@ -17,7 +17,9 @@ mod target;
 mod type_files;
 
 pub use built_in::built_in_models;
-pub use config::Paths;
+pub use config::{Paths, given_config, included_paths};
 pub use draft::Draft;
+pub use load::Files;
 pub use model::*;
 pub use notation::{NotationError, parse_quantity, parse_signature, parse_type};
+pub use type_files::contract_of as type_file_contract;

@@ -5,85 +5,72 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use sctype_syntax::Sources;
+use sctype_syntax::{CONFIG_FILE, Sources};
 
 use crate::{
     Declarations, built_in_models, comments,
     config::{self, Config},
-    file::{Candidate, at},
+    file::{Candidate, canonical_folder},
     index::Index,
     type_files,
 };
 
-impl Declarations {
-    /// Reads the sctype.toml among `types`, which holds files or folders, or else the nearest one at
-    /// or above `working_dir`; the unit comments of the sources; and the type files beside the sources,
-    /// in `working_dir` and in `types`, of which the later wins. The built-in models follow.
-    pub fn load(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Self> {
-        Self::load_with(working_dir, types, sources, None)
-    }
+/// The sctype.toml and the type files that apply to some packages.
+#[derive(Clone)]
+pub struct Files {
+    config: Option<Config>,
+    type_files: Vec<Candidate>,
+}
 
-    /// Like [`Declarations::load`], as if sctype.toml held this text.
-    pub fn load_with(
-        working_dir: &Path,
-        types: &[PathBuf],
-        sources: &Sources,
-        text: Option<&str>,
-    ) -> io::Result<Self> {
-        let working_dir = at(working_dir, Path::new(".").join(working_dir).canonicalize())?;
-        let index = Index::new(sources);
-        let type_files = type_files::candidates(&working_dir, types, sources, &index)?;
-        let path = config::find(&working_dir, types, sources)?;
-        let file = match (text, &path) {
-            (Some(text), _) => {
-                Some(Candidate { name: config::FILE_NAME.into(), text: text.into(), named: true })
-            }
-            (None, path) => {
-                path.as_ref().map(|path| Candidate::read(path, &working_dir, true)).transpose()?
-            }
+impl Files {
+    /// `types` holds the files and folders that the user named. `docs/declarations.md` and
+    /// `docs/type-files.md` say where the rest are looked for.
+    pub fn find(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Self> {
+        let working_dir = canonical_folder(working_dir)?;
+        let type_files = type_files::candidates(&working_dir, types, sources, &Index::new(sources))?;
+        let read = |path: PathBuf| {
+            // Its paths start from its folder, unless that is outside the project.
+            let holds_sources = |folder: &&Path| sources.files.iter().any(|it| it.path.starts_with(folder));
+            let root = Some(path.parent().filter(holds_sources).unwrap_or(&working_dir).to_owned());
+            Candidate::read(&path, &working_dir, true).map(|file| Config { file, root, is_shared: false })
         };
-        // Its paths start from its folder, unless that is outside the project.
-        let holds_sources = |folder: &&Path| sources.files.iter().any(|file| file.path.starts_with(folder));
-        let root = path.as_deref().and_then(Path::parent).filter(holds_sources).unwrap_or(&working_dir);
-        Ok(Self::from_files(
-            file.map(|file| Config { file, root: Some(root.to_owned()) }),
-            type_files,
-            &index,
-        ))
+        let config = config::find(&working_dir, types, sources)?.map(read).transpose()?;
+        Ok(Self { config, type_files })
     }
 
-    /// The sctype.toml that [`Declarations::load`] reads, with its text, or else where it would be.
-    pub fn config_file(
-        working_dir: &Path,
-        types: &[PathBuf],
-        sources: &Sources,
-    ) -> io::Result<(PathBuf, Option<String>)> {
-        let working_dir = at(working_dir, Path::new(".").join(working_dir).canonicalize())?;
-        Ok(match config::find(&working_dir, types, sources)? {
-            Some(path) => (path.clone(), Some(at(&path, std::fs::read_to_string(&path))?)),
-            None => {
-                let elsewhere =
-                    config::common_folder(sources).filter(|folder| !folder.starts_with(&working_dir));
-                (elsewhere.unwrap_or(working_dir).join(config::FILE_NAME), None)
-            }
-        })
+    /// For one of several packages under one sctype.toml. Its names are then not looked for on disk,
+    /// so its problems must come from a reading with all of them.
+    pub fn sharing_config(mut self) -> Self {
+        self.config.iter_mut().for_each(|config| config.is_shared = true);
+        self
     }
 
-    /// Like [`Declarations::load`], for `(file name, text)` pairs.
-    pub fn from_texts(files: &[(&str, &str)], sources: &Sources) -> Self {
-        let candidate =
-            |&(name, text): &(&str, &str)| Candidate { name: name.into(), text: text.into(), named: true };
-        let (mut configs, type_files): (Vec<_>, _) =
-            files.iter().map(candidate).partition(|file| config::is_config(file.name.as_ref()));
-        let config = configs.pop().map(|file| Config { file, root: None });
-        Self::from_files(config, type_files, &Index::new(sources))
+    /// As if sctype.toml held this text.
+    pub fn with_config(&self, text: &str) -> Self {
+        let file = Candidate { name: CONFIG_FILE.into(), text: text.into(), named: true };
+        let root = self.config.as_ref().and_then(|config| config.root.clone());
+        Self { config: Some(Config { file, root, is_shared: false }), type_files: self.type_files.clone() }
     }
 
-    fn from_files(config: Option<Config>, type_files: Vec<Candidate>, index: &Index) -> Self {
+    /// Relative to the working directory.
+    pub fn config_name(&self) -> Option<&str> {
+        self.config.as_ref().map(|config| config.file.name.as_str())
+    }
+
+    /// Those of the sctype.toml and of the type files, but not of drafts or misnamed ones.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let is_read = |it: &&Candidate| it.named || type_files::contract_of(&it.name).is_some();
+        let type_files = self.type_files.iter().filter(is_read).map(|file| file.name.as_str());
+        self.config_name().into_iter().chain(type_files)
+    }
+
+    /// What these files and the unit comments of the sources declare. The built-in models follow.
+    pub fn read(&self, sources: &Sources) -> Declarations {
+        let index = &Index::new(sources);
         let read_own = || {
-            let mut declarations = type_files::read(type_files, index);
-            let dialects = config.map(|config| config.read(index, &mut declarations)).unwrap_or_default();
-            comments::read(index, &dialects, &mut declarations);
+            let mut declarations = type_files::read(self.type_files.clone(), index);
+            let dialects = self.config.as_ref().map(|config| config.read(index, &mut declarations));
+            comments::read(index, &dialects.unwrap_or_default(), &mut declarations);
             declarations
         };
         let (mut declarations, built_in) = rayon::join(read_own, built_in_models);
@@ -91,5 +78,17 @@ impl Declarations {
         declarations.models.sort_by_key(|model| !model.is_trusted);
         declarations.models.extend(built_in);
         declarations
+    }
+}
+
+impl Declarations {
+    /// Like [`Files::read`], for `(file name, text)` pairs.
+    pub fn from_texts(files: &[(&str, &str)], sources: &Sources) -> Self {
+        let candidate =
+            |&(name, text): &(&str, &str)| Candidate { name: name.into(), text: text.into(), named: true };
+        let (mut configs, type_files): (Vec<_>, _) =
+            files.iter().map(candidate).partition(|file| config::is_config(file.name.as_ref()));
+        let config = configs.pop().map(|file| Config { file, root: None, is_shared: false });
+        Files { config, type_files }.read(sources)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fs, io, path::PathBuf};
 
-use sctype_declare::{Declarations, parse_type};
+use sctype_declare::{Declarations, Files, parse_type};
 use sctype_syntax::{LoadOptions, load};
 
 const DECIMALS_6: &str = "[t], global, total, -1, -1, 6";
@@ -12,7 +12,7 @@ const DECIMALS_8: &str = "[t], global, total, -1, -1, 8";
 fn run(files: &[(&str, &str)], types: &[&str]) -> io::Result<Declarations> {
     let root = tempfile::tempdir()?;
     let solidity =
-        [("src/Main.sol", "contract Shop { uint total; }"), ("src/Other.sol", "contract Unread {}")];
+        [("src/Main.sol", "contract Shop { uint total; }"), ("test/Other.sol", "contract Unread {}")];
     for (name, text) in solidity.iter().chain(files) {
         let path = root.path().join(name);
         fs::create_dir_all(path.parent().unwrap())?;
@@ -23,11 +23,8 @@ fn run(files: &[(&str, &str)], types: &[&str]) -> io::Result<Declarations> {
         paths: vec!["src/Main.sol".into()],
         ..Default::default()
     };
-    Declarations::load(
-        root.path(),
-        &Vec::from_iter(types.iter().map(PathBuf::from)),
-        &load(&options).unwrap(),
-    )
+    let sources = load(&options).unwrap();
+    Ok(Files::find(root.path(), &Vec::from_iter(types.iter().map(PathBuf::from)), &sources)?.read(&sources))
 }
 
 #[test]

@@ -15,7 +15,13 @@ impl Report<'_> {
         });
         let notes =
             self.notes().into_iter().map(|note| command("notice", [("title", "sctype".into())], [note]));
-        join_lines(findings.chain(skipped).chain(notes).chain([self.total_line()]))
+        join_lines(
+            findings
+                .chain(skipped)
+                .chain(notes)
+                .chain(self.triage.settings.lines())
+                .chain([self.total_line()]),
+        )
     }
 
     fn annotation(&self, finding: &Finding) -> String {

@@ -4,7 +4,7 @@ use sctype_findings::{Finding, Label};
 use sctype_syntax::Problem;
 use serde::Serialize;
 
-use crate::{Identity, Report, location::Location, printable::to_json};
+use crate::{Identity, Report, Settings, location::Location, printable::to_json};
 
 const VERSION: u32 = 1;
 
@@ -68,10 +68,19 @@ struct Summary<'a> {
     checked: usize,
     skipped: Vec<Skipped>,
     left_out: usize,
+    left_out_paths: Vec<LeftOut<'a>>,
+    settings: &'a Settings,
     missing_imports: &'a [String],
     suppressed: usize,
     baselined: usize,
     stale: &'a [Identity],
+}
+
+#[derive(Serialize)]
+struct LeftOut<'a> {
+    file: &'a str,
+    kind: &'static str,
+    reason: &'a str,
 }
 
 #[derive(Serialize)]
@@ -134,6 +143,11 @@ impl<'a> Report<'a> {
     fn summary(&self) -> Summary<'a> {
         let reported = self.outcome.coverage.iter().map(|coverage| self.sources.file(coverage.file));
         let skipped = |Problem { file, line, reason }| Skipped { file, line, reason };
+        let left_out = |it: &'a sctype_syntax::LeftOut| LeftOut {
+            file: &it.file,
+            kind: it.kind.name(),
+            reason: &it.reason,
+        };
         Summary {
             files: reported.len(),
             lines: reported.map(|file| file.text.lines().count()).sum(),
@@ -142,7 +156,9 @@ impl<'a> Report<'a> {
             operations: self.operations(),
             checked: self.checked(),
             skipped: self.skipped().into_iter().map(skipped).collect(),
-            left_out: self.sources.left_out,
+            left_out: self.left_out_files().count(),
+            left_out_paths: self.sources.left_out.iter().map(left_out).collect(),
+            settings: &self.triage.settings,
             missing_imports: &self.sources.missing_imports,
             suppressed: self.triage.suppressed,
             baselined: self.triage.known.len(),

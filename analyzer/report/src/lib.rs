@@ -11,6 +11,7 @@ mod listing;
 mod location;
 mod printable;
 mod sarif;
+mod settings;
 mod slither;
 mod summary;
 mod text;
@@ -20,6 +21,7 @@ pub use identity::Identity;
 pub use printable::printable;
 use sctype_findings::{Finding, Outcome};
 use sctype_syntax::Sources;
+pub use settings::{Setting, Settings};
 pub use slither::slither_failure;
 
 /// An outcome with the sources that it speaks of. Each output format is one method.
@@ -41,6 +43,7 @@ pub struct Triage {
     pub known: Vec<Finding>,
     /// The baseline's entries that match no finding.
     pub stale: Vec<Identity>,
+    pub settings: Settings,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

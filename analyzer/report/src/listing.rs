@@ -1,6 +1,8 @@
 //! The formats with one line per item, each starting with a `file:line:column` that editors can follow.
 
-use crate::{Report, join_lines, location::Location, printable::one_line, summary::counted};
+use sctype_syntax::LeftOut;
+
+use crate::{Report, join_lines, location::Location, printable, printable::one_line, summary::counted};
 
 impl Report<'_> {
     pub fn short(&self) -> String {
@@ -9,7 +11,15 @@ impl Report<'_> {
             let (level, rule) = (finding.level.name(), finding.rule.name());
             format!("{location}: {level}[{rule}]: {}", one_line(&finding.message))
         });
-        join_lines(findings.chain(self.skipped_lines()).chain(self.stale_lines()).chain([self.total_line()]))
+        let remarks = [self.skipped_lines(), self.stale_lines(), self.triage.settings.lines()].concat();
+        join_lines(findings.chain(remarks).chain([self.total_line()]))
+    }
+
+    /// What is not checked, each with its kind and the reason.
+    pub fn left_out(&self) -> String {
+        let describe =
+            |it: &LeftOut| printable(&format!("left out: {}: {}: {}", it.file, it.kind.name(), it.reason));
+        join_lines(self.sources.left_out.iter().map(describe))
     }
 
     /// What the code is correct only under.

@@ -86,7 +86,12 @@ impl Report<'_> {
             json!({"level": "error", "message": {"text": plain(reason)}, "locations": [{"physicalLocation": place}]})
         };
         let note = |note: String| json!({"level": "note", "message": {"text": plain(&note)}});
-        let notes = self.notes().into_iter().chain([self.coverage_line()]).map(note);
+        let notes = self
+            .notes()
+            .into_iter()
+            .chain(self.triage.settings.lines())
+            .chain([self.coverage_line()])
+            .map(note);
         let notifications: Vec<_> = skipped.iter().map(error).chain(notes).collect();
         json!({"executionSuccessful": skipped.is_empty(), "toolExecutionNotifications": notifications})
     }

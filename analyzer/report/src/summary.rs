@@ -1,6 +1,8 @@
 //! How much was checked and what was not, so that silence never passes for safety.
 
-use sctype_syntax::Problem;
+use std::collections::BTreeSet;
+
+use sctype_syntax::{LeftOut, Problem};
 
 use crate::{Identity, Report, location::Location, printable, printable::one_line};
 
@@ -71,6 +73,7 @@ impl Report<'_> {
             format!("Function count: {}", outcome.functions),
             self.coverage_line(),
         ];
+        lines.extend(self.triage.settings.lines());
         lines.extend(self.left_out_line());
         lines.extend(self.hidden_line());
         lines.push(format!(
@@ -89,9 +92,16 @@ impl Report<'_> {
         parts.collect::<Vec<_>>().join(". ")
     }
 
+    /// Without the folders that were not searched.
+    pub(crate) fn left_out_files(&self) -> impl Iterator<Item = &LeftOut> {
+        self.sources.left_out.iter().filter(|it| !it.file.ends_with('/'))
+    }
+
     pub(crate) fn left_out_line(&self) -> Option<String> {
-        let files = (self.sources.left_out > 0).then(|| counted(self.sources.left_out, "file"))?;
-        Some(format!("Left out {files} (tests, mocks, scripts, build output or dependencies)"))
+        let kinds: BTreeSet<_> = self.left_out_files().map(|it| it.kind).collect();
+        let kinds: Vec<_> = kinds.into_iter().map(|kind| kind.plural()).collect();
+        let files = counted(self.left_out_files().count(), "file");
+        (!kinds.is_empty()).then(|| format!("Left out {files} ({}); see `--list-left-out`", kinds.join(", ")))
     }
 
     pub(crate) fn hidden_line(&self) -> Option<String> {

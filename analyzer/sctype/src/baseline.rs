@@ -17,7 +17,8 @@ pub(crate) fn apply(baseline: Baseline, working_dir: &Path, analysis: &mut Analy
     let reported: HashSet<_> =
         outcome.coverage.iter().map(|file| sources.file(file.file).name.as_str()).collect();
     let state_of = |file: &str| {
-        if !working_dir.join(file).exists() {
+        // The sources of a verified contract lie inside a file.
+        if !working_dir.join(file).ancestors().any(Path::is_file) {
             FileState::Gone
         } else if skipped.contains(file) || file.ends_with(".sol") && !reported.contains(file) {
             FileState::Unchecked
@@ -26,4 +27,5 @@ pub(crate) fn apply(baseline: Baseline, working_dir: &Path, analysis: &mut Analy
         }
     };
     (triage.known, triage.stale) = baseline.take_known(&mut outcome.findings, sources, state_of);
+    triage.stale.retain(|entry| triage.settings.rules_off.iter().all(|off| off.value != entry.rule));
 }

@@ -1,13 +1,21 @@
 //! Drafts an sctype.toml, and checks it until it loads and adds no finding.
 
-use std::{collections::HashSet, path::PathBuf};
+use std::{
+    collections::HashSet,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use sctype_check::Detail;
-use sctype_declare::{Declarations, Draft};
+use sctype_declare::Draft;
 use sctype_findings::{Finding, Place, Rule};
 use sctype_ir::Program;
+use sctype_syntax::{CONFIG_FILE, Role, Sources};
 
-use crate::{Error, Options, filter};
+use crate::{
+    Error, Options,
+    package::{self, Prepared},
+};
 
 /// Taking back one entry can uncover a conflict with another.
 const ROUNDS: usize = 8;
@@ -29,20 +37,23 @@ pub struct Drafted {
 /// As for [`crate::analyze`].
 pub fn infer(options: &Options) -> Result<Drafted, Error> {
     options.on_workers(|| {
-        let Options { working_dir, types, .. } = options;
         let mut sources = options.load()?;
-        let declarations = Declarations::load(working_dir, types, &sources).map_err(Error::Types)?;
-        let (path, existing) =
-            Declarations::config_file(working_dir, types, &sources).map_err(Error::Types)?;
-        filter::keep_declared(&declarations.paths, working_dir, &mut sources)?;
-        let program = Program::build(&sources);
+        let (path, prepared) = subject(options, &mut sources)?;
+        let Prepared { view, files, declarations } = prepared;
+        let read = path.exists().then(|| fs::read_to_string(&path)).transpose();
+        let existing =
+            read.map_err(|error| Error::Types(io::Error::other(format!("{}: {error}", path.display()))))?;
+        let program = Program::build(&view);
         let outcome = sctype_check::check_in_detail(&program, &declarations, &Detail::Types, None);
         let known: HashSet<_> = outcome.findings.iter().map(identity).collect();
-        let mut draft = Draft::new(&sources, &declarations, &outcome.typing);
+        // The whole package is inferred, but only the named paths get entries.
+        let mut named = view.clone();
+        let beyond = named.files.iter_mut().zip(&sources.files).filter(|(_, it)| !it.role.is_reported());
+        beyond.for_each(|(file, _)| file.role = Role::Support);
+        let mut draft = Draft::new(&named, &declarations, &outcome.typing);
         for round in 1.. {
             let text = draft.text(existing.as_deref());
-            let drafted =
-                Declarations::load_with(working_dir, types, &sources, Some(&text)).map_err(Error::Types)?;
+            let drafted = files.with_config(&text).read(&view);
             let mut added = drafted.problems.clone();
             added.retain(|problem| !known.contains(&identity(problem)));
             if added.is_empty() {
@@ -59,6 +70,35 @@ pub fn infer(options: &Options) -> Result<Drafted, Error> {
         let added_lines = text.lines().count() - existing.unwrap_or_default().lines().count();
         Ok(Drafted { path, text, added_lines, is_complete: sources.problems.is_empty() })
     })
+}
+
+/// The packages to draft for, and their sctype.toml. Of several, it is the one above all the others.
+fn subject(options: &Options, sources: &mut Sources) -> Result<(PathBuf, Prepared), Error> {
+    let working_dir = Path::new(".").join(&options.working_dir).canonicalize().map_err(Error::Types)?;
+    let mut choices = Vec::new();
+    for group in package::groups(options, sources)? {
+        let prepared = Prepared::new(options, sources, &group)?;
+        let path = match prepared.files.config_name() {
+            Some(name) => working_dir.join(name).canonicalize().map_err(Error::Types)?,
+            None => home_for_config(&prepared.view, &working_dir).join(CONFIG_FILE),
+        };
+        choices.push((path, prepared));
+    }
+    let folders: Vec<_> = choices.iter().map(|(path, _)| path.with_file_name("")).collect();
+    let outermost = folders.iter().position(|outer| folders.iter().all(|it| it.starts_with(outer)));
+    outermost.map(|index| choices.swap_remove(index)).ok_or(Error::SeveralDrafts(folders))
+}
+
+/// The deepest folder that holds all of the packages. Files in no project go by the working directory,
+/// if they are below it.
+fn home_for_config<'a>(view: &'a Sources, working_dir: &'a Path) -> &'a Path {
+    let loose = |file: &'a Path| if file.starts_with(working_dir) { working_dir } else { file };
+    let homes = view.packages.iter().flat_map(|package| {
+        package.files.iter().map(|&id| package.root.as_deref().unwrap_or_else(|| loose(&view.file(id).path)))
+    });
+    let homes: Vec<_> = homes.collect();
+    let mut above = homes.first().into_iter().flat_map(|home| home.ancestors());
+    above.find(|it| homes.iter().all(|home| home.starts_with(it)) && it.is_dir()).unwrap_or(working_dir)
 }
 
 /// Lines of sctype.toml move when the draft is added, so they go by their text.

@@ -16,6 +16,8 @@ pub enum Error {
     Filter(String, String),
     /// The path filters leave nothing to check.
     AllFiltered,
+    /// A draft was asked for packages that have different sctype.toml files, in these folders.
+    SeveralDrafts(Vec<PathBuf>),
     Threads(rayon::ThreadPoolBuildError),
     /// A bug in sctype, outside any one function. The panic's own message is on standard error.
     Internal,
@@ -32,6 +34,11 @@ impl fmt::Display for Error {
             }
             Self::Filter(pattern, reason) => write!(formatter, "bad path filter `{pattern}`: {reason}"),
             Self::AllFiltered => write!(formatter, "the path filters leave no Solidity to check"),
+            Self::SeveralDrafts(folders) => {
+                let folders: Vec<_> =
+                    folders.iter().map(|folder| format!("`{}`", folder.display())).collect();
+                write!(formatter, "a draft is for one sctype.toml; name one of {}", folders.join(", "))
+            }
             Self::Internal => write!(formatter, "internal error; this is a bug in sctype"),
             Self::Threads(error) => {
                 write!(formatter, "cannot start the threads (try `--threads 1`): {error}")

@@ -1,12 +1,11 @@
 //! Slither's `--filter-paths` and sctype.toml's `[paths]`: files that are read, but not reported on.
 
-use std::path::Path;
-
 use regex_lite::Regex;
-use sctype_declare::Paths;
-use sctype_syntax::{Role, Sources};
+use sctype_syntax::{FileId, Kind, LeftOut, Role, Sources};
 
 use crate::Error;
+
+pub(crate) const OPTION: &str = "--filter-paths";
 
 pub(crate) fn leave_out(patterns: &[String], sources: &mut Sources) -> Result<(), Error> {
     if patterns.is_empty() {
@@ -20,23 +19,25 @@ pub(crate) fn leave_out(patterns: &[String], sources: &mut Sources) -> Result<()
     let is_filtered = |name: &str| {
         patterns.iter().any(|pattern| pattern.is_match(name) || pattern.is_match(&format!("./{name}")))
     };
-
-    set_aside(sources, is_filtered)
+    let files = (0..).map(FileId).zip(&sources.files);
+    let filtered: Vec<_> = files.filter(|(_, file)| is_filtered(&file.name)).map(|(id, _)| id).collect();
+    sources.problems.retain(|problem| !is_filtered(&problem.file));
+    set_aside(sources, &filtered, OPTION)
 }
 
-pub(crate) fn keep_declared(paths: &Paths, working_dir: &Path, sources: &mut Sources) -> Result<(), Error> {
-    if paths.is_empty() {
+/// Makes support of these files, at the wish of `source`. Fails if nothing is left to report on.
+pub(crate) fn set_aside(sources: &mut Sources, files: &[FileId], source: &str) -> Result<(), Error> {
+    if files.is_empty() {
         return Ok(());
     }
-    set_aside(sources, |name| working_dir.join(name).canonicalize().is_ok_and(|path| !paths.keeps(&path)))
-}
-
-fn set_aside(sources: &mut Sources, is_filtered: impl Fn(&str) -> bool) -> Result<(), Error> {
-    for file in sources.files.iter_mut().filter(|file| file.role != Role::Support && is_filtered(&file.name))
-    {
-        file.role = Role::Support;
-        sources.left_out += 1;
+    for id in files {
+        let file = &mut sources.files[id.0 as usize];
+        if std::mem::replace(&mut file.role, Role::Support).is_reported() {
+            let reason = format!("filtered by {source}");
+            sources.left_out.push(LeftOut { file: file.name.clone(), kind: Kind::Filtered, reason });
+            sources.problems.retain(|problem| problem.file != file.name);
+        }
     }
-    sources.problems.retain(|problem| !is_filtered(&problem.file));
-    if sources.files.iter().all(|file| file.role == Role::Support) { Err(Error::AllFiltered) } else { Ok(()) }
+    sources.left_out.sort();
+    if sources.files.iter().any(|file| file.role.is_reported()) { Ok(()) } else { Err(Error::AllFiltered) }
 }

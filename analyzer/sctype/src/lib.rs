@@ -6,26 +6,27 @@ mod baseline;
 mod draft;
 mod error;
 mod filter;
+mod merge;
+mod package;
 mod suppression;
 
 use std::{
-    collections::HashMap,
     num::NonZeroUsize,
     panic::{AssertUnwindSafe, catch_unwind},
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::mpsc::Sender,
 };
 
 pub use draft::{Drafted, infer};
 pub use error::Error;
 pub use sctype_check::Detail;
-use sctype_declare::Declarations;
+use sctype_declare::{given_config, included_paths};
 pub use sctype_findings as findings;
 use sctype_findings::{Level, Outcome, Rule};
 use sctype_ir::Program;
 pub use sctype_report::{Colour, Report, Triage};
 pub use sctype_syntax as syntax;
-use sctype_syntax::{FileId, LoadOptions, Role, Sources, Unsaved};
+use sctype_syntax::{FileId, LoadOptions, Role, Sources, Unsaved, holds_solidity};
 
 /// The stages recurse over expressions, and a sum of thousands of terms is as deep as it is long.
 /// Only the pages that are touched cost memory.
@@ -36,7 +37,7 @@ const STACK_BYTES: usize = 256 << 20;
 pub struct Options {
     /// Relative paths start here, and so do the file names in the results.
     pub working_dir: PathBuf,
-    /// Files and folders. None means the working directory.
+    /// The files and folders to report on. None means the working directory.
     pub paths: Vec<PathBuf>,
     /// Type files, or folders of them, beyond those that are found with the sources.
     pub types: Vec<PathBuf>,
@@ -46,6 +47,8 @@ pub struct Options {
     pub filter_paths: Vec<String>,
     /// No level turns a rule off. These overrule the project's own, and the last for a rule wins.
     pub levels: Vec<(Rule, Option<Level>)>,
+    /// The findings at these levels are dropped.
+    pub hidden_levels: Vec<Level>,
     /// A file written by [`Report::baseline`]. The findings that it lists are set aside.
     pub baseline: Option<PathBuf>,
     /// The results do not depend on it.
@@ -69,7 +72,7 @@ pub enum Stage {
 #[derive(Debug)]
 pub struct Analysis {
     pub sources: Sources,
-    /// Its findings are those that are left after suppressions, levels and the baseline.
+    /// Its findings are those that are left after suppressions, levels and the baseline, by rank.
     pub outcome: Outcome,
     pub triage: Triage,
     target: String,
@@ -96,23 +99,13 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
             options.baseline.as_ref().map(|path| baseline::read(&options.working_dir, path)).transpose()?;
         let mut sources = options.load()?;
         options.announce(Stage::Checking { files: sources.files.len() });
-        let declare = |sources: &Sources| Declarations::load(&options.working_dir, &options.types, sources);
-        let declarations = declare(&sources).map_err(Error::Types)?;
-        filter::keep_declared(&declarations.paths, &options.working_dir, &mut sources)?;
-        let redeclare = |edited: &Sources| declare(edited).ok();
-        let mut outcome = sctype_check::check_in_detail(
-            &Program::build(&sources),
-            &declarations,
-            &options.detail,
-            (!options.skips_repairs).then_some(&redeclare),
-        );
-
-        let triage = Triage { suppressed: suppression::apply(&sources, &mut outcome), ..Triage::default() };
+        let (outcome, triage) = package::check_all(options, &mut sources)?;
         let mut analysis = Analysis { sources, outcome, triage, target: options.target() };
         if let Some(accepted) = accepted {
             baseline::apply(accepted, &options.working_dir, &mut analysis);
         }
-        analysis.set_levels(declarations.levels.iter().chain(&options.levels).copied().collect());
+        analysis.outcome.findings.retain(|finding| !options.hidden_levels.contains(&finding.level));
+        analysis.outcome.findings.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()));
         Ok(analysis)
     })
 }
@@ -148,13 +141,6 @@ impl Analysis {
     pub fn has_errors(&self) -> bool {
         self.outcome.findings.iter().any(|finding| finding.level == Level::Error)
     }
-
-    fn set_levels(&mut self, levels: HashMap<Rule, Option<Level>>) {
-        self.outcome.findings.retain_mut(|finding| {
-            let level = levels.get(&finding.rule).copied().unwrap_or(Some(finding.level));
-            level.inspect(|&level| finding.level = level).is_some()
-        });
-    }
 }
 
 impl Options {
@@ -168,8 +154,15 @@ impl Options {
     fn load(&self) -> Result<Sources, Error> {
         let Self { working_dir, paths, remappings, unsaved, .. } = self.clone();
         self.announce(Stage::Reading);
-        let mut sources = sctype_syntax::load(&LoadOptions { working_dir, paths, remappings, unsaved })
-            .map_err(Error::Sources)?;
+        let given = given_config(&self.working_dir, &self.types).map_err(Error::Types)?;
+        let included = |own: Option<&Path>| {
+            let Some(config) = given.as_deref().or(own) else { return Vec::new() };
+            // The paths of a file that is kept apart from the code start from the working directory.
+            let root = config.parent().filter(|folder| given.is_none() || holds_solidity(folder));
+            included_paths(config, root.unwrap_or(&Path::new(".").join(&self.working_dir)))
+        };
+        let options = LoadOptions { working_dir, paths, remappings, unsaved };
+        let mut sources = sctype_syntax::load_including(&options, &included).map_err(Error::Sources)?;
         filter::leave_out(&self.filter_paths, &mut sources)?;
         Ok(sources)
     }

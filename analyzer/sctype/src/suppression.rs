@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use sctype_findings::{Finding, Outcome, Place, Rule};
-use sctype_syntax::{FileId, Lexeme, Role, SourceFile, Sources, lexemes};
+use sctype_syntax::{FileId, Lexeme, SourceFile, Sources, lexemes};
 
 const FORM: &str = "write `// sctype-disable-next-line RULE: reason`";
 
@@ -39,8 +39,7 @@ pub(crate) fn apply(sources: &Sources, outcome: &mut Outcome) -> usize {
                         .extract_if(.., |it| is_reached(&it.place) && request.covers(it.rule));
                     let excused: Vec<_> = excused.map(|finding| finding.rule).collect();
                     suppressed += excused.len();
-                    // A file that was only imported may have findings that need its other users.
-                    for name in request.unused(&excused).into_iter().filter(|_| file.role == Role::Target) {
+                    for name in request.unused(&excused) {
                         complain(Rule::UnusedSuppression, format!("the next line has no `{name}` finding"));
                     }
                 }

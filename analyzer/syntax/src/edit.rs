@@ -1,8 +1,8 @@
 //! A copy of a project with some of its text replaced.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
-use crate::{FileId, Problem, SourceFile, Sources, ast::Span, parse, sources::line_starts};
+use crate::{FileId, SourceFile, Sources, ast::Span, text::Decoded};
 
 impl Sources {
     /// The edits must not overlap or touch an import. Only the edited files are parsed again.
@@ -14,22 +14,17 @@ impl Sources {
         let mut problems = self.problems.clone();
         let files = self.files.iter().zip((0..).map(FileId)).map(|(file, id)| {
             let Some(edits) = by_file.remove(&id) else { return file.clone() };
-            let text = replaced(&file.text, edits);
-            let (mut ast, errors) = parse(&text);
-            ast.imports.iter_mut().zip(&file.ast.imports).for_each(|(new, old)| new.file = old.file);
-            let (name, path, line_starts) = (file.name.clone(), file.path.clone(), line_starts(&text));
-            let file =
-                SourceFile { name, path, text: text.into(), role: file.role, ast: ast.into(), line_starts };
+            let decoded = Decoded { text: replaced(&file.text, edits), ..Decoded::default() };
+            let (mut edited, errors) = SourceFile::parse(file.name.clone(), file.path.clone(), decoded);
+            let imports = Arc::make_mut(&mut edited.ast).imports.iter_mut();
+            imports.zip(&file.ast.imports).for_each(|(new, old)| new.file = old.file);
             problems.retain(|problem| problem.file != file.name);
-            problems.extend(errors.into_iter().map(|error| Problem {
-                file: file.name.clone(),
-                line: file.position(error.offset).0,
-                reason: error.message,
-            }));
-            file
+            problems.extend(errors.into_iter().map(|error| edited.problem(error)));
+            SourceFile { role: file.role, ..edited }
         });
-        let files = files.collect();
-        Self { files, problems, missing_imports: self.missing_imports.clone(), left_out: self.left_out }
+        let (files, packages) = (files.collect(), self.packages.clone());
+        let (missing_imports, left_out) = (self.missing_imports.clone(), self.left_out.clone());
+        Self { files, problems, missing_imports, left_out, packages }
     }
 }
 

@@ -1,22 +1,28 @@
 //! Finds, reads and parses the Solidity files of a project.
 //!
 //! `project` decides which files are read and where imports lead, `parse` runs solar's parser on
-//! one declaration at a time, and `convert` copies its result into our own [`ast`].
+//! one declaration at a time, `convert` copies its result into our own [`ast`], and `packages` groups
+//! the files.
 
 pub mod ast;
 mod convert;
 mod edit;
+mod error;
 mod lexemes;
 mod load;
 mod name;
+mod packages;
 mod parse;
 mod project;
 mod sources;
+mod text;
 
+pub use error::LoadError;
 pub use lexemes::{Lexeme, lexemes};
-pub use load::{LoadError, LoadOptions, Unsaved, load};
+pub use load::{LoadOptions, Unsaved, load, load_including};
 pub use parse::{SyntaxError, parse};
-pub use sources::{FileId, Problem, Role, SourceFile, Sources};
+pub use project::{CONFIG_FILE, config_above, holds_solidity, package_around, paths::display_from};
+pub use sources::{FileId, Kind, LeftOut, Package, Problem, Role, SourceFile, Sources};
 
 /// Moves the items into a vector with no room to spare. `shrink_to_fit` frees nothing under an
 /// allocator that keeps a block which is at least half full, as mimalloc does.

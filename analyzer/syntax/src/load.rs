@@ -1,19 +1,20 @@
-//! Reads the named files, then whatever they import.
+//! Reads the packages around the named paths, then whatever they import.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fmt, fs, io};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::ast::ContractKind;
-use crate::project::{Discovery, Resolver, paths};
-use crate::{FileId, Problem, Role, SourceFile, Sources, SyntaxError, parse};
-
-const MAX_FILE_MIB: u64 = 16;
+use crate::packages::{self, Node};
+use crate::project::{Discovery, Exclusion, Found, Included, Resolver, paths};
+use crate::{
+    FileId, Kind, LeftOut, LoadError, Package, Problem, Role, SourceFile, Sources, SyntaxError, text,
+};
 
 #[derive(Clone, Debug, Default)]
 pub struct LoadOptions {
@@ -29,107 +30,135 @@ pub struct LoadOptions {
 /// Texts to read in place of the files at these canonical paths, which need not exist yet.
 pub type Unsaved = BTreeMap<PathBuf, Arc<str>>;
 
-#[derive(Debug)]
-pub enum LoadError {
-    BadPath {
-        path: PathBuf,
-        error: io::Error,
-    },
-    NoSolidity {
-        paths: Vec<PathBuf>,
-    },
-    /// A named folder holds Solidity, but no project code.
-    OnlyLeftOut {
-        path: PathBuf,
-        kinds: Vec<&'static str>,
-        /// A path that would be checked if it were named.
-        example: String,
-    },
-}
-
-impl fmt::Display for LoadError {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::BadPath { path, error } if error.kind() == io::ErrorKind::NotFound => {
-                write!(f, "`{}` does not exist", path.display())
-            }
-            Self::BadPath { path, error } => write!(f, "cannot read `{}`: {error}", path.display()),
-            Self::NoSolidity { paths } => {
-                let quoted: Vec<_> = paths.iter().map(|path| format!("`{}`", path.display())).collect();
-                write!(f, "no Solidity files found in {}", quoted.join(", "))
-            }
-            Self::OnlyLeftOut { path, kinds, example } => write!(
-                f,
-                "no Solidity project code found in `{}`, only {}, which are left out; \
-                 to check them, name their path, as in `sctype {example}`",
-                path.display(),
-                kinds.join(" and "),
-            ),
-        }
-    }
-}
-
-impl std::error::Error for LoadError {}
-
 /// Finds and parses a project, in parallel on the current rayon pool.
 pub fn load(options: &LoadOptions) -> Result<Sources, LoadError> {
+    load_including(options, &|_| Vec::new())
+}
+
+/// Like [`load`]. `included` is given each package's sctype.toml, and answers with the canonical paths
+/// that are project code whatever their names.
+pub fn load_including(options: &LoadOptions, included: Included) -> Result<Sources, LoadError> {
     let working_dir = Path::new(".").join(&options.working_dir).canonicalize();
     let working_dir =
         working_dir.map_err(|error| LoadError::BadPath { path: options.working_dir.clone(), error })?;
-    let named = if options.paths.is_empty() { &[PathBuf::from(".")] } else { &options.paths[..] };
-    let discovery = Discovery::new(&working_dir, named, &options.unsaved)?;
-    let mut resolver = Resolver::new(&working_dir, &options.remappings, &discovery.targets);
+    let names = if options.paths.is_empty() { &[PathBuf::from(".")] } else { &options.paths[..] };
+    let mut discovery = Discovery::new(&working_dir, names, &options.unsaved, included)?;
+    let (entries, needed) = read_all(&working_dir, options, &mut discovery);
 
-    let beside_named_files = siblings(&working_dir, named);
+    let ids = number(&entries);
+    let indices = |paths: &[PathBuf]| paths.iter().map(|path| ids[path].0 as usize).collect();
+    let node = |entry: &Entry| Node {
+        found: discovery.files.get(&entry.file.path).cloned().unwrap_or_default(),
+        imports: indices(&entry.own_imports),
+        implementations: indices(&entry.implementations),
+    };
+    let mut nodes: Vec<_> = entries.iter().map(node).collect();
+    let (mut files, errors): (Vec<_>, Vec<_>) = entries.into_iter().map(|entry| entry.link(&ids)).unzip();
+    let packages = packages::gather(&mut files, &mut nodes, |found| needed.covers(found));
+    discovery.files.extend(files.iter().zip(nodes).map(|(file, node)| (file.path.clone(), node.found)));
 
-    // Comparing paths by their components is slow, and canonical ones are equal only as equal text.
-    let targets: FxHashSet<_> = discovery.targets.iter().map(|path| path.as_os_str()).collect();
-    let mut entries = BTreeMap::new();
-    let mut wave = discovery.targets.clone();
-    while !wave.is_empty() {
-        let read: Vec<_> =
-            wave.into_par_iter().map(|path| Entry::read(&working_dir, path, &options.unsaved)).collect();
-        let mut imported = Vec::new();
-        for mut entry in read {
-            for import in &entry.file.ast.imports {
-                let resolved = resolver.resolve(&entry.file.path, &import.path);
-                if let Some(resolved) =
-                    resolved.as_ref().filter(|it| !targets.contains(it.canonical.as_os_str()))
-                {
-                    imported.push(resolved.canonical.clone());
-                    entry.routes.push((resolved.route.clone(), resolved.canonical.clone()));
-                }
-                entry.imported.push(resolved.map(|resolved| resolved.canonical));
-            }
-            for path in implementations(&entry.file, &beside_named_files) {
-                imported.push(path.clone());
-                entry.routes.push((path.clone(), path));
-            }
-            entries.insert(entry.file.path.clone(), entry);
-        }
-        wave = imported.into_iter().filter(|path| !entries.contains_key(path)).collect();
+    for (name, path) in names.iter().zip(&discovery.named) {
+        discovery.require_code(&working_dir, name, path)?;
     }
-    assign_roles(&mut entries, &discovery);
-
-    let is_support =
-        |path: &&PathBuf| entries.get(*path).is_none_or(|entry| entry.file.role == Role::Support);
-    let left_out = discovery.left_out.iter().chain(entries.keys()).filter(is_support);
-    let left_out = left_out.collect::<FxHashSet<_>>().len();
-    let unreadable = discovery.unreadable.into_iter().map(|(path, reason)| Problem {
+    if discovery.unreadable.is_empty() && !files.iter().any(|file| file.role.is_reported()) {
+        return Err(LoadError::NoSolidity { paths: names.to_vec() });
+    }
+    let mut sources = Sources { files, packages, ..Sources::default() };
+    let reported = (0..sources.files.len()).filter(|&index| sources.files[index].role.is_reported());
+    let used = sources.imported_by(reported);
+    sources.left_out = left_out(&working_dir, &discovery, used.iter().map(|&index| &sources.files[index]));
+    sources.problems.extend(discovery.unreadable.into_iter().map(|(path, reason)| Problem {
         file: paths::display_from(&working_dir, &path),
         line: 1,
         reason,
+    }));
+    sources.note_gaps(errors, used);
+    Ok(sources)
+}
+
+/// The packages that are read whole: those with a file that may be reported on, and those that share
+/// their sctype.toml.
+#[derive(Default)]
+struct Needed {
+    roots: FxHashSet<PathBuf>,
+    configs: FxHashSet<PathBuf>,
+}
+
+impl Needed {
+    fn add(&mut self, found: &Found) {
+        if found.exclusion.is_none() && found.package.as_ref().is_some_and(|it| !self.roots.contains(it)) {
+            self.roots.extend(found.package.clone());
+            self.configs.extend(found.config.clone());
+        }
+    }
+
+    fn covers(&self, found: &Found) -> bool {
+        found.is_named
+            || found.package.as_ref().is_some_and(|root| self.roots.contains(root))
+            || found.config.as_ref().is_some_and(|config| self.configs.contains(config))
+    }
+}
+
+/// In the order of their paths, which is the same from every working directory.
+fn read_all(working_dir: &Path, options: &LoadOptions, discovery: &mut Discovery) -> (Vec<Entry>, Needed) {
+    let mut resolver = Resolver::new(working_dir, &options.remappings, discovery);
+    let mut texts = options.unsaved.clone();
+    texts.extend(discovery.verified.iter().flat_map(|verified| verified.files.clone()));
+    let beside_named_files = siblings(&discovery.named);
+    let mut needed = Needed::default();
+    discovery.files.values().filter(|found| found.is_named).for_each(|found| needed.add(found));
+
+    // Comparing paths by their components is slow, and canonical ones are equal only as equal text.
+    let mut entries = BTreeMap::<OsString, Entry>::new();
+    let mut imported = Vec::<PathBuf>::new();
+    loop {
+        let due = discovery.files.iter().filter(|(_, it)| it.exclusion.is_none() && needed.covers(it));
+        let wave = due.map(|(path, _)| path).chain(&imported).map(|path| path.as_os_str());
+        let wave: BTreeSet<_> = wave.filter(|&path| !entries.contains_key(path)).collect();
+        if wave.is_empty() {
+            return (entries.into_values().collect(), needed);
+        }
+        let read: Vec<_> =
+            wave.par_iter().map(|path| Entry::read(working_dir, path.into(), &texts)).collect();
+        imported.clear();
+        for mut entry in read {
+            entry.follow_imports(&mut resolver, discovery, &beside_named_files);
+            entry.own_imports.iter().for_each(|path| needed.add(&discovery.files[path]));
+            imported.extend(entry.imported.iter().flatten().chain(&entry.implementations).cloned());
+            entries.insert(entry.file.path.clone().into(), entry);
+        }
+    }
+}
+
+/// What is not checked in the named paths, and among the files that the reported ones use.
+fn left_out<'a>(
+    working_dir: &Path,
+    discovery: &Discovery,
+    used: impl Iterator<Item = &'a SourceFile>,
+) -> Vec<LeftOut> {
+    let describe = |path: &Path, ending: &str, Exclusion { kind, culprit, reason }: &Exclusion| LeftOut {
+        file: paths::display_from(working_dir, path) + ending,
+        kind: *kind,
+        reason: format!("`{}` {reason}", paths::name(culprit)),
+    };
+    let imported = used.filter(|file| file.role == Role::Support).filter_map(|file| {
+        let found = &discovery.files[&file.path];
+        let reason = "only dependencies import it".into();
+        let unjudged = || LeftOut { file: file.name.clone(), kind: Kind::Dependency, reason };
+        (!found.is_named)
+            .then(|| found.exclusion.as_ref().map_or_else(unjudged, |it| describe(&file.path, "", it)))
     });
-    Ok(Sources { left_out, ..link(entries.into_values().collect(), unreadable.collect()) })
+    let named = discovery.files.iter().filter(|(_, found)| found.is_named);
+    let named = named.filter_map(|(path, found)| Some(describe(path, "", found.exclusion.as_ref()?)));
+    let folders = discovery.unsearched.iter().filter(|(folder, _)| !folder.ends_with(".git"));
+    let mut all: Vec<_> = named.chain(imported).chain(folders.map(|it| describe(it.0, "/", it.1))).collect();
+    all.sort();
+    all
 }
 
 /// The other Solidity files in the folder of each named file and just below it, by their stems in lower case.
-fn siblings(working_dir: &Path, named: &[PathBuf]) -> FxHashMap<String, PathBuf> {
-    let files: Vec<_> = named
-        .iter()
-        .filter_map(|path| working_dir.join(path).canonicalize().ok())
-        .filter(|path| path.is_file())
-        .collect();
+fn siblings(named: &[PathBuf]) -> FxHashMap<String, PathBuf> {
+    let files: FxHashSet<_> = named.iter().filter(|path| path.is_file()).collect();
     let folders: BTreeSet<_> = files.iter().filter_map(|file| file.parent()).collect();
     let beside = folders
         .into_iter()
@@ -151,10 +180,12 @@ fn implementations(file: &SourceFile, candidates: &FxHashMap<String, PathBuf>) -
 }
 
 impl Sources {
-    /// Parses `(name, text)` pairs as targets. Imports lead only to each other, by name.
+    /// Parses `(name, text)` pairs as the targets of one package. Imports lead only to each other, by name.
     pub fn from_texts(files: &[(&str, &str)]) -> Sources {
         let entry = |&(name, text): &(&str, &str)| {
-            let mut entry = Entry::parse(name.to_owned(), paths::normalize(Path::new(name)), text.to_owned());
+            let path = paths::normalize(Path::new(name));
+            let mut entry =
+                Entry::new(SourceFile::parse(name.to_owned(), path, text::decode(text.as_bytes())));
             entry.file.role = Role::Target;
             for import in &entry.file.ast.imports {
                 let relative = paths::relative_import(&entry.file.path, &import.path);
@@ -162,7 +193,28 @@ impl Sources {
             }
             entry
         };
-        link(files.iter().map(entry).collect(), BTreeSet::new())
+        let mut entries: Vec<_> = files.iter().map(entry).collect();
+        entries.sort_by(|a, b| a.file.name.cmp(&b.file.name));
+        let ids = number(&entries);
+        let (files, errors): (Vec<_>, _) = entries.into_iter().map(|entry| entry.link(&ids)).unzip();
+        let all = 0..files.len();
+        let package =
+            Package { files: all.clone().map(|it| FileId(it as u32)).collect(), ..Package::default() };
+        let mut sources = Sources { files, packages: vec![package], ..Sources::default() };
+        sources.note_gaps(errors, all);
+        sources
+    }
+
+    /// Lists the syntax errors of the reported files, and the imports of the `used` ones that lead nowhere.
+    fn note_gaps(&mut self, errors: Vec<Vec<SyntaxError>>, used: impl IntoIterator<Item = usize>) {
+        for (file, errors) in self.files.iter().zip(errors).filter(|(file, _)| file.role.is_reported()) {
+            self.problems.extend(errors.into_iter().map(|error| file.problem(error)));
+        }
+        self.problems.sort();
+        self.problems.dedup();
+        let imports = used.into_iter().flat_map(|index| &self.files[index].ast.imports);
+        let missing: BTreeSet<_> = imports.filter(|it| it.file.is_none()).map(|it| it.path.clone()).collect();
+        self.missing_imports = missing.into_iter().collect();
     }
 }
 
@@ -172,104 +224,60 @@ struct Entry {
     errors: Vec<SyntaxError>,
     /// Where each import leads.
     imported: Vec<Option<PathBuf>>,
-    /// For each imported file that is no target: the path as imported, and the canonical one.
-    routes: Vec<(PathBuf, PathBuf)>,
+    /// Those of them that are no dependencies.
+    own_imports: Vec<PathBuf>,
+    implementations: Vec<PathBuf>,
 }
 
 impl Entry {
+    fn new((file, errors): (SourceFile, Vec<SyntaxError>)) -> Self {
+        Self { file, errors, imported: Vec::new(), own_imports: Vec::new(), implementations: Vec::new() }
+    }
+
     /// A file that cannot be read is an empty one with an error.
-    fn read(working_dir: &Path, path: PathBuf, unsaved: &Unsaved) -> Self {
+    fn read(working_dir: &Path, path: PathBuf, texts: &Unsaved) -> Self {
+        let decoded = match texts.get(&path) {
+            Some(text) => text::check_size(text.len() as u64).map(|()| text::decode(text.as_bytes())),
+            None => text::read(&path),
+        };
         let name = paths::display_from(working_dir, &path);
-        match read_text(&path, unsaved) {
-            Ok(text) => Self::parse(name, path, text),
-            Err(message) => Self {
-                errors: vec![SyntaxError { offset: 0, message }],
-                ..Self::parse(name, path, String::new())
-            },
-        }
-    }
-
-    fn parse(name: String, path: PathBuf, mut text: String) -> Self {
-        // Excerpts and fingerprints must not depend on the editor that saved the file.
-        if text.starts_with('\u{feff}') || text.contains('\r') {
-            text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        }
-        let (ast, errors) = parse(&text);
-        let line_starts = crate::sources::line_starts(&text);
-        let file =
-            SourceFile { name, path, text: text.into(), role: Role::Support, ast: ast.into(), line_starts };
-        Self { file, errors, imported: Vec::new(), routes: Vec::new() }
-    }
-}
-
-fn read_text(path: &Path, unsaved: &Unsaved) -> Result<String, String> {
-    if let Some(text) = unsaved.get(path) {
-        return check_size(text.len() as u64).map(|()| text.to_string());
-    }
-    let unreadable = |error: io::Error| format!("cannot be read: {error}");
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err("cannot be read: not a regular file".into());
-    }
-    check_size(metadata.len())?;
-    let text = String::from_utf8(fs::read(path).map_err(unreadable)?);
-    Ok(text.unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
-}
-
-fn check_size(bytes: u64) -> Result<(), String> {
-    if bytes > MAX_FILE_MIB << 20 {
-        Err(format!("larger than the limit of {MAX_FILE_MIB} MiB"))
-    } else {
-        Ok(())
-    }
-}
-
-/// Marks the targets and the project code that they reach. The rest stays support.
-fn assign_roles(entries: &mut BTreeMap<PathBuf, Entry>, discovery: &Discovery) {
-    let mut pending: Vec<_> = discovery.targets.iter().map(|path| (path.clone(), Role::Target)).collect();
-    let mut judged = FxHashSet::default();
-    while let Some((path, role)) = pending.pop() {
-        let Some(entry) = entries.get_mut(&path) else { continue };
-        entry.file.role = role;
-        for (route, canonical) in std::mem::take(&mut entry.routes) {
-            // A link in `node_modules` or `lib` leads to a dependency, wherever that is kept.
-            if judged.insert(route.clone())
-                && discovery.is_project_code(&route)
-                && (route == canonical || discovery.is_project_code(&canonical))
-            {
-                pending.push((canonical, Role::Imported));
+        let parse = |decoded| Self::new(SourceFile::parse(name, path, decoded));
+        match decoded {
+            Ok(decoded) => parse(decoded),
+            Err(message) => {
+                Self { errors: vec![SyntaxError { offset: 0, message }], ..parse(Default::default()) }
             }
         }
     }
-}
 
-/// Numbers the files and points their imports at each other.
-fn link(mut entries: Vec<Entry>, mut problems: BTreeSet<Problem>) -> Sources {
-    entries.sort_by(|a, b| a.file.name.cmp(&b.file.name));
-    let ids: FxHashMap<_, _> =
-        entries.iter().map(|entry| entry.file.path.clone()).zip((0..).map(FileId)).collect();
-    let mut missing_imports = BTreeSet::new();
-    let mut files = Vec::with_capacity(entries.len());
-    for Entry { mut file, errors, imported, .. } in entries {
-        for (import, path) in Arc::make_mut(&mut file.ast).imports.iter_mut().zip(imported) {
+    fn follow_imports(
+        &mut self,
+        resolver: &mut Resolver,
+        discovery: &mut Discovery,
+        beside_named_files: &FxHashMap<String, PathBuf>,
+    ) {
+        let path = &self.file.path;
+        let is_own = discovery.files.get(path).is_some_and(|found| !found.is_dependency());
+        for import in &self.file.ast.imports {
+            let resolved = resolver.resolve(path, &import.path);
+            let own =
+                resolved.as_ref().filter(|it| is_own && discovery.follow(path, &it.route, &it.canonical));
+            self.own_imports.extend(own.map(|it| it.canonical.clone()));
+            self.imported.push(resolved.map(|resolved| resolved.canonical));
+        }
+        self.implementations = implementations(&self.file, beside_named_files);
+        self.implementations.retain(|other| is_own && discovery.follow(path, other, other));
+    }
+
+    /// Points the imports at the numbers of their files.
+    fn link(mut self, ids: &FxHashMap<PathBuf, FileId>) -> (SourceFile, Vec<SyntaxError>) {
+        for (import, path) in Arc::make_mut(&mut self.file.ast).imports.iter_mut().zip(self.imported) {
             import.file = path.and_then(|path| ids.get(&path).copied());
-            if import.file.is_none() {
-                missing_imports.insert(import.path.clone());
-            }
         }
-        if file.role != Role::Support {
-            problems.extend(errors.into_iter().map(|error| Problem {
-                file: file.name.clone(),
-                line: file.position(error.offset).0,
-                reason: error.message,
-            }));
-        }
-        files.push(file);
+        (self.file, self.errors)
     }
-    Sources {
-        files,
-        problems: problems.into_iter().collect(),
-        missing_imports: missing_imports.into_iter().collect(),
-        left_out: 0,
-    }
+}
+
+fn number(entries: &[Entry]) -> FxHashMap<PathBuf, FileId> {
+    entries.iter().map(|entry| entry.file.path.clone()).zip((0..).map(FileId)).collect()
 }

@@ -25,7 +25,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn is_unread(&self, name: Name) -> bool {
-        self.config.root.as_ref().is_some_and(|root| is_declared_nearby(&name, root))
+        self.config.is_shared || self.config.root.as_ref().is_some_and(|root| is_declared_nearby(&name, root))
     }
 
     /// One for each overload, and for each contract of the name.

@@ -16,19 +16,18 @@ use std::{
 };
 
 use document::{Entry, Reader};
-pub use paths::Paths;
 pub(crate) use paths::Pattern;
-use sctype_syntax::Sources;
+pub use paths::{Paths, included_paths};
+use sctype_syntax::{CONFIG_FILE, Sources, config_above};
 use toml::de::DeTable;
 
 use crate::{
     Declarations,
     comments::Dialects,
-    file::{Candidate, at},
+    file::{Candidate, at, may_describe},
     index::Index,
 };
 
-pub(crate) const FILE_NAME: &str = "sctype.toml";
 const VERSION: u8 = 1;
 
 /// In the order of reading, since later tables use the names that earlier ones give.
@@ -46,10 +45,13 @@ const KEYS: [&str; 11] = [
     "functions",
 ];
 
+#[derive(Clone)]
 pub(crate) struct Config {
     pub file: Candidate,
     /// The folder that its paths start from, unless it came from memory.
     pub root: Option<PathBuf>,
+    /// Whether it is also about packages that are not among the sources.
+    pub is_shared: bool,
 }
 
 pub(crate) fn is_config(path: &Path) -> bool {
@@ -57,10 +59,19 @@ pub(crate) fn is_config(path: &Path) -> bool {
 }
 
 pub(crate) fn find(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> io::Result<Option<PathBuf>> {
+    let own = || sources.packages.iter().find_map(|package| package.config.clone());
+    // An auditor may keep the file apart from the code, and run `sctype ../vault` beside it.
+    let at_hand =
+        || config_above(working_dir).filter(|it| it.parent().is_some_and(|it| may_describe(it, sources)));
+    Ok(given_config(working_dir, types)?.or_else(own).or_else(at_hand))
+}
+
+/// The sctype.toml among the files and folders that the user named, which overrules every other.
+pub fn given_config(working_dir: &Path, types: &[PathBuf]) -> io::Result<Option<PathBuf>> {
     let mut given = Vec::new();
     for path in types {
         let path = at(path, working_dir.join(path).canonicalize())?;
-        let path = if path.is_dir() { path.join(FILE_NAME) } else { path };
+        let path = if path.is_dir() { path.join(CONFIG_FILE) } else { path };
         if is_config(&path) && path.is_file() && !given.contains(&path) {
             given.push(path);
         }
@@ -68,21 +79,10 @@ pub(crate) fn find(working_dir: &Path, types: &[PathBuf], sources: &Sources) -> 
     if let [first, second, ..] = &given[..] {
         let (first, second) = (first.display(), second.display());
         return Err(io::Error::other(format!(
-            "a run takes one {FILE_NAME}, but both {first} and {second} are given"
+            "a run takes one {CONFIG_FILE}, but both {first} and {second} are given"
         )));
     }
-    let above =
-        |start: &Path| start.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.is_file());
-    // `sctype ../vault` is about that project, so its file counts where this folder has none.
-    let beside_sources = || above(&common_folder(sources)?);
-    Ok(given.pop().or_else(|| above(working_dir)).or_else(beside_sources))
-}
-
-/// The deepest folder that holds every file which the user asked for.
-pub(crate) fn common_folder(sources: &Sources) -> Option<PathBuf> {
-    let targets = || sources.files.iter().filter(|file| file.role == sctype_syntax::Role::Target);
-    let mut folders = targets().next()?.path.ancestors().skip(1).filter(|folder| folder.is_absolute());
-    folders.find(|folder| targets().all(|file| file.path.starts_with(folder))).map(Path::to_owned)
+    Ok(given.pop())
 }
 
 impl Config {

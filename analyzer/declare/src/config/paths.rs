@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use globset::{GlobBuilder, GlobMatcher};
+use toml::de::DeTable;
 
-use super::document::Read;
+use super::document::{Entry, Read};
 
 #[derive(Debug, Default)]
 pub struct Paths {
@@ -15,13 +16,16 @@ pub struct Paths {
 /// A glob that matches a file, or any folder above it.
 #[derive(Debug)]
 pub(crate) struct Pattern {
+    text: String,
     glob: GlobMatcher,
     root: PathBuf,
 }
 
 impl Paths {
-    pub fn is_empty(&self) -> bool {
-        self.include.is_empty() && self.exclude.is_empty()
+    /// Each pattern, as `only src` or `not src/old`.
+    pub fn described(&self) -> impl Iterator<Item = String> {
+        let include = self.include.iter().map(|pattern| format!("only {}", pattern.text));
+        include.chain(self.exclude.iter().map(|pattern| format!("not {}", pattern.text)))
     }
 
     /// Whether the file at this canonical path is reported on.
@@ -31,6 +35,23 @@ impl Paths {
     }
 }
 
+/// The canonical paths that `include` spells out, up to its first wildcard. They are needed to find the
+/// sources, and so before the file can be read in full, which reports its mistakes.
+pub fn included_paths(config: &Path, root: &Path) -> Vec<PathBuf> {
+    let text = std::fs::read(config).unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    let (document, _) = DeTable::parse_recoverable(&text);
+    let named = |entries: Vec<_>, key| entries.into_iter().find(|entry: &Entry| entry.key == key);
+    let paths = named(Entry::all_in(document.get_ref()), "paths");
+    let items = paths.and_then(|paths| named(paths.entries().ok()?, "include")?.items().ok());
+    let literal = |item: &Entry| {
+        let parts =
+            item.text().ok()?.split(['/', '\\']).take_while(|part| !part.contains(['*', '?', '[', '{']));
+        root.join(PathBuf::from_iter(parts)).canonicalize().ok()
+    };
+    items.iter().flatten().filter_map(literal).collect()
+}
+
 impl Pattern {
     pub(super) fn new(text: &str, root: Option<&Path>) -> Read<Self> {
         let slashed = text.replace('\\', "/");
@@ -38,7 +59,8 @@ impl Pattern {
         let plain = if matches!(plain, "" | ".") { "**" } else { plain };
         let glob =
             GlobBuilder::new(plain).literal_separator(true).build().map_err(|error| error.to_string())?;
-        Ok(Self { glob: glob.compile_matcher(), root: root.map(Path::to_owned).unwrap_or_default() })
+        let root = root.map(Path::to_owned).unwrap_or_default();
+        Ok(Self { text: text.into(), glob: glob.compile_matcher(), root })
     }
 
     pub(crate) fn matches(&self, path: &Path) -> bool {

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::{Dialect, TypeFile, record};
 use crate::index::{Index, words};
 use crate::{
-    file::{Candidate, at},
+    file::{Candidate, at, may_describe},
     nearest::nearest,
     problem::problem,
 };
@@ -30,13 +30,28 @@ pub(crate) fn candidates(
     sources: &Sources,
     index: &Index,
 ) -> io::Result<Vec<Candidate>> {
-    let beside: BTreeSet<_> = sources.files.iter().filter_map(|file| file.path.parent()).collect();
-    let mut paths: Vec<(PathBuf, bool)> = Vec::new();
-    // Sources that came from memory have no folder.
-    let folders = beside.into_iter().filter_map(|folder| working_dir.join(folder).canonicalize().ok());
-    for folder in folders.chain([working_dir.to_owned()]) {
-        paths.extend(listing(&folder, index).unwrap_or_default().into_iter().map(|path| (path, false)));
+    let list = |folder: &Path| listing(folder, index).unwrap_or_default();
+    let own = sources.packages.iter().flat_map(|package| &package.files);
+    let own: BTreeSet<_> = own.filter_map(|&id| sources.file(id).path.parent()).collect();
+    let mut found = Vec::new();
+    for folder in sources.files.iter().filter_map(|file| file.path.parent()).collect::<BTreeSet<_>>() {
+        // Beside another package's code, a file is for the contracts there and not for their namesakes.
+        let is_meant = |path: &PathBuf| {
+            let name = path.to_string_lossy();
+            let mut homes =
+                index.scopes.iter().filter(|scope| contract_of(&name) == Some(scope.name.as_str()));
+            own.contains(folder) || homes.any(|scope| scope.file.path.starts_with(folder))
+        };
+        found.extend(list(folder).into_iter().filter(is_meant));
     }
+    found.extend(sources.packages.iter().filter_map(|package| package.root.as_deref()).flat_map(list));
+    found.extend(
+        Some(list(working_dir))
+            .filter(|it| !it.is_empty() && may_describe(working_dir, sources))
+            .into_iter()
+            .flatten(),
+    );
+    let mut paths: Vec<_> = found.into_iter().map(|path| (path, false)).collect();
     for given in types {
         let path = at(given, working_dir.join(given).canonicalize())?;
         if path.is_dir() {
@@ -143,11 +158,16 @@ pub(crate) fn is_declared_nearby(contract: &str, folder: &Path) -> bool {
         .any(|entry| fs::read(entry.path()).is_ok_and(|bytes| declares(&String::from_utf8_lossy(&bytes))))
 }
 
+/// The contract that a type file of this name is for.
+pub fn contract_of(name: &str) -> Option<&str> {
+    parts(name).map(|(contract, _)| contract)
+}
+
 /// The contract and the dialect that a file's name gives.
 fn parts(name: &str) -> Option<(&str, Dialect)> {
     SUFFIXES.iter().find_map(|&(suffix, dialect)| Some((base_name(name).strip_suffix(suffix)?, dialect)))
 }
 
 fn base_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or(name)
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
 }

@@ -11,6 +11,7 @@ mod resolve;
 mod summary;
 mod tokens;
 
+pub use find::contract_of;
 pub(crate) use find::{candidates, is_declared_nearby};
 use sctype_findings::Place;
 use sctype_syntax::ast::Name;

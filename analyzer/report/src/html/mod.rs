@@ -69,7 +69,14 @@ fn overview(report: &Report) -> Markup {
     let outcome = report.outcome;
     let at = |level| outcome.findings.iter().filter(|finding| finding.level == level).count();
     let left_out = report.left_out_line();
-    let remarks = report.hidden_line().into_iter().chain(left_out).chain(report.notes());
+    let remarks = report
+        .triage
+        .settings
+        .lines()
+        .into_iter()
+        .chain(report.hidden_line())
+        .chain(left_out)
+        .chain(report.notes());
     html! {
         ul.totals {
             li.error[at(Level::Error) > 0] { (counted(at(Level::Error), "error")) }

@@ -1,4 +1,4 @@
-use sctype_findings::{Coverage, Finding, Label, Level, Outcome, Place, Rule};
+use sctype_findings::{Confidence, Coverage, Evidence, Finding, Label, Level, Outcome, Place, Rule};
 use sctype_report::{Report, Triage};
 use sctype_syntax::{FileId, Sources, ast::Span};
 
@@ -56,6 +56,10 @@ impl Checked {
         Finding {
             rule: Rule::ScaleMismatch,
             level: Level::Error,
+            confidence: Confidence::High,
+            margin: 0,
+            evidence: Evidence::Standard,
+            conflict: "scale:10^12".into(),
             place: self.label(code, code, "").place,
             contract: "Vault".into(),
             function: "nav".into(),

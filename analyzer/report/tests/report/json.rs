@@ -40,6 +40,7 @@ fn the_document_has_every_field() {
                     {"file": "src/Old.sol", "line": 7, "reason": "expected `;`"},
                     {"file": "src/Vault.sol", "line": 8, "reason": "too many paths"},
                 ],
+                "settings": {"files": [], "rules_off": [], "filters": []}, "left_out_paths": [],
                 "left_out": 0, "missing_imports": [], "suppressed": 0, "baselined": 0, "stale": [],
             },
         })

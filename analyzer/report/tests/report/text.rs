@@ -1,6 +1,6 @@
 use sctype_findings::{Finding, Level, Place, Rule};
 use sctype_report::Colour;
-use sctype_syntax::Problem;
+use sctype_syntax::{Kind, LeftOut, Problem};
 
 use crate::fixture::{Checked, VAULT};
 
@@ -85,7 +85,9 @@ declaration error: `Vault` has no variable `lend`
 #[test]
 fn the_summary_says_what_was_not_checked() {
     let mut vault = Checked::clean("Vault.sol", VAULT);
-    vault.sources.left_out = 7;
+    let left_out = |(file, kind): (&str, _)| LeftOut { file: file.into(), kind, reason: String::new() };
+    vault.sources.left_out =
+        [("A.t.sol", Kind::Test), ("Mock.sol", Kind::Mock), ("lib/", Kind::Dependency)].map(left_out).into();
     vault.sources.missing_imports = ["a.sol", "b.sol", "c.sol", "d.sol"].map(String::from).into();
     vault.sources.problems.push(Problem { file: "Zap.sol".into(), line: 3, reason: "expected `;`".into() });
     vault.outcome.skipped.push(vault.label("nav", "nav", "`nav` has too many paths"));
@@ -99,7 +101,7 @@ note: 4 imports not found (a.sol, b.sol, c.sol and 1 more); installing the depen
 Annotation count: 0
 Function count: 2
 Checked 2 of 3 operations
-Left out 7 files (tests, mocks, scripts, build output or dependencies)
+Left out 2 files (tests, mocks); see `--list-left-out`
 . analyzed (1 contracts with 1 detectors), 0 result(s) found
 "
     );
@@ -126,7 +128,8 @@ fn assumptions_are_listed_by_place() {
 fn control_characters_never_reach_the_terminal() {
     const CONTROLS: [char; 5] = ['\x1b', '\x07', '\r', '\u{9b}', '\u{202e}'];
     let noise = String::from_iter(CONTROLS) + "##[error]";
-    let code = format!("cash /* {noise} */ + lent");
+    // In a source, `\r` ends a line.
+    let code = format!("cash /* {} */ + lent", noise.replace('\r', ""));
     let mut vault = Checked::clean(&format!("{noise}.sol"), &VAULT.replace("cash + lent", &code));
     let label = vault.label(&code, "lent", &noise);
     vault.outcome.findings.push(Finding {

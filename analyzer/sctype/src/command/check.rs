@@ -31,6 +31,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = destination::report)]
     json: Option<PathBuf>,
 
+    /// List the files that are not checked, each with the reason, in place of the report
+    #[arg(long, conflicts_with = "format")]
+    list_left_out: bool,
+
     /// Never use colour. Setting NO_COLOR does the same
     #[arg(long)]
     disable_color: bool,
@@ -118,6 +122,7 @@ impl Arguments {
 
     fn render(&self, report: &Report) -> String {
         match self.format {
+            _ if self.list_left_out => report.left_out(),
             Format::Text => report.text(colour(self.disable_color)),
             Format::Short => report.short(),
             Format::Json => report.json(),

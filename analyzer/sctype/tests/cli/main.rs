@@ -4,6 +4,7 @@ mod baseline;
 mod declarations;
 mod gate;
 mod hostile;
+mod packages;
 mod rules;
 mod run;
 mod show;

@@ -34,7 +34,7 @@ fn other_comments_may_stand_between() {
 #[test]
 fn it_reaches_neither_later_statements_nor_a_whole_function() {
     for code in ["uint slack", "function age"] {
-        assert_eq!(check(&above(code, EXCUSE)).each("rule"), ["unused-suppression", "unit-mismatch"]);
+        assert_eq!(check(&above(code, EXCUSE)).each("rule"), ["unit-mismatch", "unused-suppression"]);
     }
 }
 
@@ -73,6 +73,6 @@ fn slithers_comment_works_for_its_detector_or_all() {
 
     let misplaced =
         |detectors| check(&above("uint slack", &format!("// slither-disable-next-line {detectors}")));
-    assert_eq!(misplaced("tcheck").each("rule"), ["unused-suppression", "unit-mismatch"]);
+    assert_eq!(misplaced("tcheck").each("rule"), ["unit-mismatch", "unused-suppression"]);
     assert_eq!(misplaced("all").each("rule"), ["unit-mismatch"]);
 }

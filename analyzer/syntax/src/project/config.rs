@@ -2,10 +2,10 @@
 //!
 //! A file that is malformed adds nothing; its imports then show up as missing.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::paths;
+use super::foundry::Foundry;
+use super::paths::{self, read_settings};
 
 /// `context:prefix=target`, with paths relative to `root`.
 pub(super) struct Remapping {
@@ -52,39 +52,33 @@ pub(super) fn sort_by_preference(remappings: &mut [Remapping]) {
 pub(super) struct Config {
     /// In order of preference.
     pub remappings: Vec<Remapping>,
-    /// The `libs` of `foundry.toml`.
-    pub library_folders: Vec<String>,
+    pub foundry: Option<Foundry>,
+    /// Where Brownie installs packages, which is for the user and not in the project.
+    pub brownie_packages: Option<PathBuf>,
 }
 
 impl Config {
     pub fn read(root: &Path) -> Self {
-        let read = |name: &str| {
-            let path = root.join(name);
-            let bytes = if path.is_file() { fs::read(path).unwrap_or_default() } else { Vec::new() };
-            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned()
-        };
         let mut config = Self::default();
-        config.add(root, read("remappings.txt").lines());
-        config.add_foundry(root, &read("foundry.toml"));
-        config.add_brownie(root, &(read("brownie-config.yaml") + &read("brownie-config.yml")));
+        config.add(root, read_settings(&root.join("remappings.txt")).lines());
+        let foundry = Foundry::read(root);
+        config.add(root, foundry.iter().flat_map(|it| &it.remappings).map(String::as_str));
+        let brownie = ["brownie-config.yaml", "brownie-config.yml"].map(|name| root.join(name));
+        if let Some(path) = brownie.iter().find(|path| path.is_file()) {
+            config.brownie_packages = std::env::home_dir().map(|home| home.join(".brownie/packages"));
+            config.add_brownie(root, &read_settings(path));
+        }
         sort_by_preference(&mut config.remappings);
-        config
+        Self { foundry, ..config }
+    }
+
+    /// Foundry's `libs`, but for `node_modules`, which is too large to list.
+    pub fn library_folders(&self) -> impl Iterator<Item = PathBuf> {
+        self.foundry.iter().flat_map(|it| &it.libs).filter(|it| !it.ends_with("node_modules")).cloned()
     }
 
     fn add<'a>(&mut self, root: &Path, lines: impl IntoIterator<Item = &'a str>) {
         self.remappings.extend(lines.into_iter().filter_map(|line| Remapping::parse(root, line)));
-    }
-
-    fn add_foundry(&mut self, root: &Path, text: &str) {
-        let Ok(table) = text.parse::<toml::Table>() else { return };
-        // Early versions of Foundry wrote `[default]`.
-        let profile = table.get("profile").and_then(|all| all.get("default")).or(table.get("default"));
-        let strings = |key: &str| {
-            let list = profile.and_then(|profile| profile.get(key)?.as_array());
-            list.into_iter().flatten().filter_map(toml::Value::as_str)
-        };
-        self.add(root, strings("remappings"));
-        self.library_folders.extend(strings("libs").map(str::to_owned));
     }
 
     /// Reads the one YAML list that matters, in block or inline form.
@@ -97,9 +91,8 @@ impl Config {
         let entries: Vec<_> =
             entries.map(|entry| entry.trim_matches([' ', '-', '"', '\'', '[', ']'])).collect();
         self.add(root, entries.iter().copied());
-        // Brownie installs packages for the user and not in the project.
-        if let Some(home) = std::env::home_dir() {
-            self.add(&home.join(".brownie/packages"), entries);
+        if let Some(packages) = self.brownie_packages.clone() {
+            self.add(&packages, entries);
         }
     }
 }

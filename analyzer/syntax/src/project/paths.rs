@@ -1,4 +1,4 @@
-//! Arithmetic on paths, without touching the disk.
+//! Small helpers for paths.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -27,7 +27,7 @@ pub(crate) fn common_ancestor<'a>(first: &'a Path, second: &Path) -> &'a Path {
 }
 
 /// The way from `folder` to `path`, with `/`.
-pub(crate) fn display_from(folder: &Path, path: &Path) -> String {
+pub fn display_from(folder: &Path, path: &Path) -> String {
     let shared = common_ancestor(folder, path).components().count();
     let up = folder.iter().skip(shared).map(|_| "..".into());
     let steps: Vec<_> = up.chain(path.iter().skip(shared).map(|name| name.to_string_lossy())).collect();
@@ -37,4 +37,9 @@ pub(crate) fn display_from(folder: &Path, path: &Path) -> String {
 /// The last component, or nothing if that is not text.
 pub(crate) fn name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or("")
+}
+
+/// The text of a configuration file. One that is absent or cannot be read says nothing.
+pub(crate) fn read_settings(path: &Path) -> String {
+    crate::text::read(path).unwrap_or_default().text
 }

@@ -28,7 +28,7 @@ fn only_project_code_is_a_target() {
     let sources = foundry().load(".", ".");
     assert_eq!(names(&sources, Target), ["src/Vault.sol", "src/cache/Attestation.sol", "src/lib/Math.sol"]);
     assert_eq!(names(&sources, Support), ["lib/dep/src/Token.sol", "src/MockFeed.sol"]);
-    assert_eq!(sources.left_out, 7);
+    assert_eq!(sources.left_out.iter().filter(|it| it.file.ends_with(".sol")).count(), 7);
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn links_neither_loop_nor_repeat_files() {
         std::os::unix::fs::symlink(target, project.path("app/src").join(link)).unwrap();
     }
     let sources = project.load("app", ".");
-    assert_eq!(names(&sources, Target), ["../shared/C.sol", "src/A.sol", "src/Folder.sol/B.sol"]);
+    assert_eq!(names(&sources, Target), ["src/A.sol", "src/Folder.sol/B.sol", "../shared/C.sol"]);
     assert_eq!(sources.files.len(), 3);
     assert_eq!(sources.problems.iter().map(|it| &it.file).collect::<Vec<_>>(), ["src/Loop.sol"]);
 }

@@ -1,6 +1,7 @@
 mod assembly;
 mod imports;
 mod layouts;
+mod left_out;
 mod limits;
 mod parsing;
 mod project;
