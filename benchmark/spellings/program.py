@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from benchmark.spellings import macros, storage
 from benchmark.spellings.catalogue import AXES, FUNCTION, KINDS, PACKAGES, Kind
 from benchmark.spellings.choices import Choices
-from benchmark.spellings.writer import HOMES, MEMBER, Writer
+from benchmark.spellings.writer import DECLARATION, HOMES, MEMBER, Writer
 
 DEPENDENCIES = ("absent", "installed", "copied")
 NAMES = ("descriptive", "neutral")
@@ -52,7 +52,7 @@ class Pair:
     choices: Mapping[str, str]
     bug: Program
     twin: Program
-    # The functions that hold the slip, or use its result.
+    # The functions that hold the slip, or use its result, as `Contract.function`.
     sites: frozenset[str]
 
     @property
@@ -74,8 +74,13 @@ def _pair(name: str, kind: Kind, choices: Choices) -> Pair:
     template = kind.template
     if choices.of("function-names", NAMES) == "neutral":
         template = _with_neutral_names(template)
-    marked = [member for member in MEMBER.findall(template) if SLIP.search(member) or USE in member]
-    sites = frozenset(name for member in marked for name in FUNCTION.findall(member))
+    sites = frozenset(
+        f"{contract}.{function}"
+        for _, contract, _, body in DECLARATION.findall(template)
+        for member in MEMBER.findall(body)
+        if SLIP.search(member) or USE in member
+        for function in FUNCTION.findall(member)
+    )
     twin, bug = (_program(_with_slips(template.replace(USE, ""), side), choices) for side in (0, 1))
     return Pair(name, kind.name, choices.made, bug, twin, sites)
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from benchmark import tables
 from benchmark.report import Finding, Run
@@ -51,8 +52,13 @@ class Outcome:
 
 def _new_in(findings: Iterable[Finding], known: Iterable[Finding]) -> set[str]:
     """The functions with a new finding. Lines cannot be compared, since a slip may move them."""
-    old = {(it.function, it.rule) for it in known}
-    return {it.function for it in findings if (it.function, it.rule) not in old}
+    old = {(_site(it), it.rule) for it in known}
+    return {_site(it) for it in findings if (_site(it), it.rule) not in old}
+
+
+def _site(finding: Finding) -> str:
+    # Each contract has a file of its own name.
+    return f"{PurePosixPath(finding.file).stem}.{finding.function}"
 
 
 Test = Callable[[Outcome], object]

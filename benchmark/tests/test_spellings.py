@@ -24,8 +24,8 @@ class CatalogueTest(unittest.TestCase):
             with self.subTest(pair.name):
                 self.assertNotEqual(pair.bug.sources, pair.twin.sources)
                 self.assertTrue(pair.sites)
-                for site in pair.sites:
-                    self.assertIn(f"function {site}(", "".join(pair.bug.sources.values()))
+                for contract, function in (site.split(".") for site in pair.sites):
+                    self.assertIn(f"function {function}(", pair.bug.sources[f"src/{contract}.sol"])
 
     def test_an_axis_can_be_held(self) -> None:
         pairs = program.sample(6, fixed={"kind": "wrong-key", "storage": "diamond"})
@@ -37,7 +37,8 @@ class CatalogueTest(unittest.TestCase):
 
 
 def run(*findings: tuple[str, str]) -> Run:
-    return Run(tuple(Finding("A.sol", 1, 1, "rule", "unit", name, "", level) for name, level in findings))
+    parts = ((*site.split("."), level) for site, level in findings)
+    return Run(tuple(Finding(f"src/{it}.sol", 1, 1, "", "", name, "", level) for it, name, level in parts))
 
 
 class OutcomeTest(unittest.TestCase):
@@ -54,9 +55,9 @@ class OutcomeTest(unittest.TestCase):
         )
 
     def test_a_finding_elsewhere_is_a_miss(self) -> None:
-        outcome = Outcome(self.pair, run(("other", "error")), run())
+        outcome = Outcome(self.pair, run(("Bank.other", "error")), run())
         self.assertEqual((outcome.is_misplaced, outcome.fails), (True, True))
 
     def test_an_error_in_the_twin_fails_a_bug_that_was_found(self) -> None:
-        outcome = Outcome(self.pair, run((self.site, "error")), run(("other", "error")))
+        outcome = Outcome(self.pair, run((self.site, "error")), run(("Bank.other", "error")))
         self.assertEqual((outcome.is_found_as_error, outcome.fails), (True, True))
