@@ -3,6 +3,7 @@
 //! The rules are syntactic and docs/testing.md states them. They never ask the analyzer, so a site
 //! cannot be lost because its mutant survives.
 
+mod fixed_point;
 mod scale;
 mod twins;
 
@@ -15,6 +16,7 @@ use crate::walk;
 #[serde(rename_all = "kebab-case")]
 pub enum Slip {
     DropScale,
+    DropFixedPoint,
     DoubleScale,
     SwapMulDiv,
     SwapConversion,
@@ -31,6 +33,8 @@ pub struct Mutant {
     pub kind: Slip,
     pub original: String,
     pub replacement: String,
+    /// The first and the last line of the function around it.
+    pub function_lines: [u32; 2],
 }
 
 /// A slip, the text that it replaces, and the new text.
@@ -39,11 +43,14 @@ type Site = (Slip, Span, String);
 /// The mutants of the files that are reported on, sorted by place.
 pub fn mutants(sources: &Sources) -> Vec<Mutant> {
     let constants = scale::Constants::of(sources);
+    let helpers = fixed_point::Helpers::of(sources, &constants);
     let names = twins::Names::of(sources);
     let mut mutants = Vec::new();
     for file in sources.files.iter().filter(|file| file.role == Role::Target) {
-        let twins = walk::functions(&file.ast).flat_map(|function| names.sites(file, function));
-        mutants.extend(constants.sites(file).into_iter().chain(twins).map(|site| Mutant::at(file, site)));
+        let by_name = walk::functions(&file.ast)
+            .flat_map(|function| [names.sites(file, function), helpers.sites(file, function)])
+            .flatten();
+        mutants.extend(constants.sites(file).into_iter().chain(by_name).map(|site| Mutant::at(file, site)));
     }
     mutants.sort();
     mutants
@@ -53,6 +60,8 @@ impl Mutant {
     fn at(file: &SourceFile, (kind, span, replacement): Site) -> Self {
         let original = walk::text(file, span).to_owned();
         let lost_lines = original.matches('\n').count() - replacement.matches('\n').count();
+        let mut functions = walk::functions(&file.ast).map(|function| function.span);
+        let function = functions.find(|it| (it.start..it.end).contains(&span.start)).unwrap_or(span);
         Self {
             file: file.name.clone(),
             line: file.position(span.start).0,
@@ -60,6 +69,7 @@ impl Mutant {
             kind,
             original,
             replacement: replacement + &"\n".repeat(lost_lines),
+            function_lines: [function.start, function.end].map(|offset| file.position(offset).0),
         }
     }
 }

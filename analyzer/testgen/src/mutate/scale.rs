@@ -72,7 +72,7 @@ impl<'a> Constants<'a> {
         self.leading_power(expr).and_then(|(exponent, _, next)| next.is_none().then_some(exponent))
     }
 
-    fn is_constant_scale(&self, expr: &Expr) -> bool {
+    pub fn is_constant_scale(&self, expr: &Expr) -> bool {
         let is_scale = |expr: &&Expr| {
             let Some(Constant { value, .. }) = self.value(expr, 0) else { return false };
             SCALES.iter().any(|&(base, least)| {

@@ -6,12 +6,15 @@ fn mutated(kind: Slip, body: &str) -> Vec<String> {
     let before = "uint constant WAD = 10 ** 18; uint constant NEARLY = 0x10000000000000001;
         contract C {
             function mulWad(uint a, uint b) internal {} function divWad(uint a, uint b) internal {}
+            function bmul(uint a, uint b) internal returns (uint) { return a * b / WAD; }
+            function divUp(uint a, uint b) internal returns (uint) { return (a + b - 1) / b; }
             function mulOnly(uint a) internal {}
             function toShares(uint a) internal {} function toAssets(uint a) internal {}
             function f(uint x, uint amount0, uint amount1, uint prod0, uint prod1) external { ";
     let sources = Sources::from_texts(&[("C.sol", &format!("{before}{body} }} }}"))]);
     assert_eq!(sources.problems, []);
-    let of_kind = mutants(&sources).into_iter().filter(|mutant| mutant.kind == kind);
+    let of_kind =
+        mutants(&sources).into_iter().filter(|it| it.kind == kind && it.start as usize >= before.len());
     of_kind
         .map(|mutant| {
             let (head, tail) = body.split_at(mutant.start as usize - before.len());
@@ -27,6 +30,21 @@ fn a_scale_is_dropped_wherever_it_is_a_factor() {
     assert_eq!(mutated(DropScale, "uint u = 10 ** x; x /= u;"), ["uint u = 10 ** x; x /= 1;"]);
     assert_eq!(mutated(DropScale, "x = 10 ** x * x;"), ["x = 1 * x;"]);
     assert!(mutated(DropScale, "x = x * 10 * 997 * NEARLY + WAD; assembly { x := mul(x, 1000) }").is_empty());
+}
+
+#[test]
+fn a_fixed_point_helper_becomes_its_plain_operator() {
+    assert_eq!(mutated(DropFixedPoint, "x = bmul(x + 1, x);"), ["x = ((x + 1) * x);"]);
+    assert_eq!(mutated(DropFixedPoint, "x = x.rayDiv(\nx);"), ["x = (x / x)\n;"]);
+    assert_eq!(mutated(DropFixedPoint, "x = Lib.wmul(x, x);"), ["x = (x * x);"]);
+    assert!(mutated(DropFixedPoint, "x = divUp(x, x).mul(x).mulDiv(x, x).wmul(x, Round.UP);").is_empty());
+}
+
+#[test]
+fn a_mutant_knows_the_lines_of_its_function() {
+    let text = "contract C {\n function f(uint x) external {\n x *= 1e18;\n }\n}";
+    let mutant = &mutants(&Sources::from_texts(&[("C.sol", text)]))[0];
+    assert_eq!((mutant.line, mutant.function_lines), (3, [2, 4]));
 }
 
 #[test]
