@@ -1,5 +1,7 @@
 mod command;
 mod fuzz;
+mod laws;
 mod mutants;
 mod properties;
+mod regressions;
 mod run;

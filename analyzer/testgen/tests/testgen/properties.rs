@@ -1,11 +1,9 @@
-//! Laws that hold on every generated project. `SEEDS=100..2000` tries others than the usual few.
-
-use std::{env, ops::Range};
+//! Laws that hold on every generated project.
 
 use clap::ValueEnum;
-use sctype::findings::Place;
 use sctype_testgen::{Fault, Generator, Project, Rewrite, Shape, shrink};
 
+use crate::laws::{Law, exactly, fault, faulty, for_all, generator};
 use crate::run::analyze;
 
 #[test]
@@ -26,25 +24,6 @@ fn every_shape_is_well_typed() {
 #[test]
 fn a_planted_fault_gives_one_finding_at_its_place() {
     for_all(faulty, |project, seed| exactly(project, Some(fault(seed))));
-}
-
-#[test]
-fn a_conversion_in_a_base_contract_rules_out_a_peg() {
-    for seed in [32, 40, 49, 145] {
-        assert_eq!(exactly(&faulty(seed), Some(fault(seed))), Ok(()));
-    }
-}
-
-#[test]
-fn a_table_of_prices_is_learnt_from_one_right_use() {
-    for seed in [73, 209] {
-        assert_eq!(exactly(&faulty(seed), Some(fault(seed))), Ok(()));
-    }
-}
-
-#[test]
-fn a_store_that_is_overwritten_unread_is_still_checked() {
-    assert_eq!(exactly(&faulty(419), Some(fault(419))), Ok(()));
 }
 
 #[test]
@@ -101,60 +80,8 @@ fn shrinking_keeps_the_fault_and_little_else() {
     assert_eq!(exactly(&small, Some(Fault::DroppedScale)), Ok(()));
 }
 
-fn generator(seed: u64) -> Generator {
-    Generator::new(seed).depth(1 + (seed % 3) as u32)
-}
-
-fn fault(seed: u64) -> Fault {
-    Fault::value_variants()[seed as usize % Fault::value_variants().len()]
-}
-
-fn faulty(seed: u64) -> Project {
-    generator(seed).fault(fault(seed)).generate()
-}
-
-fn seeds() -> Range<u64> {
-    let Ok(range) = env::var("SEEDS") else { return 0..16 };
-    let (first, end) = range.split_once("..").expect("SEEDS is a range, such as 0..1000");
-    first.parse().unwrap()..end.parse().unwrap()
-}
-
-/// Shows every seed that fails, and the first of them shrunk.
-fn for_all(generate: impl Fn(u64) -> Project, law: impl Fn(&Project, u64) -> Result<(), String>) {
-    let failures: Vec<_> =
-        seeds().filter_map(|seed| Some((seed, law(&generate(seed), seed).err()?))).collect();
-    let Some(&(seed, _)) = failures.first() else { return };
-    let small = shrink(generate(seed), |project| law(project, seed).is_err());
-    let generated = small.files.iter().filter(|file| file.text.contains("function hook"));
-    let texts: String = generated.map(|file| format!("// {}\n{}", file.name, file.text)).collect();
-    let list: String = failures.iter().map(|(seed, failure)| format!("seed {seed}: {failure}\n")).collect();
-    panic!("{list}\nseed {seed}, shrunk: {}\n{texts}", law(&small, seed).unwrap_err());
-}
-
-fn exactly(project: &Project, fault: Option<Fault>) -> Result<(), String> {
-    let analysis = analyze(project, 1);
-    let found = analysis.outcome.findings.iter().map(|finding| {
-        let Place::Source(file, span) = finding.place else { panic!("{finding:?} is not in the source") };
-        let file = analysis.sources.file(file);
-        (finding.rule.name(), &file.name, file.position(span.start).0, &finding.message)
-    });
-    let (found, planted) = (Vec::from_iter(found), project.faults());
-    let is_right = match (&found[..], fault) {
-        ([], None) => true,
-        ([(rule, file, line, _)], Some(fault)) => {
-            *rule == fault.rule() && planted.iter().any(|it| it.file == **file && it.lines.contains(line))
-        }
-        _ => false,
-    };
-    match (analysis.is_complete(), is_right) {
-        (true, true) => Ok(()),
-        (true, false) => Err(format!("planted {fault:?} at {planted:?}, found {found:?}")),
-        (false, _) => Err(format!("skipped {:?} {:?}", analysis.sources.problems, analysis.outcome.skipped)),
-    }
-}
-
 /// Compares all that does not name a place: findings, assumptions and counts.
-fn says_the_same(project: &Project, rewrite: Rewrite, seed: u64) -> Result<(), String> {
+fn says_the_same(project: &Project, rewrite: Rewrite, seed: u64) -> Law {
     let [before, after] = [project, &rewrite.apply(project, seed)].map(|project| {
         let outcome = analyze(project, 1).outcome;
         let findings = outcome
