@@ -20,7 +20,7 @@ runs:
         digest=$(find Cargo.toml Cargo.lock analyzer -type f | sort | git hash-object --stdin-paths | git hash-object --stdin)
         echo "digest=$digest" >> "$GITHUB_OUTPUT"
 
-    - uses: actions/cache/restore@v4
+    - uses: actions/cache/restore@v6
       id: cache
       with:
         path: ${{ runner.temp }}/sctype
@@ -34,7 +34,7 @@ runs:
         cargo install --locked --path analyzer/sctype --root "$RUNNER_TEMP/sctype"
 
     # Saved now, because a job that fails the check would save nothing at its end.
-    - uses: actions/cache/save@v4
+    - uses: actions/cache/save@v6
       if: steps.cache.outputs.cache-hit != 'true'
       with:
         path: ${{ runner.temp }}/sctype

@@ -1,20 +1,27 @@
 //! GitHub Actions' workflow commands, which show as annotations on a pull request.
 
-use sctype_findings::{Finding, Label};
+use sctype_findings::{Finding, Label, Level};
 use sctype_syntax::Problem;
 
-use crate::{Report, join_lines, location::Location, printable, printable::one_line};
+use crate::{
+    Report, Standing, join_lines, location::Location, printable, printable::one_line, summary::counted,
+};
+
+/// GitHub shows the first ten of each level in a step, and silently drops the rest.
+const SHOWN: usize = 10;
 
 impl Report<'_> {
     pub fn github(&self) -> String {
-        let findings = self.outcome.findings.iter().map(|finding| self.annotation(finding));
+        let findings = self.ranked().map(|(finding, standing)| self.annotation(finding, standing));
         let skipped = self.skipped().into_iter().map(|Problem { file, line, reason }| {
             let properties = [("title", "sctype: not checked".into()), ("file", file.clone())];
             let message = format!("{file}:{line}: {reason}");
             command("error", properties.into_iter().chain([("line", line.max(1).to_string())]), [message])
         });
-        let notes =
-            self.notes().into_iter().map(|note| command("notice", [("title", "sctype".into())], [note]));
+        let notes = self
+            .overflow()
+            .chain(self.notes())
+            .map(|note| command("notice", [("title", "sctype".into())], [note]));
         join_lines(
             findings
                 .chain(skipped)
@@ -24,7 +31,18 @@ impl Report<'_> {
         )
     }
 
-    fn annotation(&self, finding: &Finding) -> String {
+    fn overflow(&self) -> impl Iterator<Item = String> {
+        [(Level::Error, self.skipped().len()), (Level::Warning, 0)].into_iter().filter_map(
+            |(level, others)| {
+                let count = others + self.outcome.findings.iter().filter(|it| it.level == level).count();
+                let more = counted(count.saturating_sub(SHOWN), &format!("more {}", level.name()));
+                (count > SHOWN)
+                    .then(|| format!("GitHub shows only the {SHOWN} likeliest; this step's log has {more}"))
+            },
+        )
+    }
+
+    fn annotation(&self, finding: &Finding, standing: Standing) -> String {
         let location = Location::of(&finding.place, self.sources);
         let mut properties = vec![
             ("title", format!("sctype: {}", finding.rule.name())),
@@ -42,7 +60,11 @@ impl Report<'_> {
         let describe =
             |label: &Label| format!("{}: {}", Location::of(&label.place, self.sources), label.message);
         let details = crate::text::details(finding).chain(finding.related.iter().map(describe));
-        command(finding.level.name(), properties, [headline].into_iter().chain(details))
+        command(
+            finding.level.name(),
+            properties,
+            [headline].into_iter().chain(details).chain([standing.to_string()]),
+        )
     }
 }
 

@@ -1,10 +1,13 @@
 //! Names a finding without line numbers, so that the name survives edits around it.
 
-use std::{collections::HashMap, hash::Hasher};
+use std::{
+    collections::{BTreeMap, HashMap},
+    hash::Hasher,
+};
 
 use fnv::FnvHasher;
 use sctype_findings::{Class, Finding};
-use sctype_syntax::{Sources, lexemes};
+use sctype_syntax::{Sources, ast::Span, lexemes};
 use serde::{Deserialize, Serialize};
 
 use crate::{Report, location::Location};
@@ -59,7 +62,7 @@ impl Report<'_> {
     /// One for each finding, in their order.
     pub fn fingerprints(&self) -> Vec<String> {
         let mut repeats = HashMap::new();
-        let fingerprint = |finding| {
+        let mut fingerprint = |finding| {
             let content = Identity::of(finding, self.sources).digest();
             // The same mistake twice in one function is told apart by its order.
             let repeat: &mut u64 = repeats.entry(content).and_modify(|count| *count += 1).or_default();
@@ -68,9 +71,13 @@ impl Report<'_> {
             format!("{:016x}", hasher.finish())
         };
         // A new copy of a known finding must not take over that one's fingerprint.
-        let known = &self.triage.known;
-        let all: Vec<_> = known.iter().chain(&self.outcome.findings).map(fingerprint).collect();
-        all[known.len()..].to_vec()
+        self.triage.known.iter().for_each(|finding| _ = fingerprint(finding));
+        // Repeats are counted by place, because ranks change with other code.
+        let mut by_place: Vec<_> = self.outcome.findings.iter().enumerate().collect();
+        by_place.sort_by_key(|(_, finding)| &finding.place);
+        let by_rank: BTreeMap<_, _> =
+            by_place.into_iter().map(|(index, it)| (index, fingerprint(it))).collect();
+        by_rank.into_values().collect()
     }
 }
 
@@ -93,7 +100,7 @@ fn without_comments(code: &str) -> String {
 
 /// Beyond white space, `forge fmt` and Prettier rewrite `uint`, quotes and the `_` in numbers,
 /// and Prettier puts brackets around the product in `a * b / c`.
-pub(crate) fn unformatted_tokens(code: &str) -> Vec<String> {
+pub(crate) fn unformatted_lexemes(code: &str) -> impl Iterator<Item = (String, Span)> {
     let spell = |token: &str| {
         if token.starts_with(|first: char| first.is_ascii_digit()) {
             token.replace('_', "").to_lowercase()
@@ -102,7 +109,11 @@ pub(crate) fn unformatted_tokens(code: &str) -> Vec<String> {
         }
     };
     let tokens = lexemes(code).filter(|lexeme| !lexeme.is_comment && !matches!(lexeme.text, "(" | ")"));
-    tokens.map(|token| spell(token.text)).collect()
+    tokens.map(move |token| (spell(token.text), token.span))
+}
+
+pub(crate) fn unformatted_tokens(code: &str) -> Vec<String> {
+    unformatted_lexemes(code).map(|(token, _)| token).collect()
 }
 
 pub(crate) fn full_type_name(token: &str) -> &str {

@@ -4,7 +4,7 @@ use sctype_findings::{Finding, Label};
 use sctype_syntax::Problem;
 use serde::Serialize;
 
-use crate::{Identity, Report, Settings, location::Location, printable::to_json};
+use crate::{Identity, Report, Settings, Standing, location::Location, printable::to_json};
 
 const VERSION: u32 = 1;
 
@@ -21,6 +21,8 @@ struct Entry<'a> {
     rule: &'static str,
     class: &'static str,
     level: &'static str,
+    #[serde(flatten)]
+    standing: Standing,
     file: &'a str,
     line: u32,
     end_line: u32,
@@ -92,22 +94,23 @@ struct Skipped {
 
 impl<'a> Report<'a> {
     pub fn json(&self) -> String {
-        let findings = self.outcome.findings.iter().zip(self.fingerprints());
+        let findings = self.ranked().zip(self.fingerprints());
         let document = Document {
             version: VERSION,
-            findings: findings.map(|(finding, fingerprint)| self.entry(finding, fingerprint)).collect(),
+            findings: findings.map(|((finding, standing), id)| self.entry(finding, standing, id)).collect(),
             assumptions: self.remarks(&self.outcome.assumptions),
             summary: self.summary(),
         };
         to_json(&document)
     }
 
-    fn entry(&self, finding: &'a Finding, fingerprint: String) -> Entry<'a> {
+    fn entry(&self, finding: &'a Finding, standing: Standing, fingerprint: String) -> Entry<'a> {
         let Location { file, line, end_line, column, .. } = Location::of(&finding.place, self.sources);
         Entry {
             rule: finding.rule.name(),
             class: finding.rule.class().name(),
             level: finding.level.name(),
+            standing,
             file,
             line,
             end_line,

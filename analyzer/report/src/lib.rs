@@ -13,16 +13,19 @@ mod printable;
 mod sarif;
 mod settings;
 mod slither;
+mod standing;
 mod summary;
 mod text;
 
 pub use baseline::{Baseline, FileState};
 pub use identity::Identity;
 pub use printable::printable;
+pub use sarif::uri_path;
 use sctype_findings::{Finding, Outcome};
 use sctype_syntax::Sources;
 pub use settings::{Setting, Settings};
 pub use slither::slither_failure;
+pub use standing::Standing;
 
 /// An outcome with the sources that it speaks of. Each output format is one method.
 #[derive(Clone, Copy)]
@@ -43,6 +46,7 @@ pub struct Triage {
     pub known: Vec<Finding>,
     /// The baseline's entries that match no finding.
     pub stale: Vec<Identity>,
+    pub is_baseline_outdated: bool,
     pub settings: Settings,
 }
 

@@ -6,12 +6,12 @@ use crate::{Report, join_lines, location::Location, printable, printable::one_li
 
 impl Report<'_> {
     pub fn short(&self) -> String {
-        let findings = self.outcome.findings.iter().map(|finding| {
+        let findings = self.ranked().map(|(finding, standing)| {
             let location = Location::of(&finding.place, self.sources);
             let (level, rule) = (finding.level.name(), finding.rule.name());
-            format!("{location}: {level}[{rule}]: {}", one_line(&finding.message))
+            format!("{location}: {level}[{rule}]: {} ({standing})", one_line(&finding.message))
         });
-        let remarks = [self.skipped_lines(), self.stale_lines(), self.triage.settings.lines()].concat();
+        let remarks = [self.skipped_lines(), self.baseline_lines(), self.triage.settings.lines()].concat();
         join_lines(findings.chain(remarks).chain([self.total_line()]))
     }
 

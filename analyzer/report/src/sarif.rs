@@ -8,7 +8,7 @@ use sctype_syntax::Problem;
 use serde_json::{Value, json};
 
 use crate::{
-    Report,
+    Report, Standing,
     location::Location,
     printable::{one_line, to_json},
     text::details,
@@ -23,9 +23,9 @@ const ESCAPED_IN_URI: &AsciiSet =
 
 impl Report<'_> {
     pub fn sarif(&self) -> String {
-        let findings = self.outcome.findings.iter().zip(self.fingerprints());
+        let findings = self.ranked().zip(self.fingerprints());
         let results: Vec<_> =
-            findings.map(|(finding, fingerprint)| self.result(finding, &fingerprint)).collect();
+            findings.map(|((finding, standing), id)| self.result(finding, standing, &id)).collect();
         let rules: Vec<_> = Rule::ALL.iter().copied().map(descriptor).collect();
         to_json(&json!({
             "$schema": SCHEMA,
@@ -39,7 +39,7 @@ impl Report<'_> {
         }))
     }
 
-    fn result(&self, finding: &Finding, fingerprint: &str) -> Value {
+    fn result(&self, finding: &Finding, standing: Standing, fingerprint: &str) -> Value {
         let related = || (1..).zip(&finding.related);
         let location = |(id, label): (u32, &Label)| {
             let place = physical_location(&Location::of(&label.place, self.sources));
@@ -61,6 +61,8 @@ impl Report<'_> {
             "locations": [{"physicalLocation": physical_location(&Location::of(&finding.place, self.sources))}],
             "relatedLocations": related().map(location).collect::<Vec<_>>(),
             "partialFingerprints": {"sctype/v1": fingerprint},
+            // SARIF's own `rank` is a score from 0 to 100, and runs the other way.
+            "properties": standing,
             "fixes": finding.repair.iter().map(|repair| self.fix(repair)).collect::<Vec<_>>(),
         })
     }
@@ -81,9 +83,9 @@ impl Report<'_> {
 
     fn invocation(&self) -> Value {
         let skipped = self.skipped();
-        let error = |Problem { file, line, reason }: &Problem| {
+        let warning = |Problem { file, line, reason }: &Problem| {
             let place = json!({"artifactLocation": artifact(file), "region": {"startLine": (*line).max(1)}});
-            json!({"level": "error", "message": {"text": plain(reason)}, "locations": [{"physicalLocation": place}]})
+            json!({"level": "warning", "message": {"text": plain(reason)}, "locations": [{"physicalLocation": place}]})
         };
         let note = |note: String| json!({"level": "note", "message": {"text": plain(&note)}});
         let notes = self
@@ -92,8 +94,9 @@ impl Report<'_> {
             .chain(self.triage.settings.lines())
             .chain([self.coverage_line()])
             .map(note);
-        let notifications: Vec<_> = skipped.iter().map(error).chain(notes).collect();
-        json!({"executionSuccessful": skipped.is_empty(), "toolExecutionNotifications": notifications})
+        let notifications: Vec<_> = skipped.iter().map(warning).chain(notes).collect();
+        // Code scanning may discard every result of a run that failed, so skipped code is no failure.
+        json!({"executionSuccessful": !self.outcome.coverage.is_empty(), "toolExecutionNotifications": notifications})
     }
 }
 
@@ -123,7 +126,12 @@ fn region(location: &Location) -> Value {
 }
 
 fn artifact(file: &str) -> Value {
-    json!({"uri": utf8_percent_encode(file, ESCAPED_IN_URI).to_string(), "uriBaseId": "%SRCROOT%"})
+    json!({"uri": uri_path(file), "uriBaseId": "%SRCROOT%"})
+}
+
+/// A path with `/`, escaped for a URI.
+pub fn uri_path(path: &str) -> String {
+    utf8_percent_encode(path, ESCAPED_IN_URI).to_string()
 }
 
 /// In a message, `{0}` is a placeholder (section 3.11.5) and `[a](b)` is a link (3.11.6).

@@ -9,7 +9,7 @@ use sctype_syntax::{
 use serde_json::{Value, json};
 
 use crate::{
-    Colour, Report,
+    Colour, Report, Standing,
     identity::full_type_name,
     location::{Location, enclosing},
     printable::{one_line, to_json},
@@ -23,8 +23,9 @@ pub fn slither_failure(error: &str) -> String {
 
 impl Report<'_> {
     pub fn slither(&self) -> String {
-        let findings = self.outcome.findings.iter().zip(self.fingerprints());
-        let detectors: Vec<_> = findings.map(|(finding, id)| self.detection(finding, &id)).collect();
+        let findings = self.ranked().zip(self.fingerprints());
+        let detectors: Vec<_> =
+            findings.map(|((finding, standing), id)| self.detection(finding, standing, &id)).collect();
         let skipped = self.skipped_lines();
         to_json(&json!({
             "success": skipped.is_empty(),
@@ -33,7 +34,7 @@ impl Report<'_> {
         }))
     }
 
-    fn detection(&self, finding: &Finding, id: &str) -> Value {
+    fn detection(&self, finding: &Finding, standing: Standing, id: &str) -> Value {
         let location = Location::of(&finding.place, self.sources);
         let places = [&finding.place].into_iter().chain(finding.related.iter().map(|label| &label.place));
         let heading = heading(finding, Colour::Off);
@@ -55,8 +56,8 @@ impl Report<'_> {
             "id": id,
             "check": "tcheck",
             "impact": if finding.level == Level::Error { "High" } else { "Low" },
-            "confidence": "Medium",
-            "additional_fields": {"rule": finding.rule.name()},
+            "confidence": format!("{:?}", finding.confidence),
+            "additional_fields": {"rule": finding.rule.name(), "rank": standing.rank, "evidence": standing.evidence},
         })
     }
 
@@ -90,12 +91,16 @@ impl Report<'_> {
             Place::Source(file, _) => Some(self.sources.file(file)),
             Place::Line { .. } => None,
         };
+        // Tools use these to cut the file as it is on disk.
+        let in_file =
+            |offset: usize| source.map_or(offset as u32, |source| source.file_offset(offset as u32));
+        let start = in_file(location.bytes.start);
         json!({
             "type": kind,
             "name": name,
             "source_mapping": {
-                "start": location.bytes.start,
-                "length": location.bytes.len(),
+                "start": start,
+                "length": in_file(location.bytes.end) - start,
                 "filename_relative": location.file,
                 "filename_absolute": source.map_or(location.file.into(), |source| source.path.to_string_lossy()),
                 "filename_short": location.file,

@@ -38,17 +38,22 @@ impl Report<'_> {
 
     /// What the user may want to act on, but fails nothing.
     pub(crate) fn notes(&self) -> Vec<String> {
-        self.missing_imports_note().into_iter().chain(self.stale_lines()).collect()
+        self.missing_imports_note().into_iter().chain(self.baseline_lines()).collect()
     }
 
-    pub(crate) fn stale_lines(&self) -> Vec<String> {
+    pub(crate) fn baseline_lines(&self) -> Vec<String> {
         let describe = |Identity { file, function, rule, code, .. }: &Identity| {
             let within = if function.is_empty() { String::new() } else { format!(" in `{function}`") };
             one_line(&format!(
                 "stale: {file}: the baseline's {rule} at `{code}`{within} is gone; `--write-baseline` drops it"
             ))
         };
-        self.triage.stale.iter().map(describe).collect()
+        let outdated = self.triage.is_baseline_outdated.then(|| {
+            "note: the baseline has format 1, which also excuses a new conflict in the same code; \
+             `--write-baseline` updates it"
+                .into()
+        });
+        self.triage.stale.iter().map(describe).chain(outdated).collect()
     }
 
     fn missing_imports_note(&self) -> Option<String> {

@@ -5,7 +5,7 @@ use colored::{Color, Colorize};
 use sctype_findings::{Class, Finding, Label, Level};
 
 use crate::{
-    Colour, Report,
+    Colour, Report, Standing,
     excerpt::{Excerpt, Mark},
     join_lines,
     location::Location,
@@ -14,13 +14,13 @@ use crate::{
 
 impl<'a> Report<'a> {
     pub fn text(&self, colour: Colour) -> String {
-        let findings = self.outcome.findings.iter().map(|finding| self.finding_lines(finding, colour));
+        let findings = self.ranked().map(|(finding, standing)| self.finding_lines(finding, standing, colour));
         let gaps = self.skipped_lines().into_iter().chain(self.notes()).collect();
         let paragraphs = findings.chain([gaps, self.summary_lines()]).filter(|lines| !lines.is_empty());
         paragraphs.map(join_lines).collect::<Vec<_>>().join("\n")
     }
 
-    fn finding_lines(&self, finding: &'a Finding, colour: Colour) -> Vec<String> {
+    fn finding_lines(&self, finding: &'a Finding, standing: Standing, colour: Colour) -> Vec<String> {
         let excerpts = self.excerpts(finding);
         let gutter = excerpts.iter().map(Excerpt::gutter).max().unwrap_or(1);
         let margin = |sign| " ".repeat(gutter) + &colour.paint(sign, Color::BrightBlue);
@@ -28,7 +28,7 @@ impl<'a> Report<'a> {
         let location = Location::of(&finding.place, self.sources);
         let mut lines = vec![
             heading(finding, colour),
-            format!("{} {location}  [{}]", margin("-->"), finding.rule.name()),
+            format!("{} {location}  [{}]  {standing}", margin("-->"), finding.rule.name()),
             margin(" |"),
         ];
         for (index, excerpt) in excerpts.iter().enumerate() {

@@ -26,6 +26,7 @@ pub(crate) fn apply(baseline: Baseline, working_dir: &Path, analysis: &mut Analy
             FileState::Checked
         }
     };
+    triage.is_baseline_outdated = baseline.is_outdated();
     (triage.known, triage.stale) = baseline.take_known(&mut outcome.findings, sources, state_of);
     triage.stale.retain(|entry| triage.settings.rules_off.iter().all(|off| off.value != entry.rule));
 }

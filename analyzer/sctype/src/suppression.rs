@@ -1,4 +1,4 @@
-//! Comments that excuse the findings of the next line.
+//! Comments that excuse the findings of the next line, or of a region.
 
 use std::ops::Range;
 
@@ -7,7 +7,15 @@ use sctype_syntax::{FileId, Lexeme, SourceFile, Sources, lexemes};
 
 const FORM: &str = "write `// sctype-disable-next-line RULE: reason`";
 
+/// How far a comment reaches.
+enum Scope {
+    NextLine,
+    /// To Slither's matching `-end`, or to the end of the file if there is none.
+    Region,
+}
+
 /// What a comment asks for.
+#[derive(PartialEq)]
 enum Request {
     Rules(Vec<Rule>),
     /// Slither's `tcheck`, which is every rule.
@@ -31,8 +39,12 @@ pub(crate) fn apply(sources: &Sources, outcome: &mut Outcome) -> usize {
             match Request::parse(comment.text) {
                 Ok(None) => {}
                 Err(message) => complain(Rule::BadSuppression, message),
-                Ok(Some(request)) => {
-                    let reach = reach(file, comment, &lexemes[index + 1..]);
+                Ok(Some((request, scope))) => {
+                    let rest = &lexemes[index + 1..];
+                    let (reach, lines) = match scope {
+                        Scope::NextLine => (reach(file, comment, rest), "the next line"),
+                        Scope::Region => (comment.span.end..request.end_in(rest), "the region"),
+                    };
                     let is_reached = |place: &Place| matches!(place, Place::Source(at, span) if *at == id && reach.contains(&span.start));
                     let excused = outcome
                         .findings
@@ -40,7 +52,7 @@ pub(crate) fn apply(sources: &Sources, outcome: &mut Outcome) -> usize {
                     let excused: Vec<_> = excused.map(|finding| finding.rule).collect();
                     suppressed += excused.len();
                     for name in request.unused(&excused) {
-                        complain(Rule::UnusedSuppression, format!("the next line has no `{name}` finding"));
+                        complain(Rule::UnusedSuppression, format!("{lines} has no `{name}` finding"));
                     }
                 }
             }
@@ -53,17 +65,13 @@ pub(crate) fn apply(sources: &Sources, outcome: &mut Outcome) -> usize {
 
 impl Request {
     /// Nothing for a comment that is not meant for sctype.
-    fn parse(comment: &str) -> Result<Option<Self>, String> {
-        let text = comment.trim_start_matches(['/', '*']).trim();
-        if let Some(rest) = text.strip_prefix("slither-disable-next-line") {
-            // Slither reads up to the first space. After a comma, one is common and harmless.
-            let list = rest.replace(", ", ",");
-            let list = list.split_whitespace().next().unwrap_or_default();
-            let names = |detector| list.split([',', ':']).any(|name| name == detector);
-            return Ok(names("tcheck")
-                .then_some(Self::Detector)
-                .or(names("all").then_some(Self::AllDetectors)));
+    fn parse(comment: &str) -> Result<Option<(Self, Scope)>, String> {
+        for (directive, scope) in [("next-line", Scope::NextLine), ("start", Scope::Region)] {
+            if let Some(request) = Self::for_slither(comment, directive).next() {
+                return Ok(Some((request, scope)));
+            }
         }
+        let text = words_of(comment);
         if !text.starts_with("sctype-disable") {
             return Ok(None);
         }
@@ -72,7 +80,26 @@ impl Request {
         let parts = rest.split_once(':').filter(|(_, reason)| !reason.trim().is_empty());
         let (names, _) = parts.ok_or(format!("a suppression needs a reason; {FORM}"))?;
         let rules = names.split(',').map(|name| name.trim().parse()).collect::<Result<_, _>>()?;
-        Ok(Some(Self::Rules(rules)))
+        Ok(Some((Self::Rules(rules), Scope::NextLine)))
+    }
+
+    /// What a comment such as `// slither-disable-start tcheck,timestamp` asks of sctype.
+    fn for_slither(comment: &str, directive: &str) -> impl Iterator<Item = Self> {
+        let rest =
+            words_of(comment).strip_prefix("slither-disable-").and_then(|it| it.strip_prefix(directive));
+        // Slither reads up to the first space. After a comma, one is common and harmless.
+        let list = rest.unwrap_or_default().replace(", ", ",");
+        let list = list.split_whitespace().next().unwrap_or_default();
+        let names = |detector| list.split([',', ':']).any(|name| name == detector);
+        [names("tcheck").then_some(Self::Detector), names("all").then_some(Self::AllDetectors)]
+            .into_iter()
+            .flatten()
+    }
+
+    fn end_in(&self, rest: &[Lexeme]) -> u32 {
+        let ends =
+            |it: &&Lexeme| it.is_comment && Self::for_slither(it.text, "end").any(|other| other == *self);
+        rest.iter().find(ends).map_or(u32::MAX, |comment| comment.span.start)
     }
 
     fn covers(&self, rule: Rule) -> bool {
@@ -114,6 +141,10 @@ fn reach(file: &SourceFile, comment: &Lexeme, rest: &[Lexeme]) -> Range<u32> {
         depth < 0 || depth == 0 && matches!(token.text, ";" | "," | "{" | "}")
     });
     start..last.map_or(line_end, |last| last.span.end.max(line_end))
+}
+
+fn words_of(comment: &str) -> &str {
+    comment.trim_start_matches(['/', '*']).trim()
 }
 
 fn complaint(rule: Rule, file: FileId, comment: &Lexeme, message: String) -> Finding {

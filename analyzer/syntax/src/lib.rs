@@ -21,7 +21,7 @@ pub use error::LoadError;
 pub use lexemes::{Lexeme, lexemes};
 pub use load::{LoadOptions, Unsaved, load, load_including};
 pub use parse::{SyntaxError, parse};
-pub use project::{CONFIG_FILE, config_above, holds_solidity, package_around, paths::display_from};
+pub use project::{CONFIG_FILE, config_above, holds_solidity, paths::display_from};
 pub use sources::{FileId, Kind, LeftOut, Package, Problem, Role, SourceFile, Sources};
 
 /// Moves the items into a vector with no room to spare. `shrink_to_fit` frees nothing under an

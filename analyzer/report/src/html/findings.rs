@@ -10,7 +10,7 @@ use super::{
     code::{self, Mark},
     link, prose, sources,
 };
-use crate::{Report, location::Location, printable::one_line};
+use crate::{Report, Standing, location::Location, printable::one_line};
 
 /// The link leads to the rest of a longer statement.
 const MAX_EXCERPT_LINES: usize = 8;
@@ -20,11 +20,12 @@ pub fn section(report: &Report) -> Markup {
         @if report.outcome.findings.is_empty() {
             p.quiet { "None. That says nothing of the operations that were not checked." }
         }
-        @for (finding, number) in report.outcome.findings.iter().zip(1..) { (card(report, finding, number)) }
+        @for (finding, standing) in report.ranked() { (card(report, finding, standing)) }
     }
 }
 
-fn card(report: &Report, finding: &Finding, number: usize) -> Markup {
+fn card(report: &Report, finding: &Finding, standing: Standing) -> Markup {
+    let Standing { rank: number, confidence, evidence } = standing;
     let names = [&finding.contract, &finding.function].map(String::as_str);
     let owner = names.into_iter().filter(|name| !name.is_empty()).collect::<Vec<_>>().join(".");
     let quote = |label: &Label| one_line(Location::of(&label.place, report.sources).code());
@@ -33,6 +34,7 @@ fn card(report: &Report, finding: &Finding, number: usize) -> Markup {
             h3 { (number) ". " (prose(&finding.message)) }
             p.quiet {
                 b class=(finding.level.name()) { (finding.level.name()) } " · " (finding.rule.name()) " · "
+                (confidence) " confidence · evidence: " (evidence) " · "
                 (link(report, &finding.place))
                 @if !owner.is_empty() { " in " code { (one_line(&owner)) } }
             }

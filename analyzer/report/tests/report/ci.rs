@@ -1,6 +1,6 @@
 //! The formats that CI services and Slither's users read.
 
-use sctype_findings::Rule;
+use sctype_findings::{Confidence, Evidence, Finding, Level, Rule};
 use sctype_syntax::Problem;
 use serde_json::{Value, json};
 
@@ -56,7 +56,8 @@ fn an_annotation_has_the_place_the_notes_and_the_related_places() {
         "::error title=sctype%3A scale-mismatch,file=src/Vault.sol,line=5,endLine=5,col=25,endColumn=36::\
          src/Vault.sol:5:25: `cash` and `lent` have different scales%0A\
          with 6 decimals, `lent` counts 10^12 times too much%0A\
-         src/Vault.sol:10:9: scaled to 18 decimals here"
+         src/Vault.sol:10:9: scaled to 18 decimals here%0A\
+         rank 1, high confidence, evidence: standard"
     );
 }
 
@@ -66,7 +67,7 @@ fn checked_code_cannot_write_workflow_commands() {
     let output = vault.report().github();
     let [annotation, _total] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
     assert!(annotation.contains(",file=%3A%3Awarning%3A%3Aa%2Cline=1.sol,line=5,"), "{annotation}");
-    assert!(annotation.ends_with("a %250A b ::stop-commands::x"), "{annotation}");
+    assert!(annotation.contains("a %250A b ::stop-commands::x%0A"), "{annotation}");
     assert!(vault.report().short().starts_with("./::warning::"));
 }
 
@@ -103,6 +104,36 @@ fn no_format_hides_skipped_code() {
     assert!(report.github().starts_with("::error title=sctype%3A not checked,file=Old.sol,line=7::"));
     assert_eq!(parse(&report.slither())["error"], "skipped: Old.sol:7: expected `;`");
     let invocation = &parse(&report.sarif())["runs"][0]["invocations"][0];
-    assert_eq!(invocation["executionSuccessful"], false);
+    assert_eq!(invocation["executionSuccessful"], true);
     assert_eq!(invocation["toolExecutionNotifications"][0]["message"]["text"], "expected `;`");
+}
+
+#[test]
+fn each_format_has_the_rank_the_confidence_and_the_evidence() {
+    let mut vault = Checked::vault();
+    let (level, confidence, evidence) = (Level::Warning, Confidence::Low, Evidence::Name);
+    vault.outcome.findings.push(Finding { level, confidence, evidence, ..vault.finding("amount * 1e12") });
+    let report = vault.report();
+    assert_eq!(
+        parse(&report.sarif())["runs"][0]["results"][1]["properties"],
+        json!({"rank": 2, "confidence": "low", "evidence": "name"})
+    );
+    let result = &parse(&report.slither())["results"]["detectors"][1];
+    assert_eq!(result["confidence"], "Low");
+    assert_eq!(result["additional_fields"], json!({"rule": "scale-mismatch", "rank": 2, "evidence": "name"}));
+    assert!(report.short().contains("different scales (rank 2, low confidence, evidence: name)\n"));
+    assert!(report.html().contains("low confidence · evidence: name"));
+}
+
+#[test]
+fn github_is_told_how_many_annotations_it_drops() {
+    let mut vault = Checked::clean("Vault.sol", VAULT);
+    let error = vault.finding("lent");
+    vault.outcome.findings =
+        [vec![error.clone(); 12], vec![Finding { level: Level::Warning, ..error }; 10]].concat();
+    let output = vault.report().github();
+    assert_eq!(
+        Vec::from_iter(output.lines().filter(|line| line.starts_with("::notice"))),
+        ["::notice title=sctype::GitHub shows only the 10 likeliest; this step's log has 2 more errors"]
+    );
 }

@@ -1,3 +1,4 @@
+use sctype_findings::Finding;
 use sctype_syntax::Problem;
 use serde_json::{Value, json};
 
@@ -24,6 +25,7 @@ fn the_document_has_every_field() {
             "version": 1,
             "findings": [{
                 "rule": "scale-mismatch", "class": "scale", "level": "error",
+                "rank": 1, "confidence": "high", "evidence": "standard",
                 "file": "src/Vault.sol", "line": 5, "end_line": 5, "column": 25,
                 "contract": "Vault", "function": "nav",
                 "message": "`cash` and `lent` have different scales",
@@ -64,4 +66,15 @@ fn a_fingerprint_does_not_depend_on_unrelated_findings() {
 fn the_same_mistake_twice_has_two_fingerprints() {
     let twice = fingerprints(VAULT, &["cash + lent", "cash + lent"]);
     assert_ne!(twice[0], twice[1]);
+}
+
+#[test]
+fn a_fingerprint_does_not_depend_on_rank() {
+    let mut vault = Checked::clean("src/Vault.sol", VAULT);
+    let at = |context| Finding { place: vault.label(context, "lent", "").place, ..vault.finding("lent") };
+    vault.outcome.findings = vec![at("+ lent"), at("lent +=")];
+    let mut before = vault.report().fingerprints();
+    before.reverse();
+    vault.outcome.findings.reverse();
+    assert_eq!(vault.report().fingerprints(), before);
 }

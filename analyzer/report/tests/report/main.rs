@@ -1,5 +1,6 @@
 //! Every format, on outcomes that are built here by hand.
 
+mod baseline;
 mod ci;
 mod fixture;
 mod json;

@@ -14,7 +14,7 @@ fn a_finding_shows_both_types_and_their_origin() {
         Checked::vault().report().text(Colour::Off),
         "\
 typecheck error: Var name: total Func name: nav in NEW VARIABLE total = cash + lent
-  --> src/Vault.sol:5:25  [scale-mismatch]
+  --> src/Vault.sol:5:25  [scale-mismatch]  rank 1, high confidence, evidence: standard
    |
  5 |         uint256 total = cash + lent;
    |                         ----   ^^^^ `asset` at 18 decimals
@@ -51,7 +51,7 @@ fn a_statement_over_several_lines_keeps_a_heading_of_one() {
         first_paragraph(&vault),
         "\
 typecheck warning: Var name: total Func name: nav in NEW VARIABLE total = cash + lent
- --> Vault.sol:5:25  [scale-mismatch]
+ --> Vault.sol:5:25  [scale-mismatch]  rank 1, high confidence, evidence: standard
   |
 5 |           uint256 total = cash
   |  _________________________^
@@ -74,7 +74,7 @@ fn a_bad_declaration_quotes_its_line() {
         first_paragraph(&vault),
         "\
 declaration error: `Vault` has no variable `lend`
-  --> Vault_types.txt:12:1  [bad-declaration]
+  --> Vault_types.txt:12:1  [bad-declaration]  rank 1, high confidence, evidence: standard
    |
 12 | [t], global, lend
    | ^^^^^^^^^^^^^^^^^
@@ -112,7 +112,8 @@ fn short_gives_one_line_per_finding() {
     assert_eq!(
         Checked::vault().report().short(),
         "\
-src/Vault.sol:5:25: error[scale-mismatch]: `cash` and `lent` have different scales
+src/Vault.sol:5:25: error[scale-mismatch]: `cash` and `lent` have different scales \
+(rank 1, high confidence, evidence: standard)
 1 finding. Checked 2 of 3 operations; 1 assumption (see `sctype assumptions`)
 "
     );

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, path::PathBuf};
 
-use clap::{Args, ValueEnum};
+use clap::{ArgAction, Args, ValueEnum};
 use sctype::{Detail, Options, Report};
 use sctype_report::slither_failure;
 
@@ -56,6 +56,10 @@ struct SlitherSpellings {
     /// Always on
     #[arg(long)]
     exclude_dependencies: bool,
+
+    /// No finding has that impact
+    #[arg(long, visible_aliases = ["exclude-informational", "exclude-optimization"], action = ArgAction::Count)]
+    exclude_medium: u8,
 
     /// List the detector and its rules
     #[arg(long)]

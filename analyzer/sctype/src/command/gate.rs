@@ -33,17 +33,31 @@ pub struct Gate {
     min_coverage: Option<f64>,
 
     /// Do not fail on findings
-    #[arg(long, visible_alias = "no-fail-pedantic")]
+    #[arg(long, visible_alias = "no-fail-pedantic", group = "threshold")]
     fail_none: bool,
 
+    /// Fail on errors only, which is the default
+    #[arg(long, visible_alias = "fail-medium", group = "threshold")]
+    fail_high: bool,
+
     /// Fail on warnings too
-    #[arg(long, conflicts_with = "fail_none")]
+    #[arg(long, visible_alias = "fail-low", group = "threshold")]
     fail_pedantic: bool,
+
+    /// Do not report warnings
+    #[arg(long)]
+    exclude_low: bool,
+
+    /// Do not report errors
+    #[arg(long)]
+    exclude_high: bool,
 }
 
 impl Gate {
     pub fn configure(&self, options: Options) -> Options {
-        Options { baseline: self.baseline.clone(), levels: self.level.clone(), ..options }
+        let hidden = [self.exclude_low.then_some(Level::Warning), self.exclude_high.then_some(Level::Error)];
+        let hidden_levels = hidden.into_iter().flatten().collect();
+        Options { baseline: self.baseline.clone(), levels: self.level.clone(), hidden_levels, ..options }
     }
 
     /// Writes the baseline, if one was asked for.

@@ -24,15 +24,17 @@ fn later(files: &[(&str, &str)], path: &str) -> Finished {
 fn it_is_versioned_readable_and_sorted() {
     let other = AUCTION.replace("Auction", "Sale");
     let baseline = baseline_of(&[("Auction.sol", &format!("{other}{AUCTION}"))]);
+    let baseline: Value = serde_json::from_str(&baseline).unwrap();
+    let conflict = baseline["findings"][0]["conflict"].as_str().unwrap();
     let entry = |contract| {
         json!({
             "file": "Auction.sol", "contract": contract, "function": "age", "rule": "unit-mismatch",
             "statement": "NEW VARIABLE elapsed = uint(block.number) - start", "code": "uint(block.number) - start",
-            "copies": 1,
+            "conflict": conflict, "copies": 1,
         })
     };
-    let expected = json!({"version": 1, "findings": [entry("Auction"), entry("Sale")]});
-    assert_eq!(serde_json::from_str::<Value>(&baseline).unwrap(), expected);
+    let expected = json!({"version": 2, "findings": [entry("Auction"), entry("Sale")]});
+    assert_eq!(baseline, expected);
 }
 
 #[test]
@@ -96,9 +98,26 @@ fn a_file_outside_the_run_is_not_stale() {
 
 #[test]
 fn a_damaged_or_newer_baseline_is_refused() {
-    for (text, hint) in [("{\n<<<<<<< ours", "line 2"), (r#"{"version": 2}"#, "version 2")] {
+    for (text, hint) in [("{\n<<<<<<< ours", "line 2"), (r#"{"version": 3}"#, "version 3")] {
         let project = project(&[("Sum.sol", CORRECT), ("known.json", text)]);
         let run = sctype(project.path(), &["--baseline", "known.json"]);
         assert!(run.code == 2 && run.stderr.contains(hint), "{}", run.stderr);
     }
+}
+
+#[test]
+fn format_1_still_excuses_its_findings_and_can_be_refreshed() {
+    let old = json!({"version": 1, "findings": [{
+        "file": "Auction.sol", "contract": "Auction", "function": "age", "rule": "unit-mismatch",
+        "statement": "NEW VARIABLE elapsed = uint(block.number) - start", "code": "uint(block.number) - start",
+        "copies": 1,
+    }]});
+    let project = project(&[("Auction.sol", AUCTION), ("known.json", &old.to_string())]);
+    let check = || {
+        let run = sctype(project.path(), &["--baseline", "known.json"]);
+        (run.code, run.stdout.contains("1 in the baseline"), run.stdout.contains("has format 1"))
+    };
+    assert_eq!(check(), (0, true, true));
+    assert_eq!(sctype(project.path(), &["--write-baseline", "known.json"]).code, 0);
+    assert_eq!(check(), (0, true, false));
 }

@@ -17,6 +17,13 @@ fn levels_and_flags_decide_the_exit_code() {
         (&["--level", "unit-mismatch=off", "--level", "unit-mismatch=error"], 1, &["error"]),
         (&["--level", "scale-mismatch=off"], 1, &["error"]),
         (&["--fail-none"], 0, &["error"]),
+        (&["--fail-high"], 1, &["error"]),
+        (&["--fail-medium"], 1, &["error"]),
+        (&["--level", "unit-mismatch=warning", "--fail-medium"], 0, &["warning"]),
+        (&["--level", "unit-mismatch=warning", "--fail-low"], 1, &["warning"]),
+        (&["--level", "unit-mismatch=warning", "--fail-low", "--exclude-low"], 0, &[]),
+        (&["--exclude-low", "--exclude-informational", "--exclude-optimization"], 1, &["error"]),
+        (&["--exclude-high"], 0, &[]),
         (&["--no-fail-pedantic"], 0, &["error"]),
     ];
     for &(arguments, code, levels) in cases {
@@ -88,4 +95,33 @@ fn a_file_that_cannot_be_written_costs_nothing_else() {
 fn slithers_json_tells_of_a_run_that_could_not_start() {
     let run = sctype(project(&[]).path(), &["Absent.sol", "--json", "-"]);
     assert_eq!((run.code, &run.json()["success"]), (2, &Value::Bool(false)));
+}
+
+#[test]
+fn errors_come_first() {
+    let unused = format!("// sctype-disable-next-line unit-mismatch: none\n{CORRECT}");
+    let run = sctype(project(&[("A.sol", &unused), ("B.sol", AUCTION)]).path(), &["--format", "json"]);
+    assert_eq!(json!([run.each("level"), run.each("rank")]), json!([["error", "warning"], [1, 2]]));
+}
+
+#[test]
+fn slithers_offsets_are_those_of_the_file_on_disk() {
+    let project = project(&[]);
+    for line_end in ["\n", "\r\n", "\r"] {
+        let bytes = [b"\xef\xbb\xbf/* caf\xe9 */", AUCTION.replace('\n', line_end).as_bytes()].concat();
+        fs::write(project.path().join("Auction.sol"), &bytes).unwrap();
+        let report = sctype(project.path(), &["--json", "-"]).json();
+        let cut = |element: &Value| {
+            let [start, length] =
+                ["start", "length"].map(|it| element["source_mapping"][it].as_u64().unwrap() as usize);
+            String::from_utf8_lossy(&bytes[start..start + length]).into_owned()
+        };
+        let node = &report["results"]["detectors"][0]["elements"][0];
+        assert_eq!(
+            (cut(node).as_str(), &node["source_mapping"]["lines"]),
+            ("uint(block.number) - start", &json!([6]))
+        );
+        let function = cut(&node["type_specific_fields"]["parent"]);
+        assert!(function.starts_with("function age") && function.ends_with("    }"), "{function:?}");
+    }
 }

@@ -2,12 +2,15 @@
 
 mod baseline;
 mod declarations;
+mod editor;
 mod gate;
 mod hostile;
+mod imports;
 mod packages;
 mod rules;
 mod run;
 mod show;
 mod suppression;
 mod usage;
+mod verified;
 mod writing;

@@ -16,6 +16,21 @@ const SCALES: &str = "version = 1\n[types]\nPool.a = 'D18{USD}'\nPool.b = 'D6{US
 const TYPE_FILE: &str = "[t], global, a, -1, -1, 18\n[t], global, b, -1, -1, 6\n";
 const OFF: &str = "version = 1\nrules.unit-mismatch = 'off'\n";
 
+/// The fault is in `Sum.sol`, but only a file that it does not import shows that.
+pub const SPREAD: [(&str, &str); 2] = [
+    (
+        "src/Sum.sol",
+        "contract Sum { uint x; uint y; function sum() public view returns (uint) { return x - y; } }",
+    ),
+    (
+        "src/use/User.sol",
+        "import '../Sum.sol'; contract User is Sum {
+            function f() public { x = block.timestamp; y = block.number; }
+            function g() public view returns (bool) { return x < block.timestamp && y < block.number; }
+        }",
+    ),
+];
+
 fn report(directory: &Path, arguments: &[&str]) -> Value {
     sctype(directory, &[&["--format", "json"], arguments].concat()).json()
 }
@@ -26,20 +41,9 @@ fn files_at_fault(directory: &Path, path: &str) -> Vec<Value> {
 
 #[test]
 fn a_file_has_the_findings_of_a_whole_run() {
-    // Only the callers show that the two arguments differ, and the sum imports none of them.
-    let sum = "contract Sum { uint x; uint y; function sum() public view returns (uint) { return x - y; } }";
-    let user = "import '../Sum.sol'; contract User is Sum {
-        function f() public { x = block.timestamp; y = block.number; }
-        function g() public view returns (bool) { return x < block.timestamp && y < block.number; }
-    }";
     for marker in ["foundry.toml", "sctype.toml", ".git/HEAD", "README.md"] {
-        let files = [
-            ("src/Sum.sol", sum),
-            ("src/use/User.sol", user),
-            ("src/Auction.sol", AUCTION),
-            ("src/Bad.sol", BROKEN),
-        ];
-        let project = project(&[&files[..], &[(marker, "version = 1")]].concat());
+        let others = [("src/Auction.sol", AUCTION), ("src/Bad.sol", BROKEN), (marker, "version = 1")];
+        let project = project(&[&SPREAD[..], &others].concat());
         let of_sum = |path| {
             let mut findings = report(project.path(), &[path])["findings"].as_array().unwrap().clone();
             findings.retain(|finding| finding["file"] == "src/Sum.sol");

@@ -19,7 +19,12 @@ fn rules_with(comment: &str) -> Vec<Value> {
 #[test]
 fn a_suppressed_finding_passes_and_is_counted() {
     let source = above("uint elapsed", EXCUSE);
-    for source in [source.replace('\n', "\r\n"), source.replace("elapsed = ", "elapsed =\n"), source] {
+    for source in [
+        source.replace('\n', "\r\n"),
+        source.replace('\n', "\r"),
+        source.replace("elapsed = ", "elapsed =\n"),
+        source,
+    ] {
         let run = check(&source);
         assert_eq!((run.code, run.each("rule")), (0, vec![]), "{source}");
         assert_eq!(run.json()["summary"]["suppressed"], 1);
@@ -75,4 +80,17 @@ fn slithers_comment_works_for_its_detector_or_all() {
         |detectors| check(&above("uint slack", &format!("// slither-disable-next-line {detectors}")));
     assert_eq!(misplaced("tcheck").each("rule"), ["unit-mismatch", "unused-suppression"]);
     assert_eq!(misplaced("all").each("rule"), ["unit-mismatch"]);
+}
+
+#[test]
+fn slithers_region_reaches_to_its_own_end() {
+    let rules = |start: &str, end: &str, after: &str| {
+        let source = above("function age", &format!("// slither-disable-start {start}"));
+        check(&source.replace(after, &format!("// slither-disable-end {end}\n{after}"))).each("rule")
+    };
+    assert!(rules("timestamp,tcheck", "tcheck", "function isOpen").is_empty());
+    assert!(rules("all", "all", "function isOpen").is_empty());
+    assert!(rules("tcheck", "timestamp", "uint slack").is_empty());
+    assert_eq!(rules("tcheck", "tcheck", "uint slack"), ["unit-mismatch", "unused-suppression"]);
+    assert_eq!(rules("timestamp", "timestamp", "function isOpen"), ["unit-mismatch"]);
 }

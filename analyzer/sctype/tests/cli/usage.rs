@@ -28,7 +28,11 @@ fn short_and_json_name_the_same_place() {
     assert_eq!((&finding["class"], &finding["level"]), (&json!("scale"), &json!("error")));
 
     let (file, message) = (finding["file"].as_str().unwrap(), finding["message"].as_str().unwrap());
-    let line = format!("{file}:{}:{}: error[scale-mismatch]: {message}", finding["line"], finding["column"]);
+    let evidence = finding["evidence"].as_str().unwrap();
+    let line = format!(
+        "{file}:{}:{}: error[scale-mismatch]: {message} (rank 1, high confidence, evidence: {evidence})",
+        finding["line"], finding["column"]
+    );
     assert_eq!(sctype(&vault(), &["--format", "short"]).stdout.lines().next(), Some(line.as_str()));
 }
 

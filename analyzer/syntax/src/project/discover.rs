@@ -7,7 +7,7 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use walkdir::WalkDir;
 
-use super::layout::{Exclusion, Layout, holds_solidity, is_solidity};
+use super::layout::{Exclusion, Layout, holds_solidity, is_loose, is_solidity};
 use super::paths;
 use super::roots::{Roots, is_communal};
 use super::verified::{Verified, is_verified};
@@ -45,11 +45,13 @@ pub(crate) struct Found {
     /// Whether the user wants it even if it turns out to hold tests or scripts.
     pub is_wanted: bool,
     pub is_in_sources: bool,
+    /// Whether it lies among the dependencies, but may be the project's own.
+    is_loose: bool,
 }
 
 impl Found {
     pub fn is_dependency(&self) -> bool {
-        is_dependency(&self.exclusion)
+        is_dependency(&self.exclusion) && !self.is_loose
     }
 }
 
@@ -106,7 +108,12 @@ impl<'a> Discovery<'a> {
             if exclusion.is_none() {
                 self.add_package_around(folder_of(canonical));
             }
-            self.files.entry(canonical.to_owned()).or_insert(Found { exclusion, ..Found::default() });
+            let is_loose = exclusion.as_ref().is_some_and(|it| is_loose(canonical, it, &mut self.roots));
+            self.files.entry(canonical.to_owned()).or_insert(Found {
+                exclusion,
+                is_loose,
+                ..Found::default()
+            });
         }
         !is_linked && !self.files[canonical].is_dependency()
     }
@@ -222,6 +229,7 @@ impl<'a> Discovery<'a> {
             is_named,
             is_wanted,
             is_in_sources: context.is_in_sources,
+            is_loose: false,
         };
         // Of two ways to a file, one that checks it wins, and then the one without links.
         if let Some(known) = self.files.remove(&canonical) {

@@ -73,6 +73,15 @@ impl Layout {
     }
 }
 
+/// No installer puts a Solidity file directly into `lib`. Where one lies, the project keeps code of its
+/// own there, which may be anything that is in no package.
+pub(super) fn is_loose(file: &Path, exclusion: &Exclusion, roots: &mut Roots) -> bool {
+    let mut between = file.ancestors().skip(1).take_while(|&folder| folder != exclusion.culprit);
+    exclusion.culprit.ends_with("lib")
+        && roots.at(&exclusion.culprit).holds.solidity
+        && between.all(|folder| !roots.at(folder).holds.package())
+}
+
 fn judge_folder(folder: &Path, roots: &mut Roots) -> Verdict {
     let (parent, name) = (folder.parent()?, paths::name(folder));
     let around = roots.at(parent);
@@ -100,8 +109,7 @@ fn judge_folder(folder: &Path, roots: &mut Roots) -> Verdict {
     if holds.python_environment || name.starts_with('@') && !is_workspace_scope(folder, roots) {
         return INSTALLED;
     }
-    let has_manifest = holds.framework || holds.library_list || holds.npm_manifest;
-    let is_package = has_manifest || !around.is_in_sources && (holds.source_folder || holds.git);
+    let is_package = if around.is_in_sources { holds.manifest() } else { holds.package() };
     if is_package && paths::name(parent) == "lib" && !around.holds.framework && !around.holds.npm_manifest {
         return Some((Kind::Dependency, "is a package in `lib`"));
     }

@@ -19,4 +19,4 @@ pub(crate) use discover::{Discovery, Found, Included};
 pub(crate) use layout::Exclusion;
 pub use layout::holds_solidity;
 pub(crate) use resolve::Resolver;
-pub use roots::{CONFIG_FILE, config_above, package_around};
+pub use roots::{CONFIG_FILE, config_above};

@@ -13,11 +13,6 @@ pub const CONFIG_FILE: &str = "sctype.toml";
 
 pub(super) const SOURCE_FOLDERS: [&str; 2] = ["src", "contracts"];
 
-/// The root of the package that holds this canonical folder, if any does.
-pub fn package_around(folder: &Path) -> Option<PathBuf> {
-    Roots::default().at(folder).package.clone()
-}
-
 /// The nearest sctype.toml at or above this canonical folder, within its repository.
 pub fn config_above(folder: &Path) -> Option<PathBuf> {
     Roots::default().at(folder).config.clone()
@@ -53,6 +48,7 @@ pub(super) struct Holds {
     pub source_folder: bool,
     pub python_environment: bool,
     pub git: bool,
+    pub solidity: bool,
     config: bool,
 }
 
@@ -94,6 +90,15 @@ impl Context {
 }
 
 impl Holds {
+    pub fn manifest(self) -> bool {
+        self.framework || self.library_list || self.npm_manifest
+    }
+
+    /// Whether it looks like something that was installed.
+    pub fn package(self) -> bool {
+        self.manifest() || self.source_folder || self.git
+    }
+
     fn read(folder: &Path) -> Self {
         let mut holds = Self::default();
         for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -107,7 +112,7 @@ impl Holds {
                 ".git" => holds.git = true,
                 CONFIG_FILE => holds.config = entry.path().is_file(),
                 name if SOURCE_FOLDERS.contains(&name) => holds.source_folder |= entry.path().is_dir(),
-                _ => {}
+                name => holds.solidity |= name.ends_with(".sol"),
             }
         }
         holds

@@ -98,3 +98,48 @@ fn the_thread_count_changes_nothing() {
     };
     assert_eq!(load_on(1), load_on(4));
 }
+
+#[test]
+fn foundry_extends_another_file() {
+    let project = Project::new(&["app/src/A.sol x/T.sol y/T.sol", "app/v1/T.sol", "app/v2/T.sol"]);
+    project.write("base.toml", "[profile.default]\nremappings = ['x/=v1/']");
+    for (extends, first) in
+        [("'../base.toml'", "v1/T.sol"), ("{ path = '../base.toml', strategy = 'replace-arrays' }", "?")]
+    {
+        project.write(
+            "app/foundry.toml",
+            format!("[profile.default]\nextends = {extends}\nremappings = ['y/=v2/']"),
+        );
+        assert_eq!(imports(&project.load("app", "."), "src/A.sol"), [first, "v2/T.sol"]);
+    }
+}
+
+#[test]
+fn foundry_finds_libraries_at_any_depth() {
+    let found = [
+        "lib/mono/packages/core/lib/deep/src/T.sol",
+        "lib/mono/solidity/src/T.sol",
+        "lib/mono/node_modules/js/T.sol",
+        "lib/own/code/T.sol",
+        "lib/own/modules/inner/src/T.sol",
+        "node_modules/dapp/src/T.sol",
+    ];
+    let main = "src/A.sol deep/T.sol mono/T.sol js/T.sol own/T.sol inner/T.sol dapp/T.sol";
+    let project = Project::new(&[&found[..], &[main]].concat());
+    project.write("foundry.toml", "[profile.default]\nlibs = ['lib', 'node_modules']");
+    project.write("lib/own/foundry.toml", "[profile.default]\nsrc = 'code'\nlibs = ['modules']");
+    assert_eq!(imports(&project.load(".", "."), "src/A.sol"), found);
+}
+
+#[test]
+fn hardhat_goes_through_the_exports_of_a_package() {
+    let found = ["src/T.sol", "dist/utils/U.sol", "src/Real.sol"].map(|it| format!("node_modules/@x/y/{it}"));
+    let project = Project::new(&["contracts/A.sol @x/y/T.sol @x/y/utils/U.sol @x/y/Alias.sol"]);
+    found.iter().for_each(|path| project.write(path, ""));
+    let exports = r#"{"exports": {
+        "./*": "./src/*", "./utils/*.sol": {"import": "./no", "default": "./dist/utils/*.sol"},
+        "./Alias.sol": ["./src/Real.sol"]
+    }}"#;
+    project.write("node_modules/@x/y/package.json", exports);
+    assert_eq!(imports(&project.load(".", "."), "contracts/A.sol"), found);
+}

@@ -147,3 +147,15 @@ fn a_link_from_the_sources_makes_project_code() {
         (vec!["lib/core/src/V.sol", "src/A.sol"], 1)
     );
 }
+
+#[test]
+fn a_projects_own_libraries_in_lib_are_checked() {
+    let project = Project::new(&["foundry.toml", "lib/Debug.sol"]);
+    project.write(
+        "src/A.sol",
+        "import 'lib/core/Tick.sol'; import 'oz/B.sol'; contract A is B { using Tick for int; }",
+    );
+    project.write("lib/core/Tick.sol", "library Tick {}");
+    project.write("lib/oz/src/B.sol", "contract B {}");
+    assert_eq!(names(&project.load(".", "."), sctype_syntax::Role::Imported), ["lib/core/Tick.sol"]);
+}

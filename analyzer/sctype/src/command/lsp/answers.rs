@@ -54,6 +54,11 @@ pub fn hints(workspace: &Workspace, parameters: InlayHintParams) -> Option<Vec<I
 
 pub fn fixes(workspace: &Workspace, parameters: CodeActionParams) -> Option<Vec<CodeActionResponse>> {
     let uri = &parameters.text_document.uri;
+    // Kinds nest by their dotted prefixes, so the empty one holds all.
+    let covers = |kind: &CodeActionKind| matches!(kind, CodeActionKind::QuickFix | CodeActionKind::Empty);
+    if parameters.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(covers)) {
+        return Some(Vec::new());
+    }
     // Some editors ask at every move of the cursor.
     let (analysis, file) = workspace.find(uri)?;
     if findings_at(analysis, file, parameters.range).next().is_none() {

@@ -1,13 +1,13 @@
 //! Findings, and code that was not checked, as diagnostics.
 
-use std::{collections::BTreeMap, path::Path};
+use std::{collections::HashMap, path::Path};
 
 use lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, Uri};
 use sctype::{
     Analysis,
     findings::{Finding, Label, Level, Place},
 };
-use sctype_report::printable;
+use sctype_report::{Standing, printable};
 
 use super::{
     position::{Lines, whole_line},
@@ -15,21 +15,24 @@ use super::{
 };
 
 /// Every open document has an entry, so that the editor hears of one that is clean.
-pub fn by_file(workspace: &Workspace) -> BTreeMap<Uri, Vec<Diagnostic>> {
-    let mut files: BTreeMap<_, _> = workspace.open_uris().map(|uri| (uri.clone(), Vec::new())).collect();
+pub fn by_file(workspace: &Workspace) -> HashMap<Uri, Vec<Diagnostic>> {
+    let mut files: HashMap<_, _> = workspace.open_uris().map(|uri| (uri.clone(), Vec::new())).collect();
     for project in workspace.projects() {
         let Ok(analysis) = &project.analysis else { continue };
         let locator = Locator { workspace, analysis, working_dir: &project.options.working_dir };
-        let findings = analysis.outcome.findings.iter().filter_map(|finding| locator.finding(finding));
+        let findings = analysis.report().ranked().filter_map(|(it, standing)| locator.finding(it, standing));
         let skipped = analysis.report().skipped().into_iter().filter_map(|problem| {
             let Location { uri, range } = locator.line(&problem.file, problem.line)?;
             let message = printable(&format!("not checked: {}", problem.reason));
             Some((uri, diagnostic(range, DiagnosticSeverity::Warning, message)))
         });
         for (uri, diagnostic) in findings.chain(skipped) {
-            // Projects may nest, and then both report on the inner one's files.
+            // Projects may nest, and then both report on the inner one's files, each with its own ranks.
             let file = files.entry(uri).or_default();
-            if !file.contains(&diagnostic) {
+            if !file
+                .iter()
+                .any(|it: &Diagnostic| (it.range, &it.code) == (diagnostic.range, &diagnostic.code))
+            {
                 file.push(diagnostic);
             }
         }
@@ -44,14 +47,15 @@ struct Locator<'a> {
 }
 
 impl Locator<'_> {
-    fn finding(&self, finding: &Finding) -> Option<(Uri, Diagnostic)> {
+    fn finding(&self, finding: &Finding, standing: Standing) -> Option<(Uri, Diagnostic)> {
         let Location { uri, range } = self.place(&finding.place)?;
         let severity = match finding.level {
             Level::Error => DiagnosticSeverity::Error,
             Level::Warning => DiagnosticSeverity::Warning,
         };
         let sentences = [&finding.message].into_iter().chain(&finding.notes).chain(&finding.example);
-        let message = sentences.map(|sentence| printable(sentence)).collect::<Vec<_>>().join("\n");
+        let message =
+            sentences.map(|it| printable(it)).chain([standing.to_string()]).collect::<Vec<_>>().join("\n");
         let related =
             finding.operands.iter().chain(&finding.related).filter_map(|Label { place, message }| {
                 Some(DiagnosticRelatedInformation {
@@ -61,6 +65,7 @@ impl Locator<'_> {
             });
         let diagnostic = Diagnostic {
             code: Some(finding.rule.name().to_owned().into()),
+            data: Some(serde_json::json!(standing)),
             related_information: Some(related.collect()),
             ..diagnostic(range, severity, message)
         };
@@ -79,7 +84,9 @@ impl Locator<'_> {
 
     fn line(&self, name: &str, line: u32) -> Option<Location> {
         let source = self.analysis.sources.files.iter().find(|file| file.name == name);
-        let path = source.map_or_else(|| self.working_dir.join(name), |file| file.path.clone());
+        let path = source
+            .map(|file| file.path.clone())
+            .or_else(|| self.working_dir.join(name).canonicalize().ok())?;
         Some(Location::new(self.workspace.uri(&path)?, whole_line(line)))
     }
 }

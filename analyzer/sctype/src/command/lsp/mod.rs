@@ -1,12 +1,13 @@
 //! `sctype lsp`: the conversation with an editor.
 //!
 //! `workspace` holds the open documents and the analysis of each project, `diagnostics` and `answers`
-//! put an analysis in the protocol's terms, and `position` converts places.
+//! put an analysis in the protocol's terms, and `position` and `uri` convert places.
 
 mod answers;
 mod diagnostics;
 mod position;
 mod server;
+mod uri;
 mod workspace;
 
 use std::error::Error;
@@ -15,7 +16,7 @@ use clap::Args;
 use lsp_server::{Connection, ProtocolError};
 use lsp_types::{
     InitializeParams, InitializeResult, ServerCapabilities, ServerInfo, TextDocumentSyncKind,
-    TextDocumentSyncOptions,
+    TextDocumentSyncOptions, WorkspaceFoldersServerCapabilities, WorkspaceOptions,
 };
 
 use super::output::{Finished, Output, Status};
@@ -63,12 +64,14 @@ fn greeting() -> InitializeResult {
         save: Some(true.into()),
         ..Default::default()
     };
+    let folders = WorkspaceFoldersServerCapabilities::new(Some(true), Some(true.into()));
     InitializeResult {
         capabilities: ServerCapabilities {
             text_document_sync: Some(sync.into()),
             hover_provider: Some(true.into()),
             inlay_hint_provider: Some(true.into()),
             code_action_provider: Some(true.into()),
+            workspace: Some(WorkspaceOptions::new(Some(folders), None, None)),
             ..Default::default()
         },
         server_info: Some(ServerInfo {

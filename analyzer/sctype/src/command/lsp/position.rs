@@ -9,9 +9,9 @@ pub struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    /// The loader has turned `\r\n` into `\n`. For the protocol, a `\r` that is left ends a line too.
+    /// The loader has turned each of the protocol's line ends into `\n`.
     pub fn new(text: &'a str) -> Self {
-        let starts = text.match_indices(['\n', '\r']).map(|(at, _)| at + 1);
+        let starts = text.match_indices('\n').map(|(at, _)| at + 1);
         Self { text, starts: std::iter::once(0).chain(starts).collect() }
     }
 

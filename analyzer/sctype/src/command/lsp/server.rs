@@ -1,7 +1,7 @@
 //! The message loop. It takes in all that has arrived before it analyses, so typing builds no backlog.
 
 use std::{
-    collections::BTreeMap,
+    collections::HashMap,
     error::Error,
     time::{Duration, Instant},
 };
@@ -9,10 +9,11 @@ use std::{
 use lsp_server::{Connection, ErrorCode, Message, Response};
 use lsp_types::{
     CodeActionRequest, DidChangeTextDocumentNotification, DidChangeWatchedFilesNotification,
-    DidCloseTextDocumentNotification, DidOpenTextDocumentNotification, HoverRequest, InitializeParams,
-    InlayHintRefreshRequest, InlayHintRequest, LspNotificationMethod, LspRequestMethod, MessageType,
-    Notification, PublishDiagnosticsNotification, PublishDiagnosticsParams, RegistrationRequest, Request,
-    ShowMessageNotification, ShowMessageParams, TextDocumentContentChangeEvent, Uri, WorkspaceFolders,
+    DidChangeWorkspaceFoldersNotification, DidCloseTextDocumentNotification, DidOpenTextDocumentNotification,
+    HoverRequest, InitializeParams, InlayHintRefreshRequest, InlayHintRequest, LspNotificationMethod,
+    LspRequestMethod, MessageType, Notification, PublishDiagnosticsNotification, PublishDiagnosticsParams,
+    RegistrationRequest, Request, ShowMessageNotification, ShowMessageParams, TextDocumentContentChangeEvent,
+    Uri, WorkspaceFolders,
 };
 use serde_json::{Value, json};
 
@@ -28,7 +29,7 @@ pub struct Server {
     connection: Connection,
     workspace: Workspace,
     /// What the editor shows now.
-    published: BTreeMap<Uri, PublishDiagnosticsParams>,
+    published: HashMap<Uri, PublishDiagnosticsParams>,
     refreshes_hints: bool,
     watches_files: bool,
     requests_sent: i32,
@@ -47,7 +48,7 @@ impl Server {
         Self {
             connection,
             workspace: Workspace::new(&folders),
-            published: BTreeMap::new(),
+            published: HashMap::new(),
             refreshes_hints: able.inlay_hint.and_then(|it| it.refresh_support) == Some(true),
             watches_files: able.did_change_watched_files.and_then(|it| it.dynamic_registration) == Some(true),
             requests_sent: 0,
@@ -137,6 +138,11 @@ impl Server {
             LspNotificationMethod::TextDocumentDidClose => {
                 self.workspace
                     .close(&read::<DidCloseTextDocumentNotification>(parameters)?.text_document.uri);
+            }
+            LspNotificationMethod::WorkspaceDidChangeWorkspaceFolders => {
+                let event = read::<DidChangeWorkspaceFoldersNotification>(parameters)?.event;
+                event.removed.iter().for_each(|folder| self.workspace.remove_folder(&folder.uri));
+                event.added.iter().for_each(|folder| self.workspace.add_folder(&folder.uri));
             }
             LspNotificationMethod::TextDocumentDidSave
             | LspNotificationMethod::WorkspaceDidChangeWatchedFiles => {

@@ -8,17 +8,20 @@ use std::{
 };
 
 use lsp_types::Uri;
-use sctype::{Analysis, Detail, Options, syntax::FileId};
+use sctype::{
+    Analysis, Detail, Options,
+    syntax::{CONFIG_FILE, FileId, config_above},
+};
 
-const CONFIG: &str = "sctype.toml";
+use super::uri;
 
 pub struct Workspace {
     folders: Vec<PathBuf>,
     /// By canonical path, as the analysis knows files.
     documents: BTreeMap<PathBuf, Document>,
-    /// By what is checked: a folder, or a file that is in no project.
+    /// By what is checked: a folder, or a file that is in no such folder.
     projects: BTreeMap<PathBuf, Project>,
-    /// The bytes of each sctype.toml above an open document, when they were last analysed.
+    /// The bytes of the sctype.toml of each open document, when they were last analysed.
     configs: BTreeMap<PathBuf, Vec<u8>>,
     is_stale: bool,
 }
@@ -40,6 +43,17 @@ impl Workspace {
         let folders = folders.iter().filter_map(canonical).collect();
         let (documents, projects, configs) = Default::default();
         Self { folders, documents, projects, configs, is_stale: false }
+    }
+
+    pub fn add_folder(&mut self, uri: &Uri) {
+        self.folders.extend(canonical(uri));
+        self.invalidate();
+    }
+
+    pub fn remove_folder(&mut self, uri: &Uri) {
+        let removed = canonical(uri);
+        self.folders.retain(|folder| Some(folder) != removed.as_ref());
+        self.invalidate();
     }
 
     pub fn set_text(&mut self, uri: Uri, version: i32, text: String) {
@@ -109,17 +123,15 @@ impl Workspace {
     }
 
     pub fn uri(&self, path: &Path) -> Option<Uri> {
-        self.documents
-            .get(path)
-            .map(|document| document.uri.clone())
-            .or_else(|| Uri::from_file_path(path).ok())
+        self.documents.get(path).map(|document| document.uri.clone()).or_else(|| uri::from_path(path))
     }
 
     /// The nearest folder that has an sctype.toml or is open in the editor. Without one, the file itself:
-    /// the folder of a stray file may be as large as a home directory.
+    /// the analysis knows its package, if it has one.
     fn root(&self, file: &Path) -> PathBuf {
         let is_root = |folder: &&Path| {
-            self.configs.contains_key(&folder.join(CONFIG)) || self.folders.iter().any(|open| open == folder)
+            self.configs.contains_key(&folder.join(CONFIG_FILE))
+                || self.folders.iter().any(|open| open == folder)
         };
         file.ancestors().skip(1).find(is_root).unwrap_or(file).to_owned()
     }
@@ -141,8 +153,7 @@ impl Workspace {
     }
 
     fn read_configs(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let folders: BTreeSet<_> = self.documents.keys().flat_map(|path| path.ancestors().skip(1)).collect();
-        let paths = folders.into_iter().map(|folder| folder.join(CONFIG)).filter(|path| path.is_file());
+        let paths = self.documents.keys().filter_map(|path| config_above(path.parent()?));
         // The analysis reports one that cannot be read.
         paths.map(|path| (path.clone(), fs::read(path).unwrap_or_default())).collect()
     }
@@ -157,7 +168,7 @@ impl Project {
 
 /// A file that has never been saved has a canonical path through the nearest folder that exists.
 fn canonical(uri: &Uri) -> Option<PathBuf> {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file")?;
+    let path = uri::to_path(uri)?;
     path.ancestors().find_map(|part| {
         let (mut found, rest) = (part.canonicalize().ok()?, path.strip_prefix(part).ok()?);
         found.extend(rest);

@@ -1,6 +1,8 @@
 //! The findings that a project has accepted, so that only new ones fail.
 
-use std::collections::{BTreeMap, VecDeque};
+mod moved;
+
+use std::collections::BTreeMap;
 
 use sctype_findings::{Finding, Place};
 use sctype_syntax::{Sources, ast::Span};
@@ -8,7 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Identity, Report, identity::unformatted_tokens, location::enclosing, printable::to_json};
 
-const VERSION: u32 = 1;
+/// Format 1 is the same, without `conflict`.
+const VERSION: u32 = 2;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Baseline {
@@ -20,6 +23,8 @@ pub struct Baseline {
 struct Entry {
     #[serde(flatten)]
     identity: Identity,
+    /// Without one, the entry covers any conflict at its place.
+    conflict: Option<String>,
     copies: usize,
 }
 
@@ -53,14 +58,22 @@ impl Baseline {
             version: u32,
         }
         match serde_json::from_str(text).map_err(|error| error.to_string())? {
-            Header { version: VERSION } => serde_json::from_str(text).map_err(|error| error.to_string()),
-            Header { version } => Err(format!("it has version {version}, and this sctype reads {VERSION}")),
+            Header { version: 1..=VERSION } => serde_json::from_str(text).map_err(|error| error.to_string()),
+            Header { version } => {
+                Err(format!("it has version {version}, and this sctype reads up to {VERSION}"))
+            }
         }
+    }
+
+    /// Whether it was written before entries had their conflicts.
+    pub fn is_outdated(&self) -> bool {
+        self.version < VERSION && !self.findings.is_empty()
     }
 
     /// Moves the known findings out of `findings`. Gives them, and the entries that are stale.
     ///
-    /// Each entry excuses one finding, the most alike, so that a second copy of a bug is new.
+    /// Each entry excuses one finding, the most alike, so that a second copy of a bug is new. So is
+    /// another conflict in the same code.
     pub fn take_known(
         self,
         findings: &mut Vec<Finding>,
@@ -71,18 +84,38 @@ impl Baseline {
         let mut accepted_copies = vec![None; findings.len()];
         let mut entries = self.findings;
         for shared in [Shared::Statement, Shared::File, Shared::Contract, Shared::NothingMore] {
-            let mut candidates = BTreeMap::<_, VecDeque<_>>::new();
+            let mut candidates = BTreeMap::<_, Vec<_>>::new();
             for index in (0..findings.len()).filter(|&index| accepted_copies[index].is_none()) {
-                candidates.entry(shared.key(&identities[index])).or_default().push_back(index);
+                candidates.entry(shared.key(&identities[index])).or_default().push(index);
             }
-            entries.retain(|Entry { identity, copies }| {
-                let alike = candidates.get_mut(&shared.key(identity));
-                let alike = alike.filter(|_| shared.suffices_for(state_of(&identity.file)));
-                alike
-                    .and_then(VecDeque::pop_front)
-                    .map(|index| accepted_copies[index] = Some(*copies))
-                    .is_none()
+            entries.retain(|entry| {
+                let alike = candidates.get(&shared.key(&entry.identity));
+                let alike = alike.filter(|_| shared.suffices_for(state_of(&entry.identity.file)));
+                let is_same =
+                    |index: usize| entry.conflict.as_ref().is_none_or(|it| *it == findings[index].conflict);
+                let found =
+                    alike.into_iter().flatten().find(|&&it| accepted_copies[it].is_none() && is_same(it));
+                found.map(|&index| accepted_copies[index] = Some(entry.copies)).is_none()
             });
+        }
+        // The version that wrote format 1 often blamed the other side of a conflict.
+        entries.retain(|entry| {
+            let is_moved = |index: usize| {
+                entry.conflict.is_none() && moved::is_cited(&entry.identity, &findings[index], sources)
+            };
+            let found = (0..findings.len()).find(|&it| accepted_copies[it].is_none() && is_moved(it));
+            found.map(|index| accepted_copies[index] = Some(entry.copies)).is_none()
+        });
+        for (finding, identity) in findings.iter_mut().zip(&identities) {
+            let key = Shared::File.key(identity);
+            let is_other = |entry: &Entry| entry.conflict.as_ref().is_some_and(|it| *it != finding.conflict);
+            if entries.iter().any(|entry| {
+                is_other(entry)
+                    && entry.identity.function == key.function
+                    && Shared::File.key(&entry.identity) == key
+            }) {
+                finding.notes.push("the baseline has another conflict in this code".into());
+            }
         }
         let mut accepted_copies = accepted_copies.into_iter();
         let known = findings.extract_if(.., |finding| {
@@ -141,8 +174,9 @@ impl Report<'_> {
     /// A baseline that accepts every finding, sorted by name so that moved code changes no line.
     pub fn baseline(&self) -> String {
         let findings = self.triage.known.iter().chain(&self.outcome.findings);
-        let entry = |finding| Entry {
+        let entry = |finding: &Finding| Entry {
             identity: Identity::of(finding, self.sources),
+            conflict: Some(finding.conflict.clone()),
             copies: copies(finding, self.sources),
         };
         let mut findings: Vec<_> = findings.map(entry).collect();
