@@ -7,8 +7,10 @@ use crate::{Model, ModelKind, parse_signature};
 
 /// The first signature that matches a call wins, so `erc20.toml`, which matches almost any type,
 /// follows the protocols that give its names another meaning.
-const FILES: [&str; 9] = [
+const FILES: [&str; 11] = [
     include_str!("../models/vaults.toml"),
+    include_str!("../models/staking.toml"),
+    include_str!("../models/bridges.toml"),
     include_str!("../models/lending.toml"),
     include_str!("../models/uniswap.toml"),
     include_str!("../models/pools.toml"),
@@ -45,6 +47,8 @@ struct Entry {
 #[serde(rename_all = "lowercase")]
 enum Kind {
     Interface,
+    /// A contract to inherit from, which calls the heir's overrides of these functions.
+    Base,
     Library,
     /// Published as a base contract, and often copied as a library.
     Both,
@@ -59,7 +63,7 @@ pub fn built_in_models() -> Vec<Model> {
 impl Entry {
     fn models(&self) -> impl Iterator<Item = Model> {
         let kinds: &[_] = match self.kind {
-            Kind::Interface => &[ModelKind::Interface],
+            Kind::Interface | Kind::Base => &[ModelKind::Interface],
             Kind::Library => &[ModelKind::Library],
             Kind::Both => &[ModelKind::Interface, ModelKind::Library],
         };
@@ -72,6 +76,7 @@ impl Entry {
             members: self.members.iter().map(|group| group.iter().map(Name::from).collect()).collect(),
             except: self.except.clone(),
             is_standard: self.standard,
+            is_base: matches!(self.kind, Kind::Base),
             signatures: self.functions.iter().map(signature).collect(),
             caller: None,
             is_trusted: false,

@@ -107,6 +107,8 @@ pub struct Model {
     pub except: Vec<String>,
     /// Whether a contract that looks like this interface is bound to follow it.
     pub is_standard: bool,
+    /// Whether these are internal functions of a base contract, which calls the heir's overrides of them.
+    pub is_base: bool,
     pub signatures: Vec<Signature>,
     /// The contract whose calls it describes, if it is not meant for the whole project.
     pub caller: Option<Name>,
@@ -137,7 +139,18 @@ pub struct Signature {
 #[derive(Clone, Debug, Default)]
 pub struct Parameter {
     pub name: Option<Name>,
+    /// The Solidity type that tells this signature from an overload, such as `uint` or `Exp`.
+    pub solidity: Option<Name>,
     pub ty: Type,
+    /// Those of a struct that matter. A struct without one of them is some other struct.
+    pub fields: Vec<Parameter>,
+}
+
+impl Parameter {
+    /// Itself and its fields, at any depth.
+    pub fn parts(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.fields.iter().flat_map(Self::parts)).collect()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -212,9 +225,33 @@ pub enum Builtin {
     /// `shares(owner, ..)`: a unit of its own for each choice of the operands, such as the shares
     /// that a vault issues for one token. It is not an ERC-20.
     Shares,
+    /// `abs(x)`
+    Abs,
+    /// `inferred(getter)`: whatever one type the project gives to that getter, which need not exist.
+    Inferred,
+}
+
+impl Formula {
+    pub fn mentions(&self, name: &str) -> bool {
+        match self {
+            Self::Name(own) => *own == name,
+            Self::Member(owner, _, rest) => owner.mentions(name) || rest.iter().any(|it| it.mentions(name)),
+            Self::Index(left, right) | Self::Binary(left, _, right) => {
+                left.mentions(name) || right.mentions(name)
+            }
+            Self::Builtin(_, operands) => operands.iter().any(|operand| operand.mentions(name)),
+            Self::Number(_) | Self::Label(_) | Self::Argument(_) => false,
+        }
+    }
 }
 
 impl Quantity {
+    /// Whether it is the type of an array's elements, and depends on their position.
+    pub fn mentions_index(&self) -> bool {
+        self.unit.iter().flatten().any(|factor| factor.0.mentions("index"))
+            || matches!(&self.scale, Scale::Raw(factor) | Scale::Whole(factor) if factor.mentions("index"))
+    }
+
     /// The factors of its unit and of its scale.
     pub(crate) fn formulas(&mut self) -> impl Iterator<Item = &mut Formula> {
         let scale = match &mut self.scale {

@@ -1,6 +1,8 @@
 //! The built-in models load, and mention only names that the checker can bind.
 
-use sctype_declare::{Formula, Model, ModelKind, Scale, Signature, Type, built_in_models, parse_type};
+use sctype_declare::{
+    Formula, Model, ModelKind, Parameter, Scale, Signature, Type, built_in_models, parse_type,
+};
 
 fn names(formula: &Formula) -> Vec<&'static str> {
     match formula {
@@ -31,7 +33,7 @@ fn formulas(ty: &Type) -> Vec<&Formula> {
 fn every_name_is_bound() {
     for model in built_in_models() {
         for signature in &model.signatures {
-            let places = || signature.parameters.iter().chain(&signature.results);
+            let places = || signature.parameters.iter().chain(&signature.results).flat_map(Parameter::parts);
             for name in places().flat_map(|place| formulas(&place.ty)).flat_map(names) {
                 let bound = places().any(|place| place.name.is_some_and(|own| own == name))
                     || ["seconds", "blocks", "native", "index"].contains(&name)
@@ -48,7 +50,9 @@ fn every_model_can_match_and_has_no_repeats() {
         assert!(!model.names.is_empty() || !model.members.is_empty(), "{}", model.title);
         let mut seen = std::collections::HashSet::new();
         for signature in &model.signatures {
-            assert!(seen.insert((signature.name, signature.parameters.len())), "{}", signature.name);
+            let shape = |slots: &[Parameter]| Vec::from_iter(slots.iter().map(|slot| slot.solidity));
+            let overload = (signature.name, shape(&signature.parameters), shape(&signature.results));
+            assert!(seen.insert(overload), "{}", signature.name);
         }
     }
 }

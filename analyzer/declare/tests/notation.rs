@@ -92,6 +92,21 @@ fn signatures() {
 }
 
 #[test]
+fn structs_list_their_fields_and_overloads_their_solidity_types() {
+    let text = "f(Exp a, order: struct(token, part: struct(size: {order.token}))) -> (bytes32 b: D18{?}, struct(c: [wad]))";
+    let signature = parse_signature(text).unwrap();
+    let parts =
+        Vec::from_iter(signature.parameters.iter().chain(&signature.results).flat_map(|it| it.parts()));
+    let names = parts.iter().map(|part| part.name.map_or("", |name| name.as_str()));
+    assert_eq!(Vec::from_iter(names), ["a", "order", "token", "part", "size", "b", "", "c"]);
+    assert_eq!(
+        Vec::from_iter(parts.iter().filter_map(|part| Some(part.solidity?.as_str()))),
+        ["Exp", "bytes32"]
+    );
+    assert_eq!(parts[4].ty, parse_type("{order.token}").unwrap());
+}
+
+#[test]
 fn errors_point_at_their_column() {
     for (text, error) in [
         ("f(x: {a)", "column 8: expected `}`, found `)`"),

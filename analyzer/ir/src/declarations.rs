@@ -23,6 +23,7 @@ impl<'s> Program<'s> {
             failed: Vec::new(),
             scopes: Scopes::new(sources),
             members: Default::default(),
+            absent: Default::default(),
         };
         for (index, source) in sources.files.iter().enumerate() {
             let file = FileId(index as u32);
@@ -32,6 +33,7 @@ impl<'s> Program<'s> {
         let bases_first = program.linearise();
         let members = program.scopes.take_members();
         program.index_members(members);
+        program.declare_absent_structs();
         program.resolve_types();
         program.skip_overridden_members();
         program.resolve_usings(&bases_first);
@@ -66,7 +68,7 @@ impl<'s> Program<'s> {
         }
         for ast in &items.structs {
             self.scopes.add(home, ast.name, Item::Struct(StructId(self.structs.len() as u32)));
-            self.structs.push(Struct { ast, home, fields: Vec::new() });
+            self.structs.push(Struct { ast, name: ast.name, home, fields: Vec::new() });
         }
         for ast in &items.value_types {
             self.scopes.add(home, ast.name, Item::ValueType(ValueTypeId(self.value_types.len() as u32)));
@@ -100,6 +102,11 @@ impl<'s> Program<'s> {
         variables.iter().map(|variable| self.resolve_type(home, &variable.ty)).collect()
     }
 
+    pub(crate) fn resolve_path(&self, home: Home, path: &[Name]) -> Type {
+        let named = self.lookup_path(home, path).into_iter().find_map(Item::as_type);
+        named.unwrap_or_else(|| self.absent_type(home.file, path))
+    }
+
     pub(crate) fn resolve_type(&self, home: Home, ty: &ast::Type) -> Type {
         match ty {
             ast::Type::Int { signed, bits } => Type::Int { signed: *signed, bits: *bits },
@@ -111,10 +118,7 @@ impl<'s> Program<'s> {
             ast::Type::Mapping { key, value, .. } => {
                 Type::Mapping(self.resolve_type(home, key).into(), self.resolve_type(home, value).into())
             }
-            ast::Type::Named(path) => {
-                let named = self.lookup_path(home, path).into_iter().find_map(Item::as_type);
-                named.unwrap_or_else(|| Type::Missing(path.last().copied().unwrap_or_default()))
-            }
+            ast::Type::Named(path) => self.resolve_path(home, path),
             ast::Type::Other => Type::Unknown,
         }
     }

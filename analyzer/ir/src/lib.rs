@@ -1,5 +1,6 @@
 //! Resolves the names of a Solidity project and lowers its functions to SSA.
 
+mod absent;
 mod constant;
 mod declarations;
 mod dispatch;

@@ -118,6 +118,8 @@ impl Printer<'_, '_> {
             Callee::Super(id) => format!("super {}", qualified(self.program, *id)),
             Callee::Library(libraries, name) => format!("absent {}.{name}", list(libraries)),
             Callee::Absent(name) => format!("absent {name}"),
+            Callee::Encoded { name, .. } => format!("encoded {name}"),
+            Callee::Intrinsic(_) => callee.name(self.program).to_string(),
             Callee::Method { ty, name, .. } => {
                 format!("external {}.{name}", self.program.type_name(ty).as_deref().unwrap_or("address"))
             }

@@ -12,7 +12,8 @@ use sctype_syntax::{
 };
 
 use crate::{
-    Body, Constant, Type, constant, dispatch, lineage::Lineage, lower, members::Members, scope::Scopes,
+    Body, Constant, Type, absent, constant, dispatch, lineage::Lineage, lower, members::Members,
+    scope::Scopes,
 };
 
 macro_rules! ids {
@@ -49,6 +50,7 @@ pub struct Program<'s> {
     pub failed: Vec<FunctionId>,
     pub(crate) scopes: Scopes<'s>,
     pub(crate) members: Members<'s>,
+    pub(crate) absent: absent::Absent,
 }
 
 /// Where a declaration stands.
@@ -89,7 +91,9 @@ pub struct Variable<'s> {
 }
 
 pub struct Struct<'s> {
+    /// Empty if the source is absent.
     pub ast: &'s ast::Struct,
+    pub name: Name,
     pub home: Home,
     pub fields: Vec<(Name, Type)>,
 }
@@ -132,6 +136,7 @@ impl<'s> Program<'s> {
         for (contract, initializer) in program.contracts.iter_mut().zip(initializers) {
             contract.initializer = initializer;
         }
+        program.learn_absent_members();
         let constants = constant::of_variables(&program);
         program.variables.iter_mut().zip(constants).for_each(|(variable, value)| variable.constant = value);
         program
@@ -154,13 +159,7 @@ impl<'s> Program<'s> {
         match ty {
             Type::Value(id) => self[*id].underlying.is_integer(),
             Type::Int { .. } | Type::Unknown => true,
-            // An absent `UD60x18` is a number; an absent `IERC20` or `AggregatorInterface` is not.
-            Type::Missing(name) => {
-                let mut letters = name.chars();
-                let has_prefix =
-                    letters.next() == Some('I') && letters.next().is_some_and(char::is_uppercase);
-                !(has_prefix || name.contains("ERC") || name.ends_with("Interface"))
-            }
+            Type::Missing(name) => absent::is_number(*name),
             _ => false,
         }
     }
@@ -169,7 +168,7 @@ impl<'s> Program<'s> {
     pub fn type_name(&self, ty: &Type) -> Option<Name> {
         match ty {
             Type::Contract(id) => Some(self[*id].ast.name),
-            Type::Struct(id) => Some(self[*id].ast.name),
+            Type::Struct(id) => Some(self[*id].name),
             Type::Value(id) => Some(self[*id].ast.name),
             Type::Enum(name) | Type::Missing(name) => Some(*name),
             _ => None,

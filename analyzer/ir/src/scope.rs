@@ -205,7 +205,10 @@ impl<'s> Program<'s> {
         let file_level = Home { contract: None, ..home };
         let each = usings.flat_map(|using| using.attached.iter().map(move |attached| (using, attached)));
         each.map(|(using, (path, operator))| Attachment {
-            name: path.last().copied().unwrap_or_default(),
+            name: match self.lookup_path(file_level, path).is_empty() {
+                true => self.declared_name(home.file, path.last().copied().unwrap_or_default()),
+                false => path.last().copied().unwrap_or_default(),
+            },
             items: self.lookup_path(file_level, path),
             ty: using.ty.as_ref().map(|ty| self.resolve_type(home, ty)),
             operator: *operator,

@@ -108,7 +108,7 @@ pub enum Op {
     Reinterpret(ValueId),
     /// A fresh aggregate in memory, all zero.
     Allocate,
-    /// `keccak256` or `abi.encode` of these.
+    /// `keccak256` of these, or an encoding of them that is never decoded.
     Hash(Vec<ValueId>),
     Unknown,
 }
@@ -136,6 +136,8 @@ pub struct Call {
     pub callee: Callee,
     /// In the order of the parameters, where those are known.
     pub arguments: Box<[Operand]>,
+    /// The types of the arguments as written. A cast changes these, and not those of the values.
+    pub types: Box<[TypeId]>,
     /// The ether sent along.
     pub value: Option<Operand>,
     pub results: SmallVec<[ValueId; 2]>,
@@ -156,14 +158,43 @@ pub enum Callee {
     Absent(Name),
     /// A call on the first argument, which has this type. If the type's source is absent, the
     /// call may instead belong to one of the libraries.
-    Method { ty: Type, name: Name, member: Option<Member>, libraries: Vec<Name> },
+    Method {
+        ty: Type,
+        name: Name,
+        member: Option<Member>,
+        libraries: Vec<Name>,
+    },
+    /// Gives the calldata for a function of this type, which is `Address` if only a signature names it.
+    Encoded {
+        ty: Type,
+        name: Name,
+    },
+    Intrinsic(Intrinsic),
+}
+
+/// A built-in function that moves values and leaves them as they are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Intrinsic {
+    Encode,
+    Decode,
+    /// `sload`, of a mapping that stands for all storage and then a slot.
+    LoadWord,
+    /// `sstore`, of the same and a value.
+    StoreWord,
 }
 
 impl Callee {
     pub fn name(&self, program: &Program) -> Name {
         match self {
             Self::Static(id) | Self::Virtual(id) | Self::Super(id) => program[*id].ast.name,
-            Self::Library(_, name) | Self::Absent(name) | Self::Method { name, .. } => *name,
+            Self::Library(_, name)
+            | Self::Absent(name)
+            | Self::Method { name, .. }
+            | Self::Encoded { name, .. } => *name,
+            Self::Intrinsic(Intrinsic::Encode) => "abi.encode".into(),
+            Self::Intrinsic(Intrinsic::Decode) => "abi.decode".into(),
+            Self::Intrinsic(Intrinsic::LoadWord) => "sload".into(),
+            Self::Intrinsic(Intrinsic::StoreWord) => "sstore".into(),
         }
     }
 }

@@ -138,6 +138,8 @@ pub struct Variable {
     pub is_immutable: bool,
     /// Declared with the `storage` location.
     pub is_storage: bool,
+    /// Declared with any data location.
+    pub has_location: bool,
     /// Of a state variable or constant. A local's value is in [`StmtKind::Declare`].
     pub initializer: Option<Box<Expr>>,
 }

@@ -28,6 +28,9 @@ impl Collector<'_, '_> {
             let value = self.literal(&folded);
             return literal::of_scales(op, [&left.value, &right.value], value);
         }
+        if let Some(field) = self.pack(op, &left.value, &right.value) {
+            return field;
+        }
         let meaning = self.combine_meanings(op, &left, &right, span);
         let value = match op {
             Add | Sub => self.sum(op, left, right, span),

@@ -1,7 +1,7 @@
 //! Calls: by a known signature, by evaluating the body, or as something unknown.
 
-use sctype_ir::{Call, Callee, Member, Type};
-use sctype_syntax::ast::{ContractKind, ImportedNames, Name};
+use sctype_ir::{Call, Callee, Intrinsic, Member, Type};
+use sctype_syntax::ast::{ContractKind, Name};
 
 use super::{formula::Receiver, model::Owner, *};
 
@@ -10,6 +10,8 @@ use super::{formula::Receiver, model::Owner, *};
 pub struct Invocation<'i> {
     pub name: Name,
     pub arguments: &'i [Use],
+    /// Those of the arguments, where they are known.
+    pub types: &'i [Type],
     pub results: &'i [Type],
     pub span: Span,
 }
@@ -25,10 +27,9 @@ impl Collector<'_, '_> {
             let ether = self.atom(Atom::Token(Terms::NATIVE));
             self.equate(&ether, &sent.value.form, site);
         }
-        let invocation = Invocation { name, arguments: &arguments, results: &results, span: call.span };
-        if let Callee::Static(id) | Callee::Virtual(id) = call.callee {
-            self.transfer_by_hand(id, invocation);
-        }
+        let types: Vec<_> = call.types.iter().map(|&ty| self.frame.body.resolve(ty).clone()).collect();
+        let invocation =
+            Invocation { name, arguments: &arguments, types: &types, results: &results, span: call.span };
         let context = self.frame.context;
         let dispatch =
             |id, after| context.contract.map_or(id, |contract| program.dispatch(contract, id, after));
@@ -42,10 +43,14 @@ impl Collector<'_, '_> {
                 self.call_own(dispatch(*id, here), invocation)
             }
             Callee::Library(libraries, _) => self.call_absent_library(libraries, invocation),
-            Callee::Absent(_) => self.call_imported(invocation).or_else(|| self.call_absent(invocation)),
+            Callee::Absent(_) => self.call_absent(invocation),
             Callee::Method { ty, member, libraries, .. } => {
                 self.call_method(ty, *member, libraries, invocation)
             }
+            Callee::Encoded { ty, .. } => Some(vec![self.encode_call(ty, invocation)]),
+            Callee::Intrinsic(Intrinsic::Encode) => Some(vec![self.encode(invocation)]),
+            Callee::Intrinsic(Intrinsic::Decode) => self.decode(invocation),
+            Callee::Intrinsic(opcode) => self.access_slot(*opcode, call).map(|word| vec![word]),
         };
         let mut values = values.unwrap_or_default().into_iter();
         for (&result, ty) in call.results.iter().zip(&results) {
@@ -57,21 +62,7 @@ impl Collector<'_, '_> {
             *self.entry.returned.entry(value.term).or_default() += 1;
             self.set(result, value);
         }
-    }
-
-    /// Many projects write their own `_safeTransfer(token, to, amount)` around a low-level call.
-    fn transfer_by_hand(&mut self, id: FunctionId, call: Invocation) {
-        let function = &self.program[id];
-        let is_named = |index: usize, words: &[&str]| {
-            let name = function.ast.parameters.get(index).and_then(|parameter| parameter.name);
-            name.is_some_and(|name| words.iter().any(|word| name.to_lowercase().contains(word)))
-        };
-        let Some(name) = call.name.strip_prefix('_').filter(|name| name.starts_with("safeTransfer")) else {
-            return;
-        };
-        if is_named(0, &["token", "asset"]) && is_named(call.arguments.len() - 1, &["amount", "value"]) {
-            self.call_absent_library(&["SafeERC20".into()], Invocation { name: name.into(), ..call });
-        }
+        self.relay(call, &arguments);
     }
 
     /// A model wins over a library's body, which is often assembly.
@@ -92,31 +83,20 @@ impl Collector<'_, '_> {
                 None,
             ),
         };
-        let known = self.known(owner, call.name, call.arguments.len())?;
+        let known = self.known_for(owner, Invocation { types: &function.parameters, ..call })?;
         Some(self.apply(known, None, call))
     }
 
     fn call_absent_library(&mut self, libraries: &[Name], call: Invocation) -> Option<Vec<Value>> {
         // A base whose source is absent may bring `using SafeMath` with it.
         let usual = ["SafeMath", "SafeCast"].map(Name::from);
-        let mut libraries = if libraries.is_empty() { usual.iter() } else { libraries.iter() };
-        let known = libraries.find_map(|&library| {
-            self.known(Owner::Library(library, None), call.name, call.arguments.len())
-        })?;
+        let has_absent_base =
+            self.frame.context.contract.is_some_and(|id| !self.program[id].missing_bases.is_empty());
+        let is_integer =
+            call.types.first().is_some_and(|ty| ty.is_integer() || *ty == Type::Unknown && has_absent_base);
+        let mut libraries = if libraries.is_empty() && is_integer { usual.iter() } else { libraries.iter() };
+        let known = libraries.find_map(|&library| self.known_for(Owner::Library(library, None), call))?;
         Some(self.apply(known, None, call))
-    }
-
-    /// A free function that is imported by name from a file which is absent, perhaps under an alias.
-    fn call_imported(&mut self, call: Invocation) -> Option<Vec<Value>> {
-        let imports = &self.program.sources.file(self.frame.file).ast.imports;
-        let (path, name) = imports.iter().find_map(|import| match &import.names {
-            ImportedNames::Listed(names) => {
-                Some((&import.path, names.iter().find(|pair| pair.1 == call.name)?.0))
-            }
-            _ => None,
-        })?;
-        let library = std::path::Path::new(path).file_stem()?.to_str()?.into();
-        self.call_absent_library(&[library], Invocation { name, ..call })
     }
 
     fn call_own(&mut self, id: FunctionId, call: Invocation) -> Option<Vec<Value>> {
@@ -137,7 +117,7 @@ impl Collector<'_, '_> {
     pub(super) fn call_absent(&mut self, call: Invocation) -> Option<Vec<Value>> {
         let receiver = Receiver::own(self.frame.context);
         let (program, contract) = (self.program, self.frame.context.contract?);
-        let mut known = |owner| self.known(owner, call.name, call.arguments.len());
+        let mut known = |owner| self.known_for(owner, call);
         // A standard is recognised by what the contract has. Any other model needs a base of its name.
         let known = known(Owner::Implementation(contract)).or_else(|| {
             let bases =
@@ -164,14 +144,29 @@ impl Collector<'_, '_> {
             return Some(vec![wrapped.value.clone()]);
         }
         if member.is_none() && !matches!(ty, Type::Contract(_)) || !libraries.is_empty() {
-            let mut libraries = libraries.to_vec();
-            libraries.extend(self.program.type_name(ty).filter(|_| self.program.is_numeric(ty)));
+            // `using .. global` attaches a library to its own type.
+            let own = self.program.type_name(ty).filter(|_| !ty.is_address());
+            let libraries = Vec::from_iter(own.into_iter().chain(libraries.iter().copied()));
             if let Some(values) = self.call_absent_library(&libraries, call) {
                 return Some(values);
             }
         }
         let (receiver, arguments) = call.arguments.split_first()?;
-        let (address, call) = (receiver.value.term, Invocation { arguments, ..call });
+        self.call_address(
+            receiver.value.term,
+            ty,
+            member,
+            Invocation { arguments, types: &call.types[1..], ..call },
+        )
+    }
+
+    pub(super) fn call_address(
+        &mut self,
+        address: TermId,
+        ty: &Type,
+        member: Option<Member>,
+        call: Invocation,
+    ) -> Option<Vec<Value>> {
         let run = |this: &mut Self, call: Invocation| this.call_external(address, ty, member, call);
         let Some(Member::Function(id)) = member else { return run(self, call) };
         let contract = match *ty {

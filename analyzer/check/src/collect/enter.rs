@@ -193,7 +193,7 @@ impl Collector<'_, '_> {
                 if function.ast.results[0].is_storage
                     && !function.parameters.iter().any(Type::is_aggregate) =>
             {
-                let root = self.term(Term::Named(self.program[*layout].ast.name));
+                let root = self.term(Term::Named(self.program[*layout].name));
                 let root =
                     arguments.iter().fold(root, |root, key| self.term(Term::Element(root, key.value.term)));
                 self.layout(*layout, root)

@@ -96,7 +96,7 @@ impl<'a, 's> Collector<'a, 's> {
             }
         }
         self.keep_getter_promises(contract);
-        self.assume_inherited_conversion(contract);
+        self.assume_absent_bases(contract);
         entries.sort_by_key(|entry| (entry.0, entry.1, entry.2));
         entries.into_iter().for_each(|entry| self.agenda.add(Some(contract), entry.3));
         self.run_agenda();
@@ -171,7 +171,7 @@ impl<'a, 's> Collector<'a, 's> {
             let term = self.input(parameter.name.unwrap_or_else(|| format!("argument {index}").into()));
             self.frame.values[index] = match ty {
                 Type::Struct(layout) if parameter.is_storage => self.layout(*layout, term),
-                _ => self.unknown_of(ty, term),
+                _ => self.argument_of(id, ty, term),
             };
             self.note_digits(term, ty);
         }

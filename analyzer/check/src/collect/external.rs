@@ -19,7 +19,7 @@ impl Collector<'_, '_> {
             None => self.links.resolve(program, ty, call.name, arity),
         };
         // An implementation in the project is modelled only if it really follows the standard.
-        let known = self.known(Owner::Interface(ty.clone()), call.name, arity).filter(|known| {
+        let known = self.known_for(Owner::Interface(ty.clone()), call).filter(|known| {
             known.model.place.is_some()
                 || target
                     .is_none_or(|(id, _)| self.known(Owner::Implementation(id), call.name, arity).is_some())

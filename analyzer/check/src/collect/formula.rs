@@ -133,6 +133,19 @@ impl Collector<'_, '_> {
                 let token = self.unit(&operands[0], scope);
                 &token - &self.scale_of(&token)
             }
+            Formula::Builtin(Builtin::Inferred, getter) => match &getter[..] {
+                [Formula::Member(owner, name, keys)] => {
+                    let owner = self.formula(owner, scope).value.term;
+                    let (contract, list) = (self.foreign(owner), Type::Array(Type::Unknown.into()));
+                    let mut place = self.field_place(&contract, *name);
+                    for key in keys {
+                        let (table, key) = (self.read(place, &list), self.formula(key, scope).value.term);
+                        place = self.element_place(&table, key);
+                    }
+                    self.cell(place)
+                }
+                _ => self.variable(Facets::Both),
+            },
             Formula::Builtin(Builtin::Shares, operands) => {
                 let mut ledger = Terms::ZERO;
                 for operand in operands {
@@ -261,7 +274,7 @@ impl Collector<'_, '_> {
         if owner.reference.is_some() {
             return self.field(owner, name, &Type::Unknown);
         }
-        let call = Invocation { name, arguments, results: &[Type::Unknown], span: scope.span };
+        let call = Invocation { name, arguments, types: &[], results: &[Type::Unknown], span: scope.span };
         let receiver = Some(&scope.receiver).filter(|receiver| receiver.address == owner.term);
         let own = receiver
             .and_then(|r| r.contract)
@@ -303,7 +316,14 @@ impl Collector<'_, '_> {
                 }
                 Value { term, ..operands[kept].value.clone() }
             }
-            Builtin::Quote | Builtin::Shares | Builtin::Whole => self.unknown_value(),
+            // An oracle's exponent is the negative of its decimals.
+            Builtin::Abs => match self.out.terms[first.term] {
+                Term::Binary(BinaryOp::Sub, Terms::ZERO, term) if self.counts_digits(term) => {
+                    Value { term, ..first }
+                }
+                _ => first,
+            },
+            Builtin::Quote | Builtin::Shares | Builtin::Whole | Builtin::Inferred => self.unknown_value(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! A call is evaluated afresh with its own arguments, within a budget. That makes one helper serve
 //! every unit, and carries addresses, flags and literals into the callee.
 
+mod abi;
 mod annotations;
 mod arithmetic;
 mod call;
@@ -36,8 +37,10 @@ mod repeats;
 mod reserves;
 mod signature;
 mod store;
+mod structs;
 mod trace;
 mod twins;
+mod words;
 
 pub use literal::power_of_ten;
 pub use part::Part;
@@ -161,6 +164,9 @@ struct Entry<'a> {
     comparisons: FxHashMap<(TermId, TermId), usize>,
     /// Arrays whose elements take their types from a signature.
     arrays: FxHashMap<TermId, signature::TypedArray<'a>>,
+    encodings: abi::Encodings,
+    /// The words that have been packed.
+    words: FxHashMap<TermId, words::Fields>,
 }
 
 /// One call of one function.

@@ -1,10 +1,10 @@
 //! Chooses the known signature, if any, that applies to a call.
 
-use sctype_declare::{Declarations, Model, ModelKind, Signature};
+use sctype_declare::{Declarations, Model, ModelKind, Parameter, Signature, Type as Declared};
 use sctype_ir::Type;
 use sctype_syntax::ast::Name;
 
-use super::*;
+use super::{call::Invocation, *};
 
 /// What a function is called on.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -28,7 +28,8 @@ pub struct Known<'a> {
 pub struct Models<'a> {
     exact: FxHashMap<Name, Vec<(usize, Known<'a>)>>,
     patterns: Vec<(usize, Known<'a>)>,
-    chosen: FxHashMap<(Owner, Name, usize, Option<ContractId>), Option<Known<'a>>>,
+    /// The signatures that each function may have, in order of precedence.
+    candidates: FxHashMap<(Owner, Name, usize, Option<ContractId>), Vec<Known<'a>>>,
     /// Whether the choice can depend on the calling contract.
     has_callers: bool,
     has_trusted: bool,
@@ -39,7 +40,7 @@ impl<'a> Models<'a> {
         let mut models = Self {
             exact: FxHashMap::default(),
             patterns: Vec::new(),
-            chosen: FxHashMap::default(),
+            candidates: FxHashMap::default(),
             has_trusted: declarations.models.iter().any(|model| model.is_trusted),
             has_callers: declarations.models.iter().any(|model| model.caller.is_some()),
         };
@@ -55,16 +56,16 @@ impl<'a> Models<'a> {
         models
     }
 
-    fn find(
+    fn candidates(
         &mut self,
         program: &Program,
         caller: Option<ContractId>,
         owner: Owner,
         name: Name,
         arity: usize,
-    ) -> Option<Known<'a>> {
+    ) -> &[Known<'a>] {
         let caller = caller.filter(|_| self.has_callers);
-        *self.chosen.entry((owner, name, arity, caller)).or_insert_with_key(|(owner, ..)| {
+        self.candidates.entry((owner, name, arity, caller)).or_insert_with_key(|(owner, ..)| {
             let patterns = self.patterns.iter().filter(|entry| matches(&entry.1.signature.name, &name));
             let named = self.exact.get(&name).into_iter().flatten().chain(patterns);
             let is_caller = |name| {
@@ -74,40 +75,84 @@ impl<'a> Models<'a> {
                 let count = signature.parameters.len();
                 (arity == count || (signature.open_ended && arity > count))
                     && model.caller.is_none_or(is_caller)
-                    && applies(program, model, owner)
+                    && applies(program, model, owner, name)
             });
-            let best = fitting.clone().min_by_key(|entry| entry.0)?.1;
-            match fitting
-                .filter(|entry| entry.1.model.place.is_none() && best.model.caller.is_some())
-                .min_by_key(|entry| entry.0)
-            {
-                Some((_, built_in)) => Some(Known { summary: Some(best.signature), ..*built_in }),
-                None => Some(best),
-            }
+            let mut ranked = Vec::from_iter(fitting);
+            ranked.sort_by_key(|entry| entry.0);
+            ranked.into_iter().map(|entry| entry.1).collect()
         })
     }
 }
 
 impl<'a> Collector<'a, '_> {
     /// What sctype.toml says a contract's own function computes, in place of its body.
-    pub(super) fn declared_formula(
-        &mut self,
-        contract: ContractId,
-        call: call::Invocation,
-    ) -> Option<Known<'a>> {
+    pub(super) fn declared_formula(&mut self, contract: ContractId, call: Invocation) -> Option<Known<'a>> {
         if !self.models.has_trusted {
             return None;
         }
-        let known = self.known(Owner::Interface(Type::Contract(contract)), call.name, call.arguments.len());
+        let known = self.known_for(Owner::Interface(Type::Contract(contract)), call);
         known.filter(|known| known.model.is_trusted)
     }
 
+    /// The signature of a function, whatever its Solidity types.
     pub(super) fn known(&mut self, owner: Owner, name: Name, arity: usize) -> Option<Known<'a>> {
-        self.models.find(self.program, self.entry.contract, owner, name, arity)
+        choose(self.models.candidates(self.program, self.entry.contract, owner, name, arity).iter().copied())
+    }
+
+    /// The signature that suits the Solidity types of a call.
+    pub(super) fn known_for(&mut self, owner: Owner, call: Invocation) -> Option<Known<'a>> {
+        let program = self.program;
+        let all =
+            self.models.candidates(program, self.entry.contract, owner, call.name, call.arguments.len());
+        choose(all.iter().copied().filter(|known| suits(program, known, call)))
     }
 }
 
-fn applies(program: &Program, model: &Model, owner: &Owner) -> bool {
+fn choose<'a>(mut candidates: impl Iterator<Item = Known<'a>>) -> Option<Known<'a>> {
+    let best = candidates.next()?;
+    match candidates.find(|known| best.model.caller.is_some() && known.model.place.is_none()) {
+        Some(built_in) => Some(Known { summary: Some(best.signature), ..built_in }),
+        None => Some(best),
+    }
+}
+
+/// A namesake with other parameters, or with more results, is some other function.
+fn suits(program: &Program, known: &Known, call: Invocation) -> bool {
+    let Signature { parameters, results, .. } = known.signature;
+    let is_built_in = known.model.place.is_none();
+    let mut slots = parameters.iter().zip(call.types).chain(results.iter().zip(call.results));
+    slots.all(|(slot, ty)| {
+        has_solidity_type(program, slot, ty) && (!is_built_in || can_hold(program, slot, ty))
+    }) && (!is_built_in || results.is_empty() || call.results.len() <= results.len())
+}
+
+fn has_solidity_type(program: &Program, slot: &Parameter, ty: &Type) -> bool {
+    slot.solidity.is_none_or(|wanted| match (wanted.as_str(), ty) {
+        // It may be a wrapped number, whose overload has another rule.
+        (name, Type::Unknown) => matches!(name, "address" | "int24" | "bytes32"),
+        ("int24", ty) => *ty == Type::Int { signed: true, bits: 24 },
+        (name, Type::Int { .. }) => name.trim_start_matches('u').starts_with("int"),
+        ("address", ty) => ty.is_address() || matches!(ty, Type::Missing(_)) && !program.is_numeric(ty),
+        ("bool", Type::Bool) | ("bytes", Type::Bytes) => true,
+        (name, Type::FixedBytes) => name.starts_with("bytes"),
+        _ => program.type_name(ty) == Some(wanted),
+    })
+}
+
+fn can_hold(program: &Program, slot: &Parameter, ty: &Type) -> bool {
+    match (&slot.ty, ty) {
+        (Declared::Quantity(elements), Type::Int { .. }) if elements.mentions_index() => false,
+        (Declared::Quantity(_), _) => slot.solidity.is_some() || program.is_numeric(ty.innermost()),
+        _ if slot.fields.is_empty() => true,
+        (_, &Type::Struct(id)) if !program.is_absent_struct(id) => slot.fields.iter().all(|field| {
+            let ty = field.name.and_then(|name| program.field_type(id, name));
+            ty.is_some_and(|ty| can_hold(program, field, ty))
+        }),
+        _ => matches!(ty, Type::Struct(_) | Type::Missing(_) | Type::Unknown),
+    }
+}
+
+fn applies(program: &Program, model: &Model, owner: &Owner, function: Name) -> bool {
     let (own_name, contract) = match owner {
         Owner::Interface(Type::Contract(id)) | Owner::Implementation(id) => (None, Some(*id)),
         Owner::Interface(ty) => (program.type_name(ty), None),
@@ -119,7 +164,12 @@ fn applies(program: &Program, model: &Model, owner: &Owner) -> bool {
         names.extend(&program[id].missing_bases);
     }
     let is_named = |pattern: &String| names.iter().any(|name| matches(pattern, name));
-    let has = |member: Name| contract.is_some_and(|id| program.has_member(id, member));
+    // Without the source, what is called on an address shows what its interface declares.
+    let has = |member: Name| {
+        contract.is_some_and(|id| program.has_member(id, member))
+            || matches!(owner, Owner::Interface(_))
+                && (member == function || own_name.is_some_and(|name| program.is_called_on(name, member)))
+    };
     let has_group = |group: &Vec<Name>| match owner {
         // Any address may be a token, but a contract in plain view must look like one.
         Owner::Implementation(_) if group.is_empty() => {

@@ -1,6 +1,6 @@
 //! Applies a known signature to a call, and holds an implementation to the signature it follows.
 
-use sctype_declare::{Parameter, Quantity, Type as Declared};
+use sctype_declare::{Parameter, Quantity, Signature, Type as Declared};
 use sctype_ir::{Member, Type};
 use sctype_syntax::ast::Visibility;
 
@@ -20,6 +20,17 @@ pub struct TypedArray<'a> {
     factor: Form,
 }
 
+/// One call of a known signature.
+struct Applied<'a> {
+    known: Known<'a>,
+    name: Name,
+    scope: Scope,
+    /// The type of the first number that it takes.
+    given: Option<Form>,
+    /// What a literal argument contributes.
+    factor: Form,
+}
+
 impl<'a> Collector<'a, '_> {
     pub(super) fn apply(
         &mut self,
@@ -28,43 +39,31 @@ impl<'a> Collector<'a, '_> {
         call: Invocation,
     ) -> Vec<Value> {
         let Known { model, signature, .. } = known;
-        let is_library = receiver.is_none();
+        if let (None, Some(token), true) = (&receiver, call.arguments.first(), model.title.contains("ERC20"))
+        {
+            self.out.tokens.certain.insert(token.value.term);
+        }
         let receiver = receiver.unwrap_or_else(|| Receiver::own(self.frame.context));
-        let scope = scope_of(&signature.parameters, call.arguments, receiver, call.span);
-        let basis = if model.place.is_some() { Basis::Declared } else { Basis::Standard };
+        let mut arguments = call.arguments.to_vec();
+        for (index, (parameter, argument)) in signature.parameters.iter().zip(&mut arguments).enumerate() {
+            if !parameter.fields.is_empty() {
+                argument.value = self.as_aggregate(argument.value.clone());
+            } else if let Some(path) =
+                call.types.get(index).and_then(|ty| self.path_of_routes(&argument.value, ty))
+            {
+                argument.value = path;
+            }
+        }
+        let scope = scope_of(&signature.parameters, &arguments, receiver, call.span);
         self.note_payment(&scope, call);
-        let (mut factor, mut stated) = (Form::default(), Vec::new());
-        for (parameter, argument) in signature.parameters.iter().zip(call.arguments) {
-            let Declared::Quantity(quantity) = &parameter.ty else { continue };
-            let (form, facets) = self.quantity(quantity, &scope);
-            stated.push(form.clone());
-            if argument.value.is_typed {
-                let site = self.site(
-                    SiteKind::Modelled { function: call.name },
-                    argument.span,
-                    [None, Some(argument.span)],
-                );
-                let form = if model.is_trusted { self.as_declared(form, facets, call.span) } else { form };
-                self.equate(&form, &argument.value.form, site).facets = facets;
-                if call.name.to_lowercase().ends_with("transfer") {
-                    self.check_payment(argument, site);
-                }
-            } else if self.is_conversion(&signature.parameters, &signature.results)
-                && self.is_sample(argument.value.term)
-            {
-                // Conversions are linear, so `convertToAssets(1e18)` is a price.
-                factor = &(&argument.value.form - &form) + &self.variable(Facets::Unit);
-            }
-            if is_library
-                && let Some(token) = call.arguments.first().filter(|_| model.title.contains("ERC20"))
-            {
-                self.out.tokens.certain.insert(token.value.term);
-            }
+        let mut applied = Applied { known, name: call.name, scope, given: None, factor: Form::default() };
+        for (parameter, argument) in signature.parameters.iter().zip(&arguments) {
+            self.pass_argument(&mut applied, parameter, argument);
         }
-        if self.is_conversion(&signature.parameters, &signature.results) && model.place.is_none() {
-            self.separate(&stated[0], &signature.results, &scope);
+        if let (Some(given), None, 1) = (&applied.given, &model.place, quantities(&signature.results)) {
+            self.separate(given, &signature.results, &applied.scope);
         }
-        let mut term = self.term(Term::Field(scope.receiver.address, call.name));
+        let mut term = self.term(Term::Field(applied.scope.receiver.address, call.name));
         for argument in call.arguments {
             term = self.term(Term::Element(term, argument.value.term));
         }
@@ -80,49 +79,125 @@ impl<'a> Collector<'a, '_> {
                 } else {
                     self.term(Term::Field(term, position.to_string().into()))
                 };
-                match &result.ty {
-                    Declared::Unknown => self.unknown_of(ty, term),
-                    Declared::Formula(formula) => {
-                        let value = self.formula(formula, &scope).value;
-                        if let Term::Decimals(address) = self.out.terms[value.term] {
-                            self.out.tokens.decimals_read.insert((address, self.frame.file));
-                        }
-                        value
-                    }
-                    Declared::Token { name, decimals } => {
-                        Value::plain(self.declare_token(term, *name, decimals))
-                    }
-                    Declared::Quantity(quantity) if ty.is_aggregate() || mentions_index(quantity) => {
-                        let array = self.out.terms.fresh();
-                        self.entry.arrays.insert(
-                            array,
-                            TypedArray { quantity, scope: scope.clone(), factor: factor.clone() },
-                        );
-                        self.unknown_of(&Type::Array(Type::UINT.into()), array)
-                    }
-                    Declared::Quantity(quantity) => {
-                        let mut site = self.site(
-                            SiteKind::Result { function: call.name },
-                            call.span,
-                            [Some(call.span), None],
-                        );
-                        if model.is_trusted {
-                            site = self.site(SiteKind::Signature, call.span, [Some(call.span), None]);
-                        } else if basis == Basis::Declared {
-                            site = *self.summaries.entry((result, self.frame.file)).or_insert(site);
-                        }
-                        let Some(Declared::Quantity(stated)) = summary.map(|summary| &summary.ty) else {
-                            return self.result(quantity, &scope, &factor, term, (site, basis));
-                        };
-                        let value = self.result(quantity, &scope, &factor, term, (site, Basis::Defining));
-                        let (form, facets) = self.quantity(stated, &scope);
-                        let constraint = self.equate(&value.form, &form, site);
-                        (constraint.facets, constraint.basis) = (facets, Basis::Suggested);
-                        Value { meaning: stated.meaning, ..value }
-                    }
+                let value = self.give_result(&applied, result, summary, ty, term);
+                if let Term::Decimals(address) = self.out.terms[value.term] {
+                    self.out.tokens.decimals_read.insert((address, self.frame.file));
                 }
+                // Later results may name this one.
+                applied.scope.names.push((result.name, Use { value: value.clone(), span: call.span }));
+                value
             });
         results.collect()
+    }
+
+    fn pass_argument(&mut self, applied: &mut Applied<'a>, parameter: &Parameter, argument: &Use) {
+        let (object, span) = (&argument.value, argument.span);
+        // A part that was written elsewhere may lie in another file.
+        let part = |written: Use| Use {
+            span: if span.contains(written.span) { written.span } else { span },
+            ..written
+        };
+        for field in &parameter.fields {
+            let name = field.name.unwrap_or_default();
+            let value = self.field(object, name, &Type::Unknown);
+            let value = if field.fields.is_empty() { value } else { self.as_aggregate(value) };
+            let written = self.written(object, Term::Field(object.term, name)).map(part);
+            if written.is_some() || value.is_typed || value.reference.is_some() {
+                self.pass_argument(applied, field, &Use { value, span: written.map_or(span, |it| it.span) });
+            }
+        }
+        let Declared::Quantity(quantity) = &parameter.ty else { return };
+        if object.reference.is_none() && !quantity.mentions_index() {
+            return self.pass_number(applied, quantity, argument);
+        }
+        for index in self.first_indexes() {
+            if let Some(element) =
+                self.written(object, Term::Element(object.term, index)).filter(|it| it.value.is_typed)
+            {
+                applied.scope.names.push((Some("index".into()), Use { value: Value::plain(index), span }));
+                self.pass_number(applied, quantity, &part(element));
+                applied.scope.names.pop();
+            }
+        }
+    }
+
+    fn pass_number(&mut self, applied: &mut Applied<'a>, quantity: &Quantity, argument: &Use) {
+        let Known { model, signature, .. } = applied.known;
+        let (form, facets) = self.quantity(quantity, &applied.scope);
+        applied.given.get_or_insert_with(|| form.clone());
+        if argument.value.is_typed {
+            let kind = SiteKind::Modelled { function: applied.name };
+            let site = self.site(kind, argument.span, [None, Some(argument.span)]);
+            let form =
+                if model.is_trusted { self.as_declared(form, facets, applied.scope.span) } else { form };
+            self.equate(&form, &argument.value.form, site).facets = facets;
+            if applied.name.to_lowercase().ends_with("transfer") {
+                self.check_payment(argument, site);
+            }
+        } else if is_conversion(signature) && self.is_sample(argument.value.term) {
+            // Conversions are linear, so `convertToAssets(1e18)` is a price.
+            applied.factor = &(&argument.value.form - &form) + &self.variable(Facets::Unit);
+        }
+    }
+
+    fn give_result(
+        &mut self,
+        applied: &Applied<'a>,
+        result: &'a Parameter,
+        summary: Option<&Parameter>,
+        ty: &Type,
+        term: TermId,
+    ) -> Value {
+        let Applied { known: Known { model, .. }, scope, factor, .. } = applied;
+        match &result.ty {
+            Declared::Unknown if !result.fields.is_empty() => {
+                let object = self.unknown_of(ty, term);
+                let object = self.as_aggregate(object);
+                for field in
+                    result.fields.iter().filter(|it| it.ty != Declared::Unknown || !it.fields.is_empty())
+                {
+                    let term = self.term(Term::Field(term, field.name.unwrap_or_default()));
+                    let value = self.give_result(applied, field, None, &Type::Unknown, term);
+                    self.remember(&object, term, Use { value, span: scope.span });
+                }
+                object
+            }
+            Declared::Unknown => self.unknown_of(ty, term),
+            Declared::Formula(formula) => self.formula(formula, scope).value,
+            Declared::Token { name, decimals } => Value::plain(self.declare_token(term, *name, decimals)),
+            Declared::Quantity(quantity) if ty.is_aggregate() || quantity.mentions_index() => {
+                let array = self.out.terms.fresh();
+                self.entry
+                    .arrays
+                    .insert(array, TypedArray { quantity, scope: scope.clone(), factor: factor.clone() });
+                self.unknown_of(&Type::Array(Type::UINT.into()), array)
+            }
+            Declared::Quantity(quantity) => {
+                let basis = if model.place.is_some() { Basis::Declared } else { Basis::Standard };
+                let kind = if model.is_trusted {
+                    SiteKind::Signature
+                } else {
+                    SiteKind::Result { function: applied.name }
+                };
+                let mut site = self.site(kind, scope.span, [Some(scope.span), None]);
+                if basis == Basis::Declared && !model.is_trusted {
+                    site = *self.summaries.entry((result, self.frame.file)).or_insert(site);
+                }
+                let Some(Declared::Quantity(stated)) = summary.map(|summary| &summary.ty) else {
+                    let value = self.result(quantity, scope, factor, term, (site, basis));
+                    // A number that comes as `bytes32` gets its type back when it is cast.
+                    if *ty == Type::FixedBytes {
+                        self.entry.unknowns.insert((term, Facets::Both), value.form.clone());
+                    }
+                    return value;
+                };
+                let value = self.result(quantity, scope, factor, term, (site, Basis::Defining));
+                let (form, facets) = self.quantity(stated, scope);
+                let constraint = self.equate(&value.form, &form, site);
+                (constraint.facets, constraint.basis) = (facets, Basis::Suggested);
+                Value { meaning: stated.meaning, ..value }
+            }
+        }
     }
 
     /// The same type, by a constraint that shows it to come from sctype.toml.
@@ -153,13 +228,21 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    /// A vault whose base is absent converts between its shares and its asset, unseen.
-    pub(super) fn assume_inherited_conversion(&mut self, contract: ContractId) {
-        if self.program[contract].missing_bases.iter().any(|base| base.contains("ERC4626")) {
+    /// A base whose source is absent calls the contract's hooks, and converts between a vault's shares and
+    /// its asset, unseen.
+    pub(super) fn assume_absent_bases(&mut self, contract: ContractId) {
+        let program = self.program;
+        for &id in program.linearisation(contract).flat_map(|base| &program[base].functions) {
+            if self.hook(contract, id).is_some() && program.dispatch(contract, id, None) == id {
+                self.agenda.add(Some(contract), id);
+            }
+        }
+        if program[contract].missing_bases.iter().any(|base| base.contains("ERC4626")) {
             let amount = [Use { value: Value::default(), span: Span::default() }];
             self.call_absent(Invocation {
                 name: "convertToAssets".into(),
                 arguments: &amount,
+                types: &[],
                 results: &[],
                 span: Span::default(),
             });
@@ -171,10 +254,18 @@ impl<'a> Collector<'a, '_> {
         !self.is_limit(literal) && self.out.terms.as_small_integer(literal).is_none_or(|value| value > 0)
     }
 
-    fn is_conversion(&self, parameters: &[Parameter], results: &[Parameter]) -> bool {
-        let quantities =
-            |list: &[Parameter]| list.iter().filter(|p| matches!(p.ty, Declared::Quantity(_))).count();
-        quantities(parameters) == 1 && quantities(results) == 1
+    /// The signature of an internal function that overrides one of an absent base.
+    fn hook(&mut self, contract: ContractId, id: FunctionId) -> Option<Known<'a>> {
+        let (function, bases) = (&self.program[id], &self.program[contract].missing_bases);
+        if function.ast.visibility != Visibility::Internal {
+            return None;
+        }
+        let (name, types, results) = (function.ast.name, &function.parameters[..], &function.results[..]);
+        let arguments = vec![Use { value: Value::default(), span: Span::default() }; types.len()];
+        let call = Invocation { name, arguments: &arguments, types, results, span: function.ast.span };
+        let mut inherited =
+            bases.iter().filter_map(|&base| self.known_for(Owner::Interface(Type::Missing(base)), call));
+        inherited.find(|known| known.model.is_base)
     }
 
     fn result(
@@ -204,16 +295,14 @@ impl<'a> Collector<'a, '_> {
         let function = &self.program[id];
         self.declare_results(id, results.to_vec());
         self.keep_library_formula(id, results);
-        let Some(contract) =
-            self.frame.context.contract.filter(|_| function.ast.visibility >= Visibility::Public)
-        else {
-            return;
+        let Some(contract) = self.frame.context.contract else { return };
+        let known = match function.ast.visibility >= Visibility::Public {
+            true => self.known(Owner::Implementation(contract), function.ast.name, function.parameters.len()),
+            false => self.hook(contract, id),
         };
-        let arity = function.parameters.len();
-        let Some(known) = self.known(Owner::Implementation(contract), function.ast.name, arity) else {
-            return;
-        };
-        self.hold_to(known, &self.own_arguments(id), results, function.ast.span);
+        if let Some(known) = known {
+            self.hold_to(known, &self.own_arguments(id), results, function.ast.span);
+        }
     }
 
     pub(super) fn own_arguments(&self, id: FunctionId) -> Vec<Use> {
@@ -227,6 +316,7 @@ impl<'a> Collector<'a, '_> {
         let call = Invocation {
             name: function.ast.name,
             arguments: &arguments,
+            types: &function.parameters,
             results: &function.results,
             span: function.ast.span,
         };
@@ -252,7 +342,8 @@ impl<'a> Collector<'a, '_> {
             let span = variable.ast.span;
             let arguments: Vec<_> =
                 (0..arity).map(|_| Use { value: Value::plain(self.out.terms.fresh()), span }).collect();
-            let call = Invocation { name: variable.name, arguments: &arguments, results: &[], span };
+            let call =
+                Invocation { name: variable.name, arguments: &arguments, types: &[], results: &[], span };
             let results = self.call_member(Member::Getter(id), self.frame.context, call).unwrap_or_default();
             self.hold_to(
                 known,
@@ -291,6 +382,10 @@ fn scope_of(parameters: &[Parameter], arguments: &[Use], receiver: Receiver, spa
     Scope::new(receiver, names, span)
 }
 
-fn mentions_index(quantity: &Quantity) -> bool {
-    quantity.unit.iter().flatten().any(|factor| matches!(factor.0, sctype_declare::Formula::Index(..)))
+fn quantities(slots: &[Parameter]) -> usize {
+    slots.iter().flat_map(Parameter::parts).filter(|part| matches!(part.ty, Declared::Quantity(_))).count()
+}
+
+fn is_conversion(signature: &Signature) -> bool {
+    quantities(&signature.parameters) == 1 && quantities(&signature.results) == 1
 }

@@ -94,6 +94,7 @@ impl Collector<'_, '_> {
             let constraint = self.equate(&slot, &range, site);
             (constraint.facets, constraint.basis) = (Facets::Scale, Basis::Plausible);
         }
+        self.store_fields(place, source.value.term, site);
         self.note_withdrawal(place.reference.family, source, span);
         self.store_digits(place.reference.family, place.term, source.value.term, site);
     }

@@ -113,15 +113,12 @@ impl<'a> Reader<'a> {
         if signature.parameters.iter().any(|parameter| matches!(parameter.ty, Type::Formula(_))) {
             return Err(format!("in `{text}`, a parameter's type needs braces, as in `amount: {{token}}`"));
         }
-        let count = signature
-            .parameters
-            .iter()
-            .chain(&signature.results)
-            .filter(|own| own.ty != Type::Unknown)
-            .count();
+        let slots = || signature.parameters.iter().chain(&signature.results);
+        let count = slots().flat_map(|slot| slot.parts()).filter(|own| own.ty != Type::Unknown).count();
+        let has_struct = slots().any(|slot| !slot.fields.is_empty());
         let is_formula = signature.results.iter().any(|result| matches!(result.ty, Type::Formula(_)));
         let functions = self.functions(owner, &signature)?;
-        if functions.is_empty() || is_formula {
+        if functions.is_empty() || is_formula || has_struct {
             self.add_model(owner, signature, &names, entry)?;
         } else {
             functions.into_iter().try_for_each(|(scope, function)| {
@@ -200,7 +197,9 @@ impl<'a> Reader<'a> {
         entry: &Entry,
     ) -> Read {
         let names = Vec::from_iter(names.iter().flatten().copied());
-        for slot in signature.parameters.iter_mut().chain(&mut signature.results) {
+        let mut slots = Vec::from_iter(signature.parameters.iter_mut().chain(&mut signature.results));
+        while let Some(slot) = slots.pop() {
+            slots.extend(&mut slot.fields);
             match &mut slot.ty {
                 Type::Quantity(quantity) => {
                     quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?

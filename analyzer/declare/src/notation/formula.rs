@@ -25,7 +25,7 @@ pub(super) const OPERATORS: [(&str, BinaryOp, u8); 12] = [
     ("!=", BinaryOp::Ne, 1),
 ];
 
-pub(super) const BUILTINS: [(&str, Builtin); 8] = [
+pub(super) const BUILTINS: [(&str, Builtin); 10] = [
     ("decimals", Builtin::Decimals),
     ("sqrt", Builtin::Sqrt),
     ("same", Builtin::Same),
@@ -34,6 +34,8 @@ pub(super) const BUILTINS: [(&str, Builtin); 8] = [
     ("quote", Builtin::Quote),
     ("whole", Builtin::Whole),
     ("shares", Builtin::Shares),
+    ("abs", Builtin::Abs),
+    ("inferred", Builtin::Inferred),
 ];
 
 impl Formula {

@@ -1,4 +1,4 @@
-//! The notation for types and signatures, which `docs/models.md` describes.
+//! The notation for types and signatures, which `docs/notation.md` describes.
 
 mod cursor;
 mod formula;
@@ -48,9 +48,33 @@ fn parameter(cursor: &mut Cursor) -> Parsed<Option<Parameter>> {
     if cursor.eat("..") {
         return if cursor.at(")") { Ok(None) } else { Err(cursor.expected("`)` after `..`")) };
     }
-    let name = cursor.name().ok_or_else(|| cursor.expected("a parameter's name"))?;
-    let ty = if cursor.eat(":") { quantity::ty(cursor)? } else { Type::Unknown };
-    Ok(Some(Parameter { name: (name != "_").then(|| name.into()), ty }))
+    field(cursor).map(Some)
+}
+
+fn field(cursor: &mut Cursor) -> Parsed<Parameter> {
+    let (solidity, name) = declarator(cursor).ok_or_else(|| cursor.expected("a parameter's name"))?;
+    let typed = if cursor.eat(":") { typed(cursor)? } else { Parameter::default() };
+    Ok(Parameter { name: (name != "_").then_some(name), solidity, ..typed })
+}
+
+/// A name, perhaps after a Solidity type.
+fn declarator(cursor: &mut Cursor) -> Option<(Option<Name>, Name)> {
+    let first = cursor.name()?;
+    let is_type = first.starts_with(char::is_uppercase)
+        || matches!(
+            first.trim_end_matches(|c: char| c.is_ascii_digit()),
+            "uint" | "int" | "address" | "bool" | "bytes"
+        );
+    let second = if is_type { cursor.name() } else { None };
+    Some(second.map_or((None, first.into()), |name| (Some(first.into()), name.into())))
+}
+
+fn typed(cursor: &mut Cursor) -> Parsed<Parameter> {
+    Ok(if cursor.eat("struct(") {
+        Parameter { fields: cursor.list(field)?, ..Parameter::default() }
+    } else {
+        Parameter { ty: quantity::ty(cursor)?, ..Parameter::default() }
+    })
 }
 
 fn results(cursor: &mut Cursor) -> Parsed<Vec<Parameter>> {
@@ -67,9 +91,9 @@ fn results(cursor: &mut Cursor) -> Parsed<Vec<Parameter>> {
 
 fn result(cursor: &mut Cursor) -> Parsed<Parameter> {
     let mut after = *cursor;
-    let name = after.name().filter(|_| after.eat(":")).map(Name::from);
-    if name.is_some() {
-        *cursor = after;
-    }
-    Ok(Parameter { name, ty: quantity::ty(cursor)? })
+    let Some((solidity, name)) = declarator(&mut after).filter(|_| after.eat(":")) else {
+        return typed(cursor);
+    };
+    *cursor = after;
+    Ok(Parameter { name: Some(name), solidity, ..typed(cursor)? })
 }

@@ -214,7 +214,7 @@ fn says_nothing(function: Name, result: &Type) -> bool {
 }
 
 fn summary_model(kind: ModelKind, receiver: Name, function: Name, results: &[Type], place: &Place) -> Model {
-    let results = results.iter().map(|ty| Parameter { name: None, ty: ty.clone() }).collect();
+    let results = results.iter().map(|ty| Parameter { ty: ty.clone(), ..Parameter::default() }).collect();
     Model {
         title: receiver.to_string(),
         kind,

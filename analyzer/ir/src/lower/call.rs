@@ -2,21 +2,21 @@
 
 use sctype_syntax::ast::{self, Expr, ExprKind, Name, Span};
 
-use super::{Lowering, Typed, name::Resolved};
+use super::{Lowering, Typed, containers, imported, name::Resolved};
 use crate::{scope::Item, *};
 
 #[derive(Clone)]
 pub struct Argument {
-    name: Option<Name>,
+    pub name: Option<Name>,
     pub value: Typed,
 }
 
 /// What is common to every kind of call.
-struct Site {
-    arguments: Vec<Argument>,
-    value: Option<Operand>,
-    wanted: usize,
-    span: Span,
+pub struct Site {
+    pub arguments: Vec<Argument>,
+    pub value: Option<Operand>,
+    pub wanted: usize,
+    pub span: Span,
 }
 
 impl<'s> Lowering<'_, 's> {
@@ -43,8 +43,18 @@ impl<'s> Lowering<'_, 's> {
             ExprKind::Type(_) | ExprKind::New(_) => Resolved::Unbound(Name::default()),
             _ => self.resolve(head),
         };
-        if matches!(resolved, Resolved::Local(_) | Resolved::Location(..)) {
-            resolved = Resolved::Value(self.read(&resolved, head.span));
+        match (&resolved, method) {
+            (Resolved::Unbound(owner), Some(name)) if *owner == "abi" => {
+                return self.abi(name, arguments, span);
+            }
+            (&Resolved::Location(_, Type::Missing(name)), _) if containers::contents(name).is_some() => {
+                let container = self.read_as(resolved, self.program.unnamed_struct(), head.span);
+                resolved = Resolved::Value(Typed { ty: Type::Missing(name), ..container });
+            }
+            (Resolved::Local(_) | Resolved::Unwrapped(_) | Resolved::Location(..), _) => {
+                resolved = Resolved::Value(self.read(&resolved, head.span))
+            }
+            _ => {}
         }
         let value = value.map(|value| self.expression(value).operand);
         let site = Site { arguments: self.arguments(arguments), value, wanted, span };
@@ -106,9 +116,17 @@ impl<'s> Lowering<'_, 's> {
     fn call_inside(&mut self, owner: Option<Item<'s>>, name: Name, site: Site) -> Vec<Typed> {
         let Some(owner) = owner else { return Vec::new() };
         let items = self.program.inside(owner, name);
+        if let Item::Contract(id) = owner
+            && let Some(results) = self.call_storage_library(self.program[id].ast.name, name, &site)
+        {
+            return results;
+        }
         match owner {
             Item::ValueType(id) if name == "wrap" => self.cast(Type::Value(id), site),
             Item::ValueType(id) => self.cast(self.program[id].underlying.clone(), site),
+            Item::Contract(id) if items.is_empty() && is_type_name(name) => {
+                self.construct_absent(&[self.program[id].ast.name, name], site)
+            }
             Item::Contract(id) if items.is_empty() => {
                 self.call_undeclared(Callee::Library(vec![self.program[id].ast.name], name), site)
             }
@@ -137,23 +155,39 @@ impl<'s> Lowering<'_, 's> {
             ("_msgSender", []) => {
                 return vec![self.emit(Op::Environment(Environment::Sender), Type::Address, site.span)];
             }
-            (_, [only]) if is_type_name(name) && !only.value.ty.is_aggregate() => {
-                return self.cast(Type::Missing(name), site);
-            }
-            _ => return self.call_undeclared(Callee::Absent(name), site),
+            ("sload", [_]) => return self.call_opcode(Intrinsic::LoadWord, site),
+            ("sstore", [_, _]) => return self.call_opcode(Intrinsic::StoreWord, site),
+            _ if is_type_name(name) => return self.construct_absent(&[name], site),
+            _ => return self.call_imported(name, site),
         }
         Vec::new()
     }
 
-    fn hash(&mut self, ty: Type, site: Site) -> Vec<Typed> {
-        let parts = site.arguments.iter().map(|argument| argument.value.value()).collect();
-        vec![self.emit(Op::Hash(parts), ty, site.span)]
+    /// A call of what reads as an absent type: a cast, a struct literal, or else a function after all.
+    fn construct_absent(&mut self, path: &[Name], site: Site) -> Vec<Typed> {
+        let ty = self.program.absent_type(self.home.file, path);
+        match (path, &site.arguments[..]) {
+            (_, [_]) if absent::is_wrapper(path) => self.cast(ty, site),
+            (_, [Argument { name: Some(_), .. }, ..]) => {
+                let ty = if ty.is_aggregate() { ty } else { self.program.unnamed_struct() };
+                let object = self.emit(Op::Allocate, ty, site.span);
+                for Argument { name, value } in &site.arguments {
+                    let field = Location::Field(object.value(), name.unwrap_or_default());
+                    self.store(field, value.ty.clone(), value.operand, value.operand.span);
+                }
+                vec![object]
+            }
+            // Without the declaration, the fields have no order.
+            _ if ty.is_aggregate() => vec![self.emit(Op::Unknown, ty, site.span)],
+            ([_], [only]) if !only.value.ty.is_aggregate() => self.cast(ty, site),
+            (&[library, name], _) => self.call_undeclared(Callee::Library(vec![library], name), site),
+            _ => self.call_imported(path[0], site),
+        }
     }
 
     fn call_on_unbound(&mut self, owner: Name, at: Span, name: Name, mut site: Site) -> Vec<Typed> {
         match (owner.as_str(), name.as_str()) {
-            ("abi", "decode") | ("", _) => Vec::new(),
-            ("abi", _) => self.hash(Type::Bytes, site),
+            ("", _) => Vec::new(),
             ("super", _) => {
                 let bases = self.home.contract.into_iter().flat_map(|id| self.program.runs_after(id, id));
                 let inherited = self.program.members_in(bases, name).filter_map(Item::as_function);
@@ -162,13 +196,28 @@ impl<'s> Lowering<'_, 's> {
                     None => self.call_undeclared(Callee::Absent(name), site),
                 }
             }
-            (_, "wrap") if is_type_name(owner) => self.cast(Type::Missing(owner), site),
-            (_, "unwrap") if is_type_name(owner) => self.cast(Type::UINT, site),
-            _ if is_type_name(owner) => self.call_undeclared(Callee::Library(vec![owner], name), site),
+            _ if is_type_name(owner) => self.call_in_absent(owner, name, site),
             _ => {
                 let receiver = self.read(&Resolved::Unbound(owner), at);
                 self.call_method(receiver, name, site)
             }
+        }
+    }
+
+    /// `Owner.name(..)`, where the owner's source is absent.
+    fn call_in_absent(&mut self, owner: Name, name: Name, site: Site) -> Vec<Typed> {
+        let owner = self.program.declared_name(self.home.file, owner);
+        match (owner.as_str(), name.as_str(), site.arguments.len()) {
+            ("Currency", "unwrap", 1) => self.cast(Type::Address, site),
+            (_, "unwrap", 1) => self.cast(Type::UINT, site),
+            ("FixidityLib", "wrap", 1) => self.cast(Type::Missing("Fraction".into()), site),
+            (_, "wrap", 1) => self.cast(Type::Missing(owner), site),
+            _ if let Some(results) = self.call_storage_library(owner, name, &site) => results,
+            _ if is_type_name(name) => self.construct_absent(&[owner, name], site),
+            _ => match imported::wrapper_from(owner, name) {
+                Some(ty) => self.finish_call(Callee::Library(vec![owner], name), vec![ty], site),
+                None => self.call_undeclared(Callee::Library(vec![owner], name), site),
+            },
         }
     }
 
@@ -201,22 +250,24 @@ impl<'s> Lowering<'_, 's> {
             _ => None,
         };
         site.arguments.insert(0, Argument { name: None, value: receiver });
+        if let Some(results) = self.call_container(name, &site) {
+            return results;
+        }
         if let Some(member) = member {
             let results = self.program.result_types(member);
             let callee = Callee::Method { ty, name, member: Some(member), libraries: Vec::new() };
             return self.finish_call(callee, results, site);
         }
         let (attached, libraries) = self.attached(&ty, name);
-        match self.choose(attached.into_iter(), &mut site.arguments) {
-            Some(id) => self.call_function(Callee::Static(id), id, site),
-            None if ty.is_integer() || ty.is_aggregate() => {
-                // Arithmetic libraries keep their operand's type, which the next link of a chain needs.
-                let result = if ty.is_integer() { ty } else { Type::Unknown };
-                let results = vec![result; site.wanted];
-                self.finish_call(Callee::Library(libraries, name), results, site)
-            }
-            None => self.call_undeclared(Callee::Method { ty, name, member: None, libraries }, site),
+        if let Some(id) = self.choose(attached.into_iter(), &mut site.arguments) {
+            return self.call_function(Callee::Static(id), id, site);
         }
+        let results = vec![self.absent_result(&ty, name); site.wanted];
+        if ty.is_integer() || ty.is_aggregate() {
+            return self.finish_call(Callee::Library(libraries, name), results, site);
+        }
+        site.arguments.retain(|argument| argument.name.is_none());
+        self.finish_call(Callee::Method { ty, name, member: None, libraries }, results, site)
     }
 
     /// The functions of that name attached to a type, and the attached libraries that are absent.
@@ -276,35 +327,37 @@ impl<'s> Lowering<'_, 's> {
         self.finish_call(callee, self.program[id].results.clone(), site)
     }
 
-    fn call_undeclared(&mut self, callee: Callee, mut site: Site) -> Vec<Typed> {
+    pub(super) fn call_undeclared(&mut self, callee: Callee, mut site: Site) -> Vec<Typed> {
         // Without the declaration, named arguments have no order.
         site.arguments.retain(|argument| argument.name.is_none());
         self.finish_call(callee, vec![Type::Unknown; site.wanted], site)
     }
 
-    fn finish_call(&mut self, callee: Callee, results: Vec<Type>, site: Site) -> Vec<Typed> {
-        let arguments = site.arguments.iter().map(|argument| argument.value.operand).collect();
-        self.emit_call(callee, arguments, site.value, results, site.span)
+    pub(super) fn finish_call(&mut self, callee: Callee, results: Vec<Type>, site: Site) -> Vec<Typed> {
+        let arguments = Vec::from_iter(site.arguments.into_iter().map(|argument| argument.value));
+        self.emit_call(callee, &arguments, site.value, results, site.span)
     }
 
     pub(super) fn emit_call(
         &mut self,
         callee: Callee,
-        arguments: Box<[Operand]>,
+        arguments: &[Typed],
         value: Option<Operand>,
         results: Vec<Type>,
         span: Span,
     ) -> Vec<Typed> {
         let values: Vec<_> = results.into_iter().map(|ty| self.new_value(ty, span)).collect();
         let results = values.iter().map(Typed::value).collect();
-        self.block.push(Instruction::Call(Box::new(Call { callee, arguments, value, results, span })));
+        let types = arguments.iter().map(|argument| self.type_id(&argument.ty)).collect();
+        let arguments = arguments.iter().map(|argument| argument.operand).collect();
+        self.block.push(Instruction::Call(Box::new(Call { callee, arguments, types, value, results, span })));
         values
     }
 }
 
 /// Whether an undeclared name reads as a contract or library (`IERC20`, `iPOOLS`, `SafeMath`) and
 /// not as a function or variable (`_mint`, `asset`, `UD_ln`).
-fn is_type_name(name: Name) -> bool {
+pub(super) fn is_type_name(name: Name) -> bool {
     let is_aliased_function =
         name.split_once('_').is_some_and(|parts| parts.1.starts_with(|c: char| c.is_ascii_lowercase()));
     name.strip_prefix('i').unwrap_or(&name).starts_with(|c: char| c.is_ascii_uppercase())

@@ -1,8 +1,8 @@
 //! Operators, literals and assignments.
 
-use sctype_syntax::ast::{BinaryOp, Expr, ExprKind, Name, Operator, Span, UnaryOp};
+use sctype_syntax::ast::{BinaryOp, Expr, ExprKind, Operator, Span, UnaryOp};
 
-use super::{Lowering, Typed, name::Resolved};
+use super::{Lowering, Typed, imported, name::Resolved};
 use crate::*;
 
 impl<'s> Lowering<'_, 's> {
@@ -109,9 +109,11 @@ impl<'s> Lowering<'_, 's> {
             Pow | Shl | Shr => left.ty.clone(),
             // A literal is typed `uint256` here, so any other type says more.
             _ if matches!(left.ty, Type::UINT | Type::Unknown) && right.ty.is_integer() => right.ty.clone(),
+            _ if left.ty == Type::Unknown && matches!(right.ty, Type::Missing(_)) => right.ty.clone(),
             _ => left.ty.clone(),
         };
-        match self.user_operator(op, &left.ty, 2) {
+        // Both operands of a user-defined operator have its type.
+        match self.user_operator(op, if left.ty == Type::Unknown { &right.ty } else { &left.ty }, 2) {
             Some(callee) => self.call_operator(callee, &[left, right], ty, span),
             None => self.emit(Op::Binary(op, left.operand, right.operand), ty, span),
         }
@@ -126,18 +128,15 @@ impl<'s> Lowering<'_, 's> {
                     self.program[id].parameters.len() == arity && self.program[id].parameters[0] == *ty
                 })
                 .map(Callee::Static),
-            // Only a value type can be multiplied, and its rescaling is up to its library.
-            Type::Missing(library) if matches!(op, BinaryOp::Mul | BinaryOp::Div) => Some(Callee::Library(
-                vec![*library],
-                Name::from(if op == BinaryOp::Mul { "mul" } else { "div" }),
-            )),
+            Type::Missing(library) if absent::wrapped_field(*library).is_none() => {
+                imported::operator_of(*library, op)
+            }
             _ => None,
         }
     }
 
     fn call_operator(&mut self, callee: Callee, operands: &[Typed], ty: Type, span: Span) -> Typed {
-        let arguments = operands.iter().map(|operand| operand.operand).collect();
-        self.emit_call(callee, arguments, None, vec![ty], span).remove(0)
+        self.emit_call(callee, operands, None, vec![ty], span).remove(0)
     }
 
     fn unary(&mut self, op: UnaryOp, operand: &'s Expr, span: Span) -> Typed {
@@ -192,7 +191,9 @@ impl<'s> Lowering<'_, 's> {
 
     fn write(&mut self, place: &Resolved<'s>, value: Typed, span: Span) -> Typed {
         match place {
-            Resolved::Local(id) => return self.assign_local(*id, value.operand, span),
+            Resolved::Local(id) | Resolved::Unwrapped(id) => {
+                return self.assign_local(*id, value.operand, span);
+            }
             Resolved::Location(target, ty) => self.store(*target, ty.clone(), value.operand, span),
             Resolved::Unbound(name) => {
                 self.store(Location::Inherited(*name), value.ty.clone(), value.operand, span)

@@ -1,8 +1,11 @@
 //! Lowers syntax trees to SSA, resolving each name on the way.
 
+mod abi;
 mod assigned;
 mod call;
+mod containers;
 mod expression;
+mod imported;
 mod locals;
 mod name;
 mod statement;
@@ -144,11 +147,9 @@ impl<'p, 's> Lowering<'p, 's> {
             }
             _ => None,
         };
-        let arguments = self.arguments(&invocation.arguments).into_iter().map(|a| a.value.operand).collect();
+        let arguments = Vec::from_iter(self.arguments(&invocation.arguments).into_iter().map(|it| it.value));
         if let Some(callee) = callee {
-            let call =
-                Call { callee, arguments, value: None, results: Default::default(), span: invocation.span };
-            self.block.push(Instruction::Call(Box::new(call)));
+            self.emit_call(callee, &arguments, None, Vec::new(), invocation.span);
         }
     }
 }

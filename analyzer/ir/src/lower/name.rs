@@ -2,7 +2,7 @@
 
 use sctype_syntax::ast::{Expr, ExprKind, Name, Span};
 
-use super::{Lowering, Typed, locals::LocalId};
+use super::{Lowering, Typed, call::is_type_name, locals::LocalId};
 use crate::{
     scope::{Item, Items},
     *,
@@ -11,6 +11,8 @@ use crate::{
 pub enum Resolved<'s> {
     Value(Typed),
     Local(LocalId),
+    /// The number in a local that wraps one.
+    Unwrapped(LocalId),
     Location(Location, Type),
     /// Declarations, and whether they were named through their contract or file.
     Items(Items<'s>, bool),
@@ -24,7 +26,12 @@ impl<'s> Lowering<'_, 's> {
             ExprKind::Name(name) => self.name(*name, expression.span),
             ExprKind::Member(owner, name) => self.member(owner, *name, expression.span),
             ExprKind::Index(base, index) => {
-                let base = self.expression(base);
+                let resolved = self.resolve(base);
+                let base = self.read_as(
+                    resolved,
+                    Type::Mapping(Type::Unknown.into(), Type::Unknown.into()),
+                    base.span,
+                );
                 let index = self.expression(index).operand;
                 let ty = match base.ty {
                     Type::Bytes | Type::FixedBytes => Type::FixedBytes,
@@ -43,10 +50,50 @@ impl<'s> Lowering<'_, 's> {
                 let local = self.locals.get(*id);
                 Typed { operand: Operand { value: local.current.value, span }, ty: local.ty.clone() }
             }
+            Resolved::Unwrapped(id) => Typed { ty: Type::UINT, ..self.read(&Resolved::Local(*id), span) },
             Resolved::Location(location, ty) => self.emit(Op::Load(*location), ty.clone(), span),
             Resolved::Unbound(name) => self.emit(Op::Load(Location::Inherited(*name)), Type::Unknown, span),
             Resolved::Items(..) => self.unknown(span),
         }
+    }
+
+    /// Reads something that is used as an aggregate, which gives it that type if it has none.
+    pub(super) fn read_as(&mut self, resolved: Resolved<'s>, ty: Type, span: Span) -> Typed {
+        match resolved {
+            // The declaration does not know it for an aggregate, so it goes by its name alone.
+            Resolved::Location(Location::State(id), Type::Missing(_)) => {
+                self.emit(Op::Load(Location::Inherited(self.program[id].name)), ty, span)
+            }
+            Resolved::Location(location, Type::Unknown | Type::Missing(_)) => {
+                self.emit(Op::Load(location), ty, span)
+            }
+            Resolved::Unbound(name) if !is_type_name(name) => {
+                self.emit(Op::Load(Location::Inherited(name)), ty, span)
+            }
+            _ => self.read(&resolved, span),
+        }
+    }
+
+    pub(super) fn type_of(&self, resolved: &Resolved<'s>) -> Type {
+        match resolved {
+            Resolved::Local(id) => self.locals.get(*id).ty.clone(),
+            Resolved::Location(_, ty) | Resolved::Value(Typed { ty, .. }) => ty.clone(),
+            Resolved::Unwrapped(_) => Type::UINT,
+            Resolved::Items(..) | Resolved::Unbound(_) => Type::Unknown,
+        }
+    }
+
+    /// `x.mantissa` of an absent `Exp`, which stands for the number that it wraps.
+    fn unwrapped(&mut self, owner: &Resolved<'s>, field: Name, span: Span) -> Option<Resolved<'s>> {
+        let is_wrapped = match self.type_of(owner) {
+            Type::Missing(ty) => absent::wrapped_field(ty) == Some(&field),
+            ty => ty == Type::Unknown && matches!(field.as_str(), "mantissa" | "rawValue"),
+        };
+        is_wrapped.then(|| match *owner {
+            Resolved::Location(location, _) => Resolved::Location(location, Type::UINT),
+            Resolved::Local(id) => Resolved::Unwrapped(id),
+            _ => Resolved::Value(Typed { ty: Type::UINT, ..self.read(owner, span) }),
+        })
     }
 
     pub(super) fn unknown(&mut self, span: Span) -> Typed {
@@ -64,7 +111,7 @@ impl<'s> Lowering<'_, 's> {
         let (what, ty) = match name.as_str() {
             "this" => (Environment::This, self.home.contract.map_or(Type::Address, Type::Contract)),
             "now" => (Environment::Timestamp, Type::UINT),
-            _ => return Resolved::Unbound(name),
+            _ => return self.imported_constant(name, span).map_or(Resolved::Unbound(name), Resolved::Value),
         };
         Resolved::Value(self.emit(Op::Environment(what), ty, span))
     }
@@ -117,8 +164,12 @@ impl<'s> Lowering<'_, 's> {
                     _ => (Op::Unknown, Type::UINT),
                 }
             }
+            _ if let Some(number) = self.unwrapped(&owner, name, span) => return number,
             _ => {
-                let owner = self.read(&owner, at);
+                let owner = match name.as_str() {
+                    "length" | "balance" | "code" | "codehash" => self.read(&owner, at),
+                    _ => self.read_as(owner, self.program.unnamed_struct(), at),
+                };
                 let field = Location::Field(owner.value(), name);
                 match (&owner.ty, name.as_str()) {
                     (Type::Struct(id), _) => {

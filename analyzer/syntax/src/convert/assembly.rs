@@ -5,7 +5,7 @@
 use solar_parse::ast::{self as solar, yul};
 
 use super::{Converter, span};
-use crate::ast::{BinaryOp, Expr, ExprKind, Name, Span, Stmt, StmtKind, Type, UnaryOp, Variable};
+use crate::ast::{Argument, BinaryOp, Expr, ExprKind, Name, Span, Stmt, StmtKind, Type, UnaryOp, Variable};
 
 impl Converter<'_> {
     pub(super) fn assembly(&mut self, block: &yul::Block) -> Vec<Stmt> {
@@ -25,6 +25,11 @@ impl Converter<'_> {
                     if self.source(call.name.span) == "revert" =>
                 {
                     StmtKind::Revert(Default::default())
+                }
+                yul::StmtKind::Expr(write @ yul::Expr { kind: yul::ExprKind::Call(call), .. })
+                    if self.source(call.name.span) == "sstore" =>
+                {
+                    StmtKind::Expr(self.yul_expr(write))
                 }
                 _ => {
                     stmts.extend(self.forget_assigned(stmt));
@@ -81,6 +86,7 @@ impl Converter<'_> {
             is_constant: false,
             is_immutable: false,
             is_storage: false,
+            has_location: false,
             initializer: None,
         }
     }
@@ -104,6 +110,13 @@ impl Converter<'_> {
         match (opcode, arguments) {
             ("iszero", [operand]) => unary(UnaryOp::Not, operand),
             ("not", [operand]) => unary(UnaryOp::BitNot, operand),
+            ("sload" | "sstore", [slot, ..]) => ExprKind::Call {
+                callee: Box::new(Expr { span: span(slot.span), kind: ExprKind::Name(opcode.into()) }),
+                arguments: arguments
+                    .iter()
+                    .map(|it| Argument { name: None, value: self.yul_expr(it) })
+                    .collect(),
+            },
             // Shifts take the number of bits first.
             ("shl", [bits, value]) => binary(value, BinaryOp::Shl, bits),
             ("shr" | "sar", [bits, value]) => binary(value, BinaryOp::Shr, bits),

@@ -130,6 +130,7 @@ impl Converter<'_> {
             is_constant: variable.mutability == Some(solar::VarMut::Constant),
             is_immutable: variable.mutability == Some(solar::VarMut::Immutable),
             is_storage: variable.data_location == Some(solar::DataLocation::Storage),
+            has_location: variable.data_location.is_some(),
             initializer: None,
         }
     }
