@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::paths;
-use super::roots::Roots;
+use super::roots::{Roots, SOURCE_FOLDERS};
 use crate::Kind;
 
 /// Why a file or folder is not project code.
@@ -89,7 +89,9 @@ fn judge_folder(folder: &Path, roots: &mut Roots) -> Verdict {
         if foundry.src.starts_with(folder) {
             return None;
         }
-        let libs = foundry.libs.iter().map(|lib| (lib, Kind::Dependency, "is among Foundry's `libs`"));
+        // Some projects build with Hardhat, and give forge their `contracts` as a library for its tests.
+        let libs = foundry.libs.iter().filter(|_| !SOURCE_FOLDERS.contains(&name));
+        let libs = libs.map(|lib| (lib, Kind::Dependency, "is among Foundry's `libs`"));
         let mut settings = libs.chain([
             (&foundry.test, Kind::Test, "is Foundry's `test` folder"),
             (&foundry.script, Kind::Script, "is Foundry's `script` folder"),

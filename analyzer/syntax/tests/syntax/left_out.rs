@@ -38,16 +38,17 @@ fn foundrys_settings_come_before_names() {
         "build/cache/V.sol",
         "build/dependencies/V.sol",
         "build/spec/V.sol",
+        "contracts/V.sol",
         "lib/Own.sol",
         "modules/oz/V.sol",
         "ops/V.sol",
     ]);
     project.write(
         "foundry.toml",
-        "[profile.default]\nsrc='./build/'\nlibs=['modules','.']\ntest='build/spec'\nscript='ops'",
+        "[profile.default]\nsrc='./build/'\nlibs=['modules','.','contracts']\ntest='build/spec'\nscript='ops'",
     );
     let sources = project.load(".", ".");
-    assert_eq!(names(&sources, Target), ["build/cache/V.sol", "build/dependencies/V.sol", "lib/Own.sol"]);
+    assert_eq!(names(&sources, Target), ["build/cache/V.sol", "build/dependencies/V.sol", "contracts/V.sol", "lib/Own.sol"]);
     assert_eq!(
         left_out(&sources),
         [
