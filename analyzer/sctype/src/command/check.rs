@@ -31,7 +31,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = destination::report)]
     json: Option<PathBuf>,
 
-    /// List the files that are not checked, each with the reason, in place of the report
+    /// List the files that are not checked, each with the reason, before the report
     #[arg(long, conflicts_with = "format")]
     list_left_out: bool,
 
@@ -126,7 +126,9 @@ impl Arguments {
 
     fn render(&self, report: &Report) -> String {
         match self.format {
-            _ if self.list_left_out => report.left_out(),
+            Format::Text if self.list_left_out => {
+                report.left_out() + &report.text(colour(self.disable_color))
+            }
             Format::Text => report.text(colour(self.disable_color)),
             Format::Short => report.short(),
             Format::Json => report.json(),

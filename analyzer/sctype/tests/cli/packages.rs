@@ -164,7 +164,7 @@ fn the_summary_names_what_steered_the_run_and_what_was_left_out() {
         assert!(run(&["--format", format]).contains(expected), "{format}");
     }
     assert_eq!(
-        run(&["--list-left-out"]),
+        run(&["--list-left-out"]).strip_suffix(&run(&[])).unwrap(),
         "left out: src/old/Sum.sol: filtered: filtered by sctype.toml\n\
          left out: src/v1/Sum.sol: filtered: filtered by --filter-paths\n\
          left out: test/Sum.sol: test: `test` is named for tests\n"

@@ -63,6 +63,7 @@ fn a_baseline_knows_its_sources() {
 fn other_json_is_refused_with_the_reason() {
     for (text, hint) in [
         ("{\n\"sources\": ", "line 2"),
+        ("", "not valid JSON"),
         (r#"{"name": "package"}"#, "`sources`"),
         (r#"{"language": "Vyper", "sources": {}}"#, "Vyper"),
         (r#"{"sources": {"A.sol": {"content": ""}, "B.sol": {"urls": []}}}"#, "`B.sol` has no `content`"),

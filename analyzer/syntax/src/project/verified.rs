@@ -21,12 +21,14 @@ pub(crate) struct Verified {
     remappings: Vec<Remapping>,
 }
 
-/// By content, because a download is often saved as `.sol`. No Solidity starts with `{`.
+/// Also by content, because a download is often saved as `.sol`. No Solidity starts with `{`.
 pub(super) fn is_verified(path: &Path) -> bool {
-    let mut start = Vec::new();
-    path.is_file()
-        && std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok()
-        && String::from_utf8_lossy(&start).trim_start_matches('\u{feff}').trim_start().starts_with('{')
+    let starts_with_brace = || {
+        let mut start = Vec::new();
+        std::fs::File::open(path).and_then(|file| file.take(256).read_to_end(&mut start)).is_ok()
+            && text::decode(&start).text.trim_start().starts_with('{')
+    };
+    path.is_file() && (path.extension().is_some_and(|it| it == "json") || starts_with_brace())
 }
 
 impl Verified {

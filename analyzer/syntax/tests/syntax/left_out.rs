@@ -48,7 +48,10 @@ fn foundrys_settings_come_before_names() {
         "[profile.default]\nsrc='./build/'\nlibs=['modules','.','contracts']\ntest='build/spec'\nscript='ops'",
     );
     let sources = project.load(".", ".");
-    assert_eq!(names(&sources, Target), ["build/cache/V.sol", "build/dependencies/V.sol", "contracts/V.sol", "lib/Own.sol"]);
+    assert_eq!(
+        names(&sources, Target),
+        ["build/cache/V.sol", "build/dependencies/V.sol", "contracts/V.sol", "lib/Own.sol"]
+    );
     assert_eq!(
         left_out(&sources),
         [
