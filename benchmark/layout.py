@@ -12,3 +12,5 @@ EXPECTED = REPOSITORY / "expected_results.txt"
 TYPE_FILES = (REPOSITORY / "typefiles", MANIFESTS / "declared")
 CACHE = REPOSITORY / ".cache"
 CORPUS = CACHE / "corpus"
+PRIORS = REPOSITORY / "benchmark" / "priors.toml"
+COSTS = REPOSITORY / "analyzer" / "check" / "src" / "triage" / "costs.toml"

@@ -117,7 +117,7 @@ def _with_type_files(project: Project) -> Project | None:
     folder = next((parent / project.id for parent in TYPE_FILES if (parent / project.id).is_dir()), None)
     if project.set_name not in sets.WITH_BUGS or folder is None:
         return None
-    commands = (Command(c.cwd, ("--types", str(folder), *c.arguments)) for c in project.commands)
+    commands = (Command(c.cwd, (*c.arguments, "--types", str(folder))) for c in project.commands)
     return replace(project, commands=tuple(commands))
 
 

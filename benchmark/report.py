@@ -22,6 +22,8 @@ class Finding:
     rank: int = field(default=1, compare=False)
     # What the finding rests on, if the report says.
     evidence: str | None = None
+    # What `sctype why` weighs it by, each with its amount.
+    signs: tuple[tuple[str, float], ...] = field(default=(), compare=False)
 
     @property
     def key(self) -> tuple[str, int, str]:
@@ -46,6 +48,8 @@ class Run:
     checked: int = 0
     annotations: int = 0
     files_with_assumptions: frozenset[str] = frozenset()
+    # From `sctype why`: each expectation, with the places that keep it and that break it.
+    habits: tuple[tuple[str, int, int], ...] = ()
     # Whether the exit code was 0.
     passed: bool = False
     seconds: float = 0.0
@@ -78,16 +82,18 @@ def read(report: dict[str, Any], cwd: str) -> Run:
                 entry["class"],
                 entry["function"] or "",
                 entry["message"],
-                entry["level"],
+                entry["level"] or "dismissed",
                 rank=entry.get("rank") or position,
                 evidence=entry.get("evidence"),
+                signs=tuple((sign["key"], sign["amount"]) for sign in entry.get("signs", ())),
             )
-            for position, entry in enumerate(report["findings"], 1)
+            for position, entry in enumerate(report.get("findings") or report.get("conflicts", ()), 1)
         ),
         skipped=tuple(f"{file_of(s)}:{s['line']}: {s['reason']}" for s in summary["skipped"]),
         lines=summary["lines"],
         operations=summary["operations"],
         checked=summary["checked"],
         annotations=summary["annotations"],
-        files_with_assumptions=frozenset(map(file_of, report["assumptions"])),
+        files_with_assumptions=frozenset(map(file_of, report.get("assumptions", ()))),
+        habits=tuple((it["key"], it["held"], it["broken"]) for it in report.get("habits", ())),
     )

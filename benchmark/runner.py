@@ -67,7 +67,7 @@ def _call(binary: Path, directory: Path, command: Command) -> Run:
     started = time.perf_counter()
     try:
         process = subprocess.run(
-            [binary, "--format", "json", *command.arguments],
+            [binary, *command.arguments, "--format", "json"],
             cwd=directory / command.cwd,
             capture_output=True,
             timeout=TIME_LIMIT_SECONDS,

@@ -1,17 +1,16 @@
 //! Runs the stages on one part of a project.
 
 use rustc_hash::FxHashSet;
-use sctype_findings::Typing;
-use sctype_ir::FunctionId;
+use sctype_findings::{Level, Reasoning, Typing};
 
 use crate::{
     Detail,
     collect::{Part, Project},
-    explain::{self, Scenes},
-    failure, names,
+    explain::{Explainer, Scenes},
+    failure,
     recheck::{Proposal, Reach},
-    solve,
     tally::Tally,
+    triage::{self, Costs},
     types,
 };
 
@@ -27,13 +26,13 @@ pub enum Wording {
 #[derive(Default)]
 pub struct Checked {
     pub tally: Tally,
-    pub visited: FxHashSet<FunctionId>,
     pub proposals: Vec<Proposal>,
     pub reach: Reach,
     pub typing: Typing,
+    pub reasoning: Reasoning,
 }
 
-/// The evidence is dropped here, and only the results are kept.
+/// The constraints are dropped here, and only the results are kept.
 pub fn check(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Checked {
     failure::attempt(|| run(project, part, wording, detail)).unwrap_or_else(|| {
         let loss = "the part of the project that starts here was not checked";
@@ -43,40 +42,53 @@ pub fn check(project: &Project, part: &Part, wording: Wording, detail: &Detail) 
 }
 
 fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Checked {
-    let program = project.program;
-    let (mut constraints, visited) = project.evaluate(part, *detail != Detail::None);
-    failure::on_request(program, visited.iter().copied(), "sctype_fails_a_part");
-    let mut solution = solve::solve(program, &mut constraints);
-
-    let mut losses = Vec::new();
-    or_lose(&mut losses, "names were not compared", || {
-        names::add_faults(program, &project.vocabulary, &visited, &mut constraints, &solution)
-    });
+    let Project { program, lexicon, .. } = *project;
+    let (mut constraints, visited) = project.collect(part, detail.has_types());
+    let wants = triage::Wants { types: detail.has_types(), dismissed: matches!(detail, Detail::Why(_)) };
+    let (triaged, mut solution) = triage::triage(program, lexicon, &mut constraints, wants);
     let scenes = match wording {
         Wording::Brief => Scenes::default(),
-        _ => or_lose(&mut losses, "findings have no examples", || {
-            Scenes::new(project, part, &mut constraints, &mut solution)
-        }),
+        _ => Scenes::new(program, &triaged.verdicts, &mut constraints, &mut solution),
     };
-    let mut tally = explain::tally(program, &constraints, &solution, &scenes);
-    let (mut proposals, mut reach) = Default::default();
+
+    let explainer = Explainer { program, lexicon, constraints: &constraints };
+    let mut checked = Checked::default();
+    let Checked { tally, proposals, reasoning, .. } = &mut checked;
+    tally.skipped.clone_from(&constraints.skipped);
+    for verdict in &triaged.verdicts {
+        let site = &constraints.sites[verdict.site];
+        // A repair is worth a further check only where the slip is near certain.
+        let wants_repair = wording == Wording::Repairs && verdict.level == Some(Level::Error);
+        let repairs = || if wants_repair { explainer.proposals(verdict, &scenes) } else { Vec::new() };
+        let Some((finding, repairs)) = failure::attempt(|| (explainer.verdict(verdict, &scenes), repairs()))
+        else {
+            tally.skipped.push(failure::skipped(site.place(), "a finding here could not be worded"));
+            continue;
+        };
+        let function = site.function.filter(|_| !repairs.is_empty());
+        proposals.extend(function.map(|function| Proposal { place: site.place(), function, repairs }));
+        if verdict.level.is_some() { &mut tally.findings } else { &mut reasoning.dismissed }.push(finding);
+    }
+    let assumptions = triaged.assumptions.iter();
+    tally.assumptions.extend(
+        assumptions.filter_map(|(site, it)| Some(constraints.sites[*site].label(explainer.assumption(it)?))),
+    );
+    let unchecked: FxHashSet<_> = triaged.unchecked(&constraints).collect();
+    tally.operations.extend(constraints.operations.iter().map(|place| (*place, !unchecked.contains(place))));
+    if wants.dismissed {
+        reasoning.habits.extend(triaged.habits.iter().map(|it| (it.key.clone(), [it.held, it.broken])));
+        reasoning.thresholds = [Costs::measured().warning, Costs::measured().error];
+    }
     if wording == Wording::Repairs {
-        proposals = explain::proposals(program, &constraints, &solution, &scenes, &mut tally.skipped);
-        reach = match Vec::is_empty(&proposals) {
+        checked.reach = match checked.proposals.is_empty() {
             true => Reach::undivided(&constraints, &visited),
             false => Reach::new(&constraints),
         };
     }
-    let typing = or_lose(&mut losses, "no types are shown", || {
-        types::typing(program, &mut constraints, &mut solution, detail)
-    });
-    tally.skipped.extend(losses.into_iter().map(|loss| failure::skipped(part.place(program), loss)));
-    Checked { tally, visited, proposals, reach, typing }
-}
-
-fn or_lose<T: Default>(losses: &mut Vec<&'static str>, loss: &'static str, work: impl FnOnce() -> T) -> T {
-    failure::attempt(work).unwrap_or_else(|| {
-        losses.push(loss);
-        T::default()
-    })
+    if detail.has_types() {
+        let mut typer = types::Typer::new(program, lexicon, &mut constraints, &mut solution);
+        checked.typing = typer.typing(unchecked, detail);
+        checked.reasoning.constraints = typer.constraints_at(detail);
+    }
+    checked
 }

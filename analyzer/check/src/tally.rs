@@ -56,7 +56,7 @@ pub fn outcome(
             .count(),
         functions: program.functions.iter().filter(|f| is_reported(f.home.file) && f.body.is_some()).count(),
         annotations: declarations.count,
-        typing: Default::default(),
+        ..Outcome::default()
     }
 }
 

@@ -1,14 +1,16 @@
 //! What a check produces: findings, assumptions and counts. It knows nothing of how they were found
 //! or how they are printed.
 
+mod reasoning;
 mod rule;
 mod typing;
 
 use std::cmp::Reverse;
 
+pub use reasoning::{Reasoning, Sign};
 pub use rule::{Class, Level, Rule};
 use sctype_syntax::{FileId, ast::Span};
-pub use typing::{Mention, Rate, Typing};
+pub use typing::{Mention, Rate, Typing, Unknown};
 
 #[derive(Debug, Default)]
 pub struct Outcome {
@@ -24,6 +26,7 @@ pub struct Outcome {
     pub functions: usize,
     pub annotations: usize,
     pub typing: Typing,
+    pub reasoning: Reasoning,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +49,8 @@ pub struct Finding {
     pub evidence: Evidence,
     /// What is left over between the two sides, such as `scale:10^18`. Rewording never changes it.
     pub conflict: String,
+    /// What its margin is the sum of.
+    pub signs: Vec<Sign>,
     pub place: Place,
     /// Empty outside a contract.
     pub contract: String,
@@ -135,6 +140,7 @@ impl Finding {
             margin: 0,
             evidence: Evidence::Declaration,
             conflict: String::new(),
+            signs: Vec::new(),
             place,
             contract: String::new(),
             function: String::new(),

@@ -1,11 +1,13 @@
 //! What a check inferred, for the views that write types on the source.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use sctype_syntax::{
     FileId,
     ast::{Name, Span},
 };
 
-use crate::Label;
+use crate::{Evidence, Label};
 
 /// Empty unless it was asked for.
 #[derive(Debug, Default)]
@@ -33,10 +35,42 @@ pub struct Mention {
     /// In the declaration notation. None if nothing is known of it, and several, the commonest first, if
     /// it depends on the caller.
     pub types: Vec<String>,
+    /// The weakest evidence that its first type rests on.
+    pub basis: Evidence,
+    /// Why it has no type, if it has none.
+    pub unknown: Unknown,
     /// The unchecked operations that depend on what is unknown of it, as indices into [`Typing::unchecked`].
     pub blocks: Vec<usize>,
     /// The steps from this number back to the evidence for its first type, if they were asked for.
     pub reasons: Vec<Label>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    Unconstrained,
+    /// No code that was checked gives it a value.
+    Unused,
+    /// It is only ever a literal, or a counter.
+    Literal,
+    /// It comes from a call that has neither a body nor a model.
+    Outside,
+    /// It comes from assembly, from bits, or from a call that was not followed.
+    Opaque,
+    /// It lies in a numerical routine, whose steps are trusted.
+    Trusted,
+}
+
+impl Unknown {
+    pub fn reason(self) -> &'static str {
+        match self {
+            Self::Unconstrained => "nothing that it meets has a known type",
+            Self::Unused => "no checked code gives it a value",
+            Self::Literal => "it is a literal or a count, which takes the type of what it meets",
+            Self::Outside => "it comes from an outside function that has no model",
+            Self::Opaque => "it comes from assembly, from bits, or from a call that was too deep to follow",
+            Self::Trusted => "it lies in a numerical routine, which is trusted",
+        }
+    }
 }
 
 /// The numbers that turn an amount in one unit into an amount in another, as a factor.
@@ -49,6 +83,14 @@ pub struct Rate {
 }
 
 impl Mention {
+    /// Its types with their basis, or why it has none.
+    pub fn described(&self) -> String {
+        match self.ty() {
+            Some(ty) => format!("{ty} (basis: {})", self.basis.name()),
+            None => format!("unknown: {}", self.unknown.reason()),
+        }
+    }
+
     /// Its types in a few words.
     pub fn ty(&self) -> Option<String> {
         match self.types.as_slice() {
@@ -62,6 +104,38 @@ impl Mention {
 }
 
 impl Typing {
+    /// The lists of a typing point into each other, so each index is looked up again by its place.
+    pub fn merged(parts: Vec<Self>, keeps: impl Fn(FileId) -> bool) -> Self {
+        let place = |mention: &Mention| (mention.file, mention.span);
+        let unchecked = parts.iter().flat_map(|part| &part.unchecked).filter(|it| keeps(it.0)).copied();
+        let unchecked = Vec::from_iter(BTreeSet::from_iter(unchecked));
+        let (mut mentions, mut units, mut rates) =
+            (Vec::new(), BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
+        for part in parts {
+            for Rate { from, to, mentions } in part.rates {
+                rates
+                    .entry((from, to))
+                    .or_default()
+                    .extend(mentions.iter().map(|&at| place(&part.mentions[at])));
+            }
+            for mention in part.mentions.into_iter().filter(|mention| keeps(mention.file)) {
+                let blocks =
+                    mention.blocks.iter().filter_map(|&at| unchecked.binary_search(&part.unchecked[at]).ok());
+                mentions.push(Mention { blocks: blocks.collect(), ..mention });
+            }
+            units.extend(part.units);
+        }
+        // A file that two parts run is best shown by the one that knows it.
+        mentions.sort_by_key(|mention| (place(mention), mention.types.is_empty()));
+        mentions.dedup_by_key(|mention| place(mention));
+        let rates = rates.into_iter().map(|((from, to), places)| {
+            let found = places.iter().filter_map(|wanted| mentions.binary_search_by_key(wanted, place).ok());
+            Rate { from, to, mentions: found.collect() }
+        });
+        let rates = rates.filter(|rate| !rate.mentions.is_empty()).collect();
+        Self { mentions, unchecked, units: units.into_iter().collect(), rates }
+    }
+
     pub fn mentions_in(&self, file: FileId) -> &[Mention] {
         in_file(&self.mentions, file, |mention| mention.file)
     }

@@ -61,7 +61,7 @@ struct Remark<'a> {
 }
 
 #[derive(Serialize)]
-struct Summary<'a> {
+pub(crate) struct Summary<'a> {
     files: usize,
     lines: usize,
     functions: usize,
@@ -143,7 +143,7 @@ impl<'a> Report<'a> {
         labels.iter().map(remark).collect()
     }
 
-    fn summary(&self) -> Summary<'a> {
+    pub(crate) fn summary(&self) -> Summary<'a> {
         let reported = self.outcome.coverage.iter().map(|coverage| self.sources.file(coverage.file));
         let skipped = |Problem { file, line, reason }| Skipped { file, line, reason };
         let left_out = |it: &'a sctype_syntax::LeftOut| LeftOut {

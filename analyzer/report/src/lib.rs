@@ -16,6 +16,7 @@ mod slither;
 mod standing;
 mod summary;
 mod text;
+mod why;
 
 pub use baseline::{Baseline, FileState};
 pub use identity::Identity;

@@ -125,6 +125,7 @@ impl Prepared {
             Place::Line { file, .. } => !type_file_contract(file).is_some_and(is_beyond),
         };
         outcome.findings.retain(|finding| keeps(&finding.place));
+        outcome.reasoning.dismissed.retain(|finding| keeps(&finding.place));
         outcome.assumptions.retain(|label| keeps(&label.place));
         outcome.coverage.retain(|coverage| is_shown(coverage.file));
         // `skipped` stays whole: a failure may have cost more than the place that it is told at.

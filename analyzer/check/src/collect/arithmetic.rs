@@ -25,7 +25,8 @@ impl Collector<'_, '_> {
         if let (Some(a), Some(b)) = (self.out.terms.as_constant(a), self.out.terms.as_constant(b))
             && let Some(folded) = a.apply(op, b)
         {
-            let value = self.literal(&folded);
+            let may_be_amount = left.value.may_be_amount || right.value.may_be_amount;
+            let value = Value { may_be_amount, ..self.literal(&folded) };
             return literal::of_scales(op, [&left.value, &right.value], value);
         }
         if let Some(field) = self.pack(op, &left.value, &right.value) {
@@ -38,9 +39,19 @@ impl Collector<'_, '_> {
             Lt | Le | Gt | Ge | Eq | Ne => {
                 let (left, right) = (self.as_threshold(left), self.as_threshold(right));
                 let constraint = self.agree(op, &left, &right, span);
-                if matches!(op, Le | Lt | Gt) {
-                    self.hint_limit(&left.value, b, span);
+                for (value, literal) in [(&left, b), (&right, a)] {
+                    if value.value.is_typed
+                        && self.out.terms.as_constant(literal).is_some_and(|it| it.value.numer().bits() > 6)
+                    {
+                        let site =
+                            self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
+                        self.expect_size(&value.value, literal, site);
+                    }
                 }
+                self.note_times([&left.value, &right.value], |this| {
+                    this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)])
+                });
+                self.note_floor(op, [&left, &right], span);
                 if b == Terms::ZERO {
                     self.drop_test_of_both(&left);
                 }
@@ -49,7 +60,7 @@ impl Collector<'_, '_> {
             }
             Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
             Pow => {
-                self.allow_digits_in(right.span);
+                self.lint_power([&left, &right], span);
                 self.power(left.value, right.value)
             }
             Shl | Shr => self.shift(op, left.value, right, span),
@@ -76,7 +87,7 @@ impl Collector<'_, '_> {
     /// In a comparison, `x / 1e9` is as likely a small part of `x` as `x` at another scale.
     fn as_threshold(&mut self, mut operand: Use) -> Use {
         if let Term::Binary(BinaryOp::Div, dividend, divisor) = self.out.terms[operand.value.term]
-            && let Some(digits @ 5..=9) = self.out.terms.as_constant(divisor).and_then(literal::power_of_ten)
+            && let Some(digits @ 5..=9) = self.out.terms.as_constant(divisor).and_then(power_of_ten)
             && operand.value.is_typed
             && !self.multiplies_variables(dividend)
         {
@@ -100,6 +111,7 @@ impl Collector<'_, '_> {
         match (&left.value, &right.value) {
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
             (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
+            (a, b) if matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.is_margin(a.term, b.term) => None,
             (a, b) if a.is_typed && b.is_typed => {
                 let site = site(self);
                 self.out.operations.insert((self.frame.file, span));
@@ -108,17 +120,48 @@ impl Collector<'_, '_> {
             }
             (a, b) => {
                 if op == BinaryOp::Sub {
-                    self.note_complement(a, b, span);
+                    self.expect_complement(a, b, span);
                 }
                 if let Some(facets) = self.literal_constraint(op, a, b) {
                     let site = site(self);
                     let constraint = self.equate(&a.form, &b.form, site);
                     constraint.facets = facets;
-                    constraint.basis = if facets == Facets::Scale { Basis::Complement } else { Basis::Code };
+                    constraint.basis = if facets == Facets::Scale {
+                        Basis::Expected(Expectation::Complement)
+                    } else {
+                        Basis::Code
+                    };
                     return Some(self.out.list.len() - 1);
                 }
                 None
             }
+        }
+    }
+
+    /// `x + x / 1e10` adds a small part of `x`, and `x * y + y / 2` half a unit of `x`.
+    fn is_margin(&self, whole: TermId, part: TermId) -> bool {
+        let terms = &self.out.terms;
+        let Term::Binary(BinaryOp::Div, dividend, divisor) = terms[part] else { return false };
+        let is_half_of =
+            |factor| terms.as_small_integer(divisor) == Some(2) && self.without_constant(dividend) == factor;
+        match terms[whole] {
+            _ if dividend == whole => {
+                terms.as_constant(divisor).is_some_and(|it| it.seconds == 0 && it.value.numer().bits() < 50)
+            }
+            Term::Binary(BinaryOp::Mul, x, y) => x != y && (is_half_of(x) || is_half_of(y)),
+            _ => false,
+        }
+    }
+
+    /// `x` for `x - 1` and `x / 2`.
+    fn without_constant(&self, term: TermId) -> TermId {
+        match self.out.terms[term] {
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Div | BinaryOp::Shr, inner, by)
+                if self.out.terms.as_small_integer(by).is_some_and(|by| by <= 2) =>
+            {
+                inner
+            }
+            _ => term,
         }
     }
 
@@ -146,7 +189,12 @@ impl Collector<'_, '_> {
             [(Symbols::SECONDS, Exponent::ONE)] if constant.seconds == 1 => Some(Facets::Unit),
             [(Symbols::TEN | Symbols::TWO, exponent)] if !self.is_limit(literal.term) => {
                 let least = if op == BinaryOp::Sub && !a.is_typed { 2.0 } else { 4.0 };
-                (matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= least)
+                // `1e16` is one percent, and `2 ** 63` a half, more often than either is one.
+                let is_one = match literal.form.terms()[0].0 {
+                    Symbols::TEN => !(13.0..18.0).contains(&exponent.to_f64()),
+                    _ => exponent.to_f64() % 8.0 == 0.0,
+                };
+                (matches!(op, BinaryOp::Add | BinaryOp::Sub) && exponent.to_f64() >= least && is_one)
                     .then_some(Facets::Scale)
             }
             _ => None,
@@ -164,6 +212,10 @@ impl Collector<'_, '_> {
         }
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         self.find_repeated_addend(op, &left, &right, site);
+        if op == BinaryOp::Sub && self.is_fee(right.value.term) {
+            self.entry.deductions.insert(left.value.term, (term, site));
+            self.entry.meanings.deducted.insert(right.value.term);
+        }
         if let (Some(constraint), Term::Field(index, _)) = (constraint, self.out.terms[left.value.term])
             && right.value.is_typed
             && self.entry.loops.contains(&index)
@@ -172,7 +224,9 @@ impl Collector<'_, '_> {
         }
         let operands = [left.value, right.value];
         let result = match &operands {
-            [a, b] if a.is_typed && b.is_typed && constraint.is_none() => self.unknown_number(term),
+            [a, b] if a.is_typed && b.is_typed && constraint.is_none() && !self.is_margin(a.term, b.term) => {
+                self.unknown_number(term)
+            }
             [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => {
                 a.clone()
             }
@@ -194,12 +248,17 @@ impl Collector<'_, '_> {
         if (self.is_limit(a) && op == BinaryOp::Div) || self.is_unlimited(a) || self.is_unlimited(b) {
             return Value { is_typed: false, ..self.unknown_number(term) };
         }
+        if op == BinaryOp::Mul {
+            self.note_span([&left, &right], span);
+        }
         if op == BinaryOp::Div {
             self.drop_rounding_term(&mut left.value, b);
+            self.note_average(&left, b);
             self.entry.proportions.insert(b);
             if let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[a] {
                 self.entry.proportions.extend([x, y]);
-                self.note_fraction([x, y], b, span);
+                self.expect_denominator([x, y], b, span);
+                self.expect_rate([x, y], &right.value, span);
             }
             // `if (x > d) y = x / d` asks whether the quotient rounds to zero.
             if let Some(&constraint) = self.entry.comparisons.get(&(a, b)) {
@@ -240,7 +299,7 @@ impl Collector<'_, '_> {
 
     /// `x * 1e16 / 1e18` may rescale `x` or take one percent of it.
     fn fraction_of_literals(&mut self, product: TermId, divisor: TermId) -> Form {
-        let digits = |term| self.out.terms.as_constant(term).and_then(literal::power_of_ten);
+        let digits = |term| self.out.terms.as_constant(term).and_then(power_of_ten);
         let Term::Binary(BinaryOp::Mul, a, b) = self.out.terms[product] else { return Form::default() };
         match (digits(a).or(digits(b)), digits(divisor)) {
             (Some(above), Some(below)) if above < below => self.doubt(divisor, (0, below - above), false),
@@ -251,28 +310,31 @@ impl Collector<'_, '_> {
     /// In `(x + d - 1) / d` and `(x + d / 2) / d`, what is added to `x` only rounds.
     fn drop_rounding_term(&mut self, dividend: &mut Value, divisor: TermId) {
         let terms = &self.out.terms;
-        let without_constant = |term| match terms[term] {
-            Term::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Div | BinaryOp::Shr, inner, by)
-                if terms.as_small_integer(by).is_some_and(|by| by <= 2) =>
-            {
-                inner
+        // A helper may round up for one sign and down for the other.
+        let arms = if let Term::Choice(_, a, b) = terms[dividend.term] { [a, b] } else { [dividend.term; 2] };
+        for arm in arms {
+            let sums = [arm, self.without_constant(arm)].map(|term| self.entry.sums.get(&term));
+            let Some((Sum { operands, .. }, constraint)) =
+                sums.into_iter().flatten().find_map(|sum| Some((sum, sum.constraint?)))
+            else {
+                continue;
+            };
+            let rounds = |at: usize| {
+                let term = operands[at].term;
+                [term, self.without_constant(term), self.without_constant(self.without_constant(term))]
+                    .contains(&divisor)
+            };
+            // `(x * y + y) / d` is `(x + 1) * y / d`.
+            let steps = |at: usize| match terms[operands[1 - at].term] {
+                Term::Binary(BinaryOp::Mul, x, y) => {
+                    [x, y].contains(&operands[at].term) && terms.as_constant(divisor).is_none()
+                }
+                _ => false,
+            };
+            if let Some(at) = (0..2).find(|&at| rounds(at) || steps(at)) {
+                dividend.form = operands[1 - at].form.clone();
+                self.out.list[constraint].facets = Facets::Neither;
             }
-            _ => term,
-        };
-        let sums = [dividend.term, without_constant(dividend.term)];
-        let Some(sum) =
-            sums.iter().filter_map(|term| self.entry.sums.get(term)).find(|sum| sum.constraint.is_some())
-        else {
-            return;
-        };
-        let rounds = |operand: &Value| operand.term == divisor || without_constant(operand.term) == divisor;
-        // `(x * y + y) / d` is `(x + 1) * y / d`.
-        let steps = |position: usize| matches!(terms[sum.operands[1 - position].term], Term::Binary(BinaryOp::Mul, x, y) if [x, y].contains(&sum.operands[position].term) && terms.as_constant(divisor).is_none());
-        if let (Some(position), Some(constraint)) =
-            ((0..2).find(|&position| rounds(&sum.operands[position]) || steps(position)), sum.constraint)
-        {
-            dividend.form = sum.operands[1 - position].form.clone();
-            self.out.list[constraint].facets = Facets::Neither;
         }
     }
 

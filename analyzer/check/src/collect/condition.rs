@@ -19,13 +19,20 @@ impl Collector<'_, '_> {
             _ => Term::Binary(op, a, b),
         };
         let test = self.term(test);
-        if [a, b].iter().any(|&side| self.counts_digits(side))
-            && (a != Terms::ZERO
-                || !matches!(self.out.terms[b], Term::Decimals(_) | Term::Field(..) | Term::Element(..)))
+        // `factor != 1` asks the same as `decimals != 18`.
+        let tests_factor = a == Terms::ONE && self.may_be_factor(b);
+        if tests_factor
+            || [a, b].iter().any(|&side| self.counts_digits(side) || self.names_digits(side))
+                && (a != Terms::ZERO
+                    || !matches!(self.out.terms[b], Term::Decimals(_) | Term::Field(..) | Term::Element(..)))
         {
             self.out.digit_tests.insert(test);
         }
         if negated { self.out.terms.not(test) } else { test }
+    }
+
+    fn may_be_factor(&self, term: TermId) -> bool {
+        self.origins.contains_key(&term) || matches!(self.out.terms[term], Term::Binary(BinaryOp::Pow, ..))
     }
 
     pub(super) fn decide(&self, condition: TermId) -> Option<bool> {

@@ -171,7 +171,7 @@ impl<'a> Collector<'a, '_> {
     fn declare_decimals(&mut self, token: TermId, decimals: &Scale) {
         let (Scale::Whole(factor) | Scale::Raw(factor)) = decimals else { return };
         let factor = self.formula(factor, &self.scope(Span::default())).value.term;
-        let digits = self.out.terms.as_constant(factor).and_then(literal::power_of_ten);
+        let digits = self.out.terms.as_constant(factor).and_then(power_of_ten);
         self.out.tokens.decimals.extend(digits.map(|digits| (token, digits)));
     }
 

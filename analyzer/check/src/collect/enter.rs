@@ -11,12 +11,11 @@ use super::{call::Invocation, kernel::Kernel, *};
 /// Beyond these, a callee is checked on its own and its results are unknown to the caller.
 /// They bound the work for each entry function, so the whole grows linearly with the code.
 const MAX_STEPS: usize = 20_000;
-/// How much one costly call may take over all the entries that reach it.
-const MAX_STEPS_PER_CALL: usize = 1_000;
-const CHEAP_STEPS: usize = 250;
-const LEAF_STEPS: usize = 16;
-const SHALLOW_DEPTH: usize = 3;
-pub const MAX_DEPTH: usize = 14;
+const MAX_DEPTH: usize = 14;
+/// The weight of a callee that is followed at any depth.
+const LIGHT: usize = 400;
+/// The weight that is followed at the first depth. It halves with each further one.
+const HEAVY: usize = 32_000;
 const MAX_EXTERNAL_DEPTH: u8 = 3;
 
 impl Collector<'_, '_> {
@@ -43,14 +42,8 @@ impl Collector<'_, '_> {
             let key = if is_cast { Value::plain(call.arguments[0].value.term) } else { self.digest(call) };
             return Some(vec![key]);
         }
-        let (start, call_site) = (self.entry.steps, (self.frame.file, call.span, id));
-        // Such a callee cannot be followed to its end, and every function on the way down would try again.
-        let is_bottomless = self.heights.of(id) > MAX_DEPTH;
-        if is_bottomless && self.entry.stack.len() >= SHALLOW_DEPTH && self.agenda.visited.contains(&id) {
-            self.spent.insert(call_site, MAX_STEPS_PER_CALL);
-        }
-        let is_affordable = !self.starts_from_deep_kernel()
-            && self.spent.get(&call_site).is_none_or(|&steps| steps < MAX_STEPS_PER_CALL)
+        let depth = self.entry.stack.len() + 3 * usize::from(context.external_depth);
+        let is_affordable = (depth <= 1 || self.weights.of(id) <= LIGHT.max(HEAVY >> depth))
             && self.entry.steps < MAX_STEPS
             && self.entry.stack.len() < MAX_DEPTH
             && context.external_depth <= MAX_EXTERNAL_DEPTH
@@ -70,38 +63,30 @@ impl Collector<'_, '_> {
             let mut value = self.pass(argument, &function.parameters[index], parameter.is_storage, kind);
             // Beyond pure arithmetic, a literal `1e18` is as likely one whole token as a scale.
             value.may_be_amount |= function.ast.mutability > Mutability::Pure;
+            if value.may_be_amount && self.is_limit(value.term) {
+                value.form = self.variable(Facets::Both);
+            }
             frame.values[index] = value;
         }
         let operands = [0, 1].map(|index| call.arguments.get(index).map(|argument| argument.span));
         frame.caller = Some(self.site(SiteKind::Call, call.span, operands));
         frame.project_caller = if self.in_project() { frame.caller } else { self.frame.project_caller };
         let outer = mem::replace(&mut self.frame, frame);
+        let mark = self.entry.heap.mark();
         self.entry.stack.push(id);
+        self.open_visit();
         self.declare_parameters(id);
-        self.pair_parameters(id);
+        self.expect_of_parameters(id);
         let results = self.run_body();
         let results = self.declare_results(id, results);
         self.entry.stack.pop();
-        let steps = self.entry.steps - start;
-        // Cheap calls add up where they call each other, as in a diamond-shaped call graph.
-        let is_deep_branch = self.entry.stack.len() >= SHALLOW_DEPTH && steps > body.types.len() + LEAF_STEPS;
-        if is_bottomless {
-            self.spent.insert(call_site, MAX_STEPS_PER_CALL);
-        } else if steps > CHEAP_STEPS || is_deep_branch {
-            *self.spent.entry(call_site).or_default() += steps.max(CHEAP_STEPS);
-        }
+        self.entry.heap.move_to(mark, call.span);
         self.frame = outer;
         if !self.annotations.is_empty() {
             self.frame.kept_by_callee =
                 Some(self.annotations.of_function(self.program, context.contract, id));
         }
         Some(results.into_iter().map(|result| self.computed_slot(id, call.arguments, result.value)).collect())
-    }
-
-    /// A kernel's constraints are dropped, and those of the long chain of calls below it must not be.
-    fn starts_from_deep_kernel(&mut self) -> bool {
-        let entry = self.entry.stack.first().copied();
-        entry.is_some_and(|id| self.heights.of(id) > MAX_DEPTH && self.kernel(id).is_some())
     }
 
     /// Text or a hash has no type, but equal arguments give the same key.
@@ -129,7 +114,7 @@ impl Collector<'_, '_> {
                 .body
                 .as_ref()
                 .is_some_and(|body| body.types.len() >= MIN_VALUES || self.calls_own(body))
-            && !function.ast.name.to_lowercase().contains("decimals")
+            && !self.subjects.lexicon.read_result(&function.ast.name).is(sctype_lexicon::Quantity::Digits)
     }
 
     fn calls_own(&self, body: &Body) -> bool {

@@ -1,13 +1,11 @@
 //! Chooses the entry functions: everything that can be called from outside on each deployed
 //! contract, then whatever those did not reach.
 
-use std::cmp::Reverse;
-
 use sctype_findings::{Label, Place};
 use sctype_ir::Type;
 use sctype_syntax::ast::{BinaryOp, FunctionKind, Name, Visibility};
 
-use super::{kernel::Kernel, trace::Tracer, *};
+use super::{kernel::Kernel, *};
 use crate::failure;
 
 /// The functions still to be evaluated on their own.
@@ -31,34 +29,30 @@ impl Agenda {
 }
 
 impl<'a, 's> Collector<'a, 's> {
-    pub(super) fn new(project: &'a Project<'a, 's>, keeps_visits: bool, tracer: Option<Tracer>) -> Self {
+    pub(super) fn new(project: &'a Project<'a, 's>, part: &Part, keeps_all_values: bool) -> Self {
         let Project { program, declarations, .. } = *project;
         let mut collector = Collector {
             program,
-            out: Constraints { visits: keeps_visits.then(Visits::default), ..Constraints::default() },
+            out: Constraints::default(),
             declared: declared::Index::new(program, declarations),
             annotations: annotations::Annotations::new(declarations),
             models: model::Models::new(declarations),
-            links: link::Links::new(&project.implementations, declarations),
+            links: link::Links::new(&project.implementations, part.package, declarations),
             kernels: FxHashMap::default(),
             wrappers: FxHashMap::default(),
             pairs: FxHashMap::default(),
-            twins: FxHashMap::default(),
-            pair_files: Default::default(),
-            name_readings: FxHashMap::default(),
-            hinted: FxHashSet::default(),
-            twin_fields: FxHashMap::default(),
+            subjects: subjects::Subjects::new(program, project.lexicon),
+            declarers: FxHashMap::default(),
+            named_families: FxHashSet::default(),
             digit_terms: FxHashSet::default(),
-            roles: FxHashMap::default(),
             literals: FxHashMap::default(),
             origins: FxHashMap::default(),
             digit_families: FxHashSet::default(),
             summaries: FxHashMap::default(),
             address_keys: FxHashSet::default(),
-            spent: FxHashMap::default(),
-            heights: &project.heights,
+            weights: &project.weights,
             agenda: Agenda::default(),
-            tracer,
+            keeps_all_values,
             entry: Entry::default(),
             frame: Frame::new(&project.no_body, FileId(0), None, Context::default()),
         };
@@ -70,10 +64,7 @@ impl<'a, 's> Collector<'a, 's> {
 
     pub(super) fn run(&mut self, part: &Part) {
         part.deployed.iter().for_each(|&contract| self.deployed(contract));
-        // A long chain of calls is entered at its top, or each link would evaluate those below it again.
-        let mut rest = part.rest.clone();
-        rest.sort_by_key(|&id| Reverse(self.heights.of(id).max(enter::MAX_DEPTH)));
-        for function in rest {
+        for &function in &part.rest {
             if !self.agenda.visited.contains(&function) {
                 self.agenda.add(self.program[function].home.contract, function);
                 self.run_agenda();
@@ -91,14 +82,14 @@ impl<'a, 's> Collector<'a, 's> {
                 let is_constructor = ast.kind == FunctionKind::Constructor;
                 let is_public = ast.kind != FunctionKind::Modifier && ast.visibility >= Visibility::Public;
                 if is_constructor || (is_public && program.dispatch(contract, id, None) == id) {
-                    entries.push((!is_constructor, !ast.name.contains("init"), ast.name, id));
+                    entries.push((!is_constructor, id));
                 }
             }
         }
         self.keep_getter_promises(contract);
         self.assume_absent_bases(contract);
-        entries.sort_by_key(|entry| (entry.0, entry.1, entry.2));
-        entries.into_iter().for_each(|entry| self.agenda.add(Some(contract), entry.3));
+        entries.sort_by_key(|entry| (entry.0, part::shape(program, entry.1)));
+        entries.into_iter().for_each(|entry| self.agenda.add(Some(contract), entry.1));
         self.run_agenda();
     }
 
@@ -124,9 +115,6 @@ impl<'a, 's> Collector<'a, 's> {
         file: FileId,
         function: Option<FunctionId>,
     ) {
-        if self.tracer.as_ref().is_some_and(|tracer| tracer.is_done_after(self.entry.number)) {
-            return;
-        }
         let first = self.out.list.len();
         if failure::attempt(|| self.run_entry(contract, body, file, function)).is_none() {
             self.forget_since(first);
@@ -165,7 +153,8 @@ impl<'a, 's> Collector<'a, 's> {
             self.run_body();
             return;
         };
-        let faults = self.out.faults.len();
+        self.open_visit();
+        let lints = self.out.lints.len();
         let function = &self.program[id];
         for (index, (parameter, ty)) in function.ast.parameters.iter().zip(&function.parameters).enumerate() {
             let term = self.input(parameter.name.unwrap_or_else(|| format!("argument {index}").into()));
@@ -177,11 +166,11 @@ impl<'a, 's> Collector<'a, 's> {
         }
         self.declare_parameters(id);
         self.assume_promises(id);
-        self.pair_parameters(id);
+        self.expect_of_parameters(id);
         let results = self.run_body();
-        failure::on_request(self.program, [id], "sctype_fails_to_check");
         self.keep_promises(id, &results);
         self.settle_meanings();
+        self.lint_floors();
         if contract.is_some() && self.is_reading(id) {
             for (reading, result) in
                 self.readings(id, context).iter().zip(&results).filter(|pair| pair.1.value.is_typed)
@@ -194,7 +183,8 @@ impl<'a, 's> Collector<'a, 's> {
             Some(Kernel::Series) => self.keep_scales_since(first),
             Some(_) => {
                 self.forget_since(first);
-                self.out.faults.truncate(faults);
+                self.out.trusted.insert(id);
+                self.out.lints.truncate(lints);
             }
             None => {}
         }
@@ -219,10 +209,8 @@ impl<'a, 's> Collector<'a, 's> {
             let guard = self.out.list[index].guard;
             let is_store = self.out.sites[self.out.list[index].site].kind == SiteKind::Store;
             self.out.list[index].is_first_deposit = *known.entry((guard, is_store)).or_insert_with(|| {
-                self.out
-                    .guards
-                    .tests(guard)
-                    .any(|test| test.is_branch && self.empties_pool(test.condition, test.holds, is_store))
+                let mut tests = self.out.guards.tests(guard).filter(|test| test.is_branch);
+                tests.any(|test| self.empties_pool(test.condition, test.holds, is_store))
             });
         }
     }

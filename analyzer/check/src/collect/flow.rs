@@ -23,9 +23,8 @@ pub enum Flow {
 impl Collector<'_, '_> {
     /// Runs the current frame and returns its results.
     pub(super) fn run_body(&mut self) -> Vec<Use> {
-        let (base, first_equation) = (self.entry.guard, self.out.list.len());
+        let base = self.entry.guard;
         self.block(&self.frame.body.block);
-        self.trace_frame(first_equation);
         let exits = mem::take(&mut self.frame.returns);
         // With one way out, what the function required still holds for its caller.
         self.return_to(base);
@@ -41,9 +40,8 @@ impl Collector<'_, '_> {
             _ => self.join_exits(base, &exits, index, ty),
         });
         let results: Vec<_> = results.collect();
-        let variables = self.frame.function.map_or(&[][..], |id| &self.program[id].ast.results);
-        self.separate_variables(variables, results.iter().map(|result| &result.value));
-        self.record_visit(&results);
+        self.expect_of_results(&results);
+        self.close_visit(&results);
         results
     }
 
@@ -94,11 +92,7 @@ impl Collector<'_, '_> {
             Op::Bool(value) => Value::plain(self.term(Term::Bool(*value))),
             Op::Text(text) => Value::plain(self.term(Term::Text(*text))),
             Op::Environment(what) => self.environment(*what),
-            Op::Load(location) => {
-                let value = self.load(*location, ty);
-                self.hint_slot(&value, ty, result.span);
-                value
-            }
+            Op::Load(location) => self.load(*location, ty),
             Op::Length(array) => Value::plain(self.length(self.get(*array).term)),
             Op::Balance(_) => Value::typed(self.out.terms.fresh(), self.atom(Atom::Token(Terms::NATIVE))),
             Op::Binary(op, left, right) => {
@@ -107,6 +101,7 @@ impl Collector<'_, '_> {
                 let (left, right) = (self.operand(*left), self.operand(*right));
                 match op {
                     BinaryOp::And | BinaryOp::Or => {
+                        self.lint_connective(*op, [&left, &right], result.span);
                         Value::plain(self.out.terms.connect(*op, left.value.term, right.value.term))
                     }
                     BinaryOp::Eq | BinaryOp::Ne if !is_numeric || !types.iter().any(|ty| ty.is_integer()) => {
@@ -124,8 +119,8 @@ impl Collector<'_, '_> {
                 if self.program.is_numeric(ty) {
                     value = self.unpack_decimals(*name, value);
                     value = self.define(Some(*name), value, result.span, operand.span);
-                    self.find_inverted_fee(*name, value.term, operand.span);
-                    self.hint_local(*name, &value, ty, result.span);
+                    self.lint_fee(*name, &value, operand.span);
+                    self.expect_of_local(*name, &value, result.span);
                 } else if value.reference.is_none() {
                     value = if ty.is_aggregate() {
                         self.unknown_of(ty, value.term)

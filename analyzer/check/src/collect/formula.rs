@@ -102,7 +102,7 @@ impl Collector<'_, '_> {
             return self.variable(Facets::Scale);
         }
         // A declared power is exact, even where the same literal in code would be in doubt.
-        let digits = self.out.terms.as_constant(value.term).and_then(literal::power_of_ten);
+        let digits = self.out.terms.as_constant(value.term).and_then(power_of_ten);
         match digits {
             Some(digits) => Symbols::power_of_ten(digits),
             None if !value.is_typed

@@ -30,6 +30,13 @@ impl Heap {
         self.trail.len()
     }
 
+    /// What a callee wrote is known to its caller by the call, which may lie in another file.
+    pub fn move_to(&mut self, mark: usize, call: Span) {
+        for (key, _) in &self.trail[mark..] {
+            self.contents.entry(*key).and_modify(|content| content.span = call);
+        }
+    }
+
     /// Undoes the writes since the mark, and returns the last to each key, sorted.
     pub fn rewind(&mut self, mark: usize) -> Vec<Write> {
         let mut writes = Vec::new();

@@ -72,11 +72,42 @@ impl Collector<'_, '_> {
                 self.equate(&form, &arm.value.form, site).guard = *guard;
             }
         }
+        self.drop_unscaled_arms(start, arms);
         if self.rescales_by_size(arms) {
             self.out.list[start..].iter_mut().for_each(|constraint| constraint.facets = Facets::Unit);
         }
-        self.separate_shares(arms);
+        self.expect_pro_rata(arms);
         Value { term, form, is_typed, meaning, ..Value::default() }
+    }
+
+    /// In `d == 18 ? x : x * 10 ** (18 - d)`, the test makes the plain arm right, and the other arm gives
+    /// the scale for any decimals. If each case has a constant factor of its own, none does.
+    fn drop_unscaled_arms(&mut self, start: usize, arms: &[(GuardId, Use)]) {
+        let terms = &self.out.terms;
+        let factor = |arm: &(GuardId, Use)| match terms[arm.1.value.term] {
+            Term::Binary(BinaryOp::Mul | BinaryOp::Div, _, factor) => Some(factor),
+            Term::Choice(..) => Some(arm.1.value.term),
+            _ => None,
+        };
+        let guards = &self.out.guards;
+        let depth = arms.iter().map(|arm| guards[arm.0].depth).min().unwrap_or_default();
+        let tests_digits = |arm: &(GuardId, Use)| {
+            let mut own = guards.tests(arm.0).take_while(|test| test.depth >= depth);
+            own.any(|test| terms.any(test.condition, &mut |part| self.out.digit_tests.contains(&part)))
+        };
+        if !arms.iter().any(tests_digits)
+            || arms.iter().all(|arm| factor(arm).is_none() && arm.1.value.is_typed)
+        {
+            return;
+        }
+        let is_general = |arm: &&(GuardId, Use)| {
+            self.is_computed_power(&arm.1.value)
+                || factor(arm).is_some_and(|it| terms.as_constant(it).is_none())
+        };
+        let general = Vec::from_iter(arms.iter().filter(is_general).map(|arm| arm.0));
+        for constraint in self.out.list[start..].iter_mut().filter(|it| !general.contains(&it.guard)) {
+            constraint.facets = Facets::Unit;
+        }
     }
 
     /// `if (x > 1e16) x /= 1e16` moves the point on purpose, and leaves the scale unknown.
@@ -107,38 +138,8 @@ impl Collector<'_, '_> {
     pub(super) fn counts_shares(&self, total: TermId) -> bool {
         match self.out.terms[total] {
             Term::Element(totals, _) => self.counts_shares(totals),
-            Term::Field(_, name) => ["share", "supply"].iter().any(|word| name.to_lowercase().contains(word)),
+            Term::Field(_, name) => self.subjects.lexicon.tags(&name).has(sctype_lexicon::Tag::Supply),
             _ => false,
-        }
-    }
-
-    /// In `total == 0 ? x : x * a / b`, one of `a` and `b` counts shares and the other assets.
-    fn separate_shares(&mut self, arms: &[(GuardId, Use)]) {
-        let [first, second] = arms else { return };
-        for ((guard, plain), (other_guard, scaled)) in [(first, second), (second, first)] {
-            let terms = &self.out.terms;
-            let Term::Binary(BinaryOp::Div, product, divisor) = terms[scaled.value.term] else { continue };
-            let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { continue };
-            let Some(factor) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term) else {
-                continue;
-            };
-            let is_empty_under = |guard| {
-                self.out.guards.tests(guard).filter(|test| test.is_branch).any(|test| {
-                    terms.any(test.condition, &mut |part| {
-                        self.tested_for_zero(part, test.holds)
-                            .is_some_and(|total| total == factor.1 || total == divisor)
-                    })
-                })
-            };
-            let is_empty = is_empty_under(*guard) && !is_empty_under(*other_guard);
-            let forms = [factor.1, divisor]
-                .map(|term| self.entry.factors.get(&term).filter(|f| f.has_variables()).cloned());
-            let counts_shares = self.counts_shares(factor.1) || self.counts_shares(divisor);
-            if let (true, [Some(above), Some(below)]) = (is_empty && counts_shares, forms) {
-                let [shares, assets] =
-                    if self.counts_shares(factor.1) { [above, below] } else { [below, above] };
-                self.separate_units(&shares, &assets, scaled.value.term, scaled.span);
-            }
         }
     }
 
@@ -185,11 +186,13 @@ impl Collector<'_, '_> {
                     None => Use { value: Value { term: self.out.terms.fresh(), ..any.value }, ..any },
                 },
                 None => {
+                    // What was there before may have been written by a caller, in another file.
+                    let kept = before.map(|before| Use { span: any.span, ..before });
                     let unwritten = Use { value: Value::plain(key.1), span: any.span };
                     let values = [0, 1].map(|arm| {
                         (
                             arms[arm].guard,
-                            written[arm].clone().or(before.clone()).unwrap_or_else(|| unwritten.clone()),
+                            written[arm].clone().or(kept.clone()).unwrap_or_else(|| unwritten.clone()),
                         )
                     });
                     let is_number =

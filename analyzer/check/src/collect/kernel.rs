@@ -5,6 +5,7 @@
 
 use num_traits::ToPrimitive;
 use sctype_ir::{Instruction, Op};
+use sctype_lexicon::Lexicon;
 use sctype_syntax::ast::{BinaryOp, Mutability};
 
 use super::*;
@@ -19,7 +20,7 @@ pub enum Kernel {
 
 impl Collector<'_, '_> {
     pub(super) fn kernel(&mut self, id: FunctionId) -> Option<Kernel> {
-        *self.kernels.entry(id).or_insert_with(|| classify(self.program, id))
+        *self.kernels.entry(id).or_insert_with(|| classify(self.program, self.subjects.lexicon, id))
     }
 
     pub(super) fn keep_scales_since(&mut self, first: usize) {
@@ -29,7 +30,7 @@ impl Collector<'_, '_> {
     }
 }
 
-fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
+fn classify(program: &Program, lexicon: &Lexicon, id: FunctionId) -> Option<Kernel> {
     let function = &program[id];
     let body = function.body.as_ref()?;
     let takes_numbers = function.parameters.iter().all(|ty| !ty.is_address() && ty.element().is_none());
@@ -61,13 +62,13 @@ fn classify(program: &Program, id: FunctionId) -> Option<Kernel> {
                 _ => None,
             };
             coefficients += usize::from(constant.is_some_and(is_coefficient));
-            is_binary |= constant.and_then(literal::power_of_two).is_some_and(|bits| bits >= 32);
+            is_binary |= constant.and_then(power_of_two).is_some_and(|bits| bits >= 32);
         }
         Instruction::Call(_) => rescales = true,
         _ => {}
     });
     let is_pure = function.ast.mutability == Mutability::Pure;
-    let is_named_root = matches!(function.ast.name.trim_matches('_'), "sqrt" | "squareRoot");
+    let is_named_root = lexicon.is_root(&function.ast.name);
     if (has_newton_step || is_named_root) && !rescales && function.parameters.len() == 1 {
         Some(Kernel::SquareRoot)
     } else if has_newton_step || is_named_root || (is_pure && bit_operations >= 6) {

@@ -6,14 +6,17 @@ use sctype_syntax::ast::{ContractKind, Name};
 
 use super::*;
 
-/// The project's contracts by their names in lower case.
-pub struct Implementations(FxHashMap<String, Vec<ContractId>>);
+/// The project's contracts by their packages and their names in lower case.
+pub struct Implementations(FxHashMap<(usize, String), Vec<ContractId>>);
 
 impl Implementations {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, packages: &part::Packages) -> Self {
         let mut by_name = FxHashMap::<_, Vec<_>>::default();
         for id in program.contract_ids().filter(|&id| is_implementation(program, id)) {
-            by_name.entry(program[id].ast.name.to_lowercase()).or_default().push(id);
+            by_name
+                .entry((packages.of(program[id].file), program[id].ast.name.to_lowercase()))
+                .or_default()
+                .push(id);
         }
         Self(by_name)
     }
@@ -22,14 +25,16 @@ impl Implementations {
 pub struct Links<'a> {
     declared: FxHashMap<Name, Name>,
     by_name: &'a Implementations,
+    package: usize,
     known: FxHashMap<(Type, Name, usize), Option<(ContractId, Member)>>,
 }
 
 impl<'a> Links<'a> {
-    pub fn new(by_name: &'a Implementations, declarations: &Declarations) -> Self {
+    pub fn new(by_name: &'a Implementations, package: usize, declarations: &Declarations) -> Self {
         Self {
             declared: declarations.implementations.iter().copied().collect(),
             by_name,
+            package,
             known: FxHashMap::default(),
         }
     }
@@ -54,7 +59,9 @@ impl<'a> Links<'a> {
 
     fn candidates(&self, program: &Program, ty: &Type) -> Vec<ContractId> {
         let Some(name) = program.type_name(ty) else { return Vec::new() };
-        let named = |name: &str| self.by_name.0.get(&name.to_lowercase()).cloned().unwrap_or_default();
+        let named = |name: &str| {
+            self.by_name.0.get(&(self.package, name.to_lowercase())).cloned().unwrap_or_default()
+        };
         let unprefixed = name.strip_prefix(['I', 'i']).unwrap_or(&name);
         if let Some(real) = self.declared.get(&name).or_else(|| self.declared.get(&unprefixed.into())) {
             return named(real);

@@ -2,14 +2,13 @@
 
 use num_traits::{One, Signed, ToPrimitive, Zero};
 use sctype_ir::Constant;
+use sctype_lexicon::{Tag, Tags};
 use sctype_syntax::ast::{BinaryOp, Name};
 use sctype_units::Exponent;
 
 use super::*;
-use crate::names::words;
 
-/// Names lie, so they never make a finding. They may only excuse one: a constant that is not named
-/// like a scale may be a price or a reward that happens to be a power of ten.
+/// A constant that is not named like a scale may be a price or a reward that happens to be a power of ten.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Role {
     #[default]
@@ -19,39 +18,11 @@ pub enum Role {
     Count,
 }
 
-fn role_of(name: Name) -> Role {
-    const SCALES: &[&str] = &[
-        "wad",
-        "ray",
-        "rad",
-        "one",
-        "base",
-        "basis",
-        "precision",
-        "scal",
-        "unit",
-        "decimal",
-        "mantissa",
-        "factor",
-        "denom",
-        "bps",
-        "multipl",
-        "divis",
-        "percent",
-        "exp",
-        "18",
-        "hundred",
-        "magnitude",
-        "accuracy",
-        "fix",
-    ];
-    const COUNTS: &[&str] =
-        &["count", "size", "length", "period", "duration", "epoch", "block", "supply", "amount", "price"];
-    let name = name.to_lowercase();
-    match [SCALES, COUNTS].map(|words| words.iter().any(|word| name.contains(word))) {
-        [true, _] => Role::Scale,
-        [false, true] => Role::Count,
-        [false, false] => Role::Quantity,
+fn role_of(tags: Tags) -> Role {
+    match (tags.has(Tag::Scale), tags.has(Tag::Quantity)) {
+        (true, _) => Role::Scale,
+        (false, true) => Role::Count,
+        (false, false) => Role::Quantity,
     }
 }
 
@@ -71,14 +42,11 @@ impl Collector<'_, '_> {
 
     /// A power of ten that is named as a scale is one, whatever its size.
     pub(super) fn named_constant(&mut self, name: Name, constant: &Constant) -> Value {
-        let (value, role) =
-            (self.literal(constant), *self.roles.entry(name).or_insert_with(|| role_of(name)));
+        let (value, tags) = (self.literal(constant), self.subjects.reading(name).tags);
         let is_large = value.form.coefficient(Symbols::TEN).is_zero() && constant.seconds == 0;
-        let is_scale = |word: &String| matches!(word.as_str(), "one" | "precision" | "scale" | "denominator");
-        match is_large.then(|| power_of_ten(constant)).flatten().filter(|_| words(&name).iter().any(is_scale))
-        {
+        match (is_large && tags.has(Tag::One)).then(|| power_of_ten(constant)).flatten() {
             Some(digits) => Value { form: Symbols::power_of_ten(digits), ..value },
-            None => Value { role, ..value },
+            None => Value { role: role_of(tags), ..value },
         }
     }
 
@@ -90,8 +58,7 @@ impl Collector<'_, '_> {
         }
         if let Some(exponent) = scaled_period(constant) {
             // Without a unit of time, a year of seconds may also be a year of one-second blocks.
-            let bounds =
-                Bounds { value, digits: (0, 0), may_be_time: true, may_be_amount: false, is_hinted: false };
+            let bounds = Bounds { may_be_time: true, ..Bounds::literal(value, (0, 0)) };
             let unit = if constant.seconds == 0 { self.atom(Atom::Literal(bounds)) } else { Form::default() };
             return &Symbols::power_of_ten(exponent) + &unit;
         }
@@ -110,11 +77,9 @@ impl Collector<'_, '_> {
         let digits_between = (least.floor() as i8, greatest.ceil() as i8);
         let may_be_time = greatest > 0.0 && power_of_ten(constant).is_none();
         self.atom(Atom::Literal(Bounds {
-            value,
-            digits: digits_between,
             may_be_time,
             may_be_amount: digits >= 6.0,
-            is_hinted: false,
+            ..Bounds::literal(value, digits_between)
         }))
     }
 
@@ -153,6 +118,7 @@ impl Collector<'_, '_> {
             Some(digits @ 1..) if divisor.role == Role::Count => {
                 self.doubt(divisor.term, (0, digits.max(18)), true)
             }
+            Some(digits @ 15..=17) if !follows_product => self.doubt(divisor.term, (digits, 18), false),
             Some(digits @ 1..=4) if digits == 1 || !follows_product => {
                 self.doubt(divisor.term, (0, digits), false)
             }
@@ -162,11 +128,8 @@ impl Collector<'_, '_> {
                 }) =>
             {
                 let bounds = Bounds {
-                    value: divisor.term,
-                    digits: (0, count.ilog10() as i8 + 1),
                     may_be_time: true,
-                    may_be_amount: false,
-                    is_hinted: false,
+                    ..Bounds::literal(divisor.term, (0, count.ilog10() as i8 + 1))
                 };
                 self.atom(Atom::Literal(bounds))
             }
@@ -174,28 +137,13 @@ impl Collector<'_, '_> {
         }
     }
 
-    /// The scales at which a large literal is a reasonable rate.
-    pub(super) fn plausible_scales(&mut self, literal: TermId) -> Option<Form> {
-        let digits = self
-            .out
-            .terms
-            .as_constant(literal)
-            .filter(|constant| constant.seconds == 0)?
-            .value
-            .to_f64()?
-            .log10();
-        (14.0..=19.0).contains(&digits).then(|| self.doubt(literal, (digits as i32 - 6, 27), false))
-    }
-
     /// A factor whose scale lies within a range of digits.
     pub(super) fn doubt(&mut self, value: TermId, digits: (i32, i32), may_have_unit: bool) -> Form {
         let digits = (digits.0 as i8, digits.1 as i8);
         self.atom(Atom::Literal(Bounds {
-            value,
-            digits,
             may_be_time: may_have_unit,
             may_be_amount: may_have_unit,
-            is_hinted: false,
+            ..Bounds::literal(value, digits)
         }))
     }
 
@@ -242,25 +190,10 @@ pub(super) fn of_scales(op: BinaryOp, operands: [&Value; 2], folded: Value) -> V
     }
 }
 
-pub fn power_of_ten(constant: &Constant) -> Option<i32> {
-    let text = constant.value.is_integer().then(|| constant.value.numer().magnitude().to_string())?;
-    (text.trim_end_matches('0') == "1").then_some(text.len() as i32 - 1)
-}
-
 /// The exponent, if a constant is the seconds in a day, a week or a year times a power of ten.
 fn scaled_period(constant: &Constant) -> Option<i32> {
     const PERIODS: [u32; 7] = [86_400, 604_800, 31_104_000, 31_536_000, 31_556_926, 31_556_952, 31_557_600];
     let exponent = |period| power_of_ten(&constant.apply(BinaryOp::Div, &Constant::integer(period))?);
     let divides = |&period: &u32| (constant.value.numer() % period).is_zero();
     PERIODS.into_iter().filter(|period| constant.seconds >= 0 && divides(period)).find_map(exponent)
-}
-
-/// A mask such as `type(uint128).max` counts as the power above it.
-pub fn power_of_two(constant: &Constant) -> Option<i32> {
-    let size = constant.value.is_integer().then(|| constant.value.numer().magnitude())?;
-    match size.count_ones() {
-        1 => Some(size.bits() as i32 - 1),
-        ones if ones == size.bits() && ones >= 16 => Some(ones as i32),
-        _ => None,
-    }
 }

@@ -1,11 +1,10 @@
 //! Carries financial types forward through the operators, and holds values to declared ones.
 
-use sctype_findings::{Label, Rule};
+use sctype_lexicon::Tag;
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::{Operation, combine, is_judged};
 
 use super::*;
-use crate::explain::meaning::{illegal, misfit};
 
 /// What one entry function has shown about its values.
 #[derive(Default)]
@@ -17,22 +16,20 @@ pub struct Meanings {
     /// Products of an amount and an undeclared factor, which a division may make a share of that amount.
     products: FxHashMap<TermId, Meaning>,
     /// Values of no financial type yet, which must turn out to fit one.
-    expected: Vec<Expectation>,
+    expected: Vec<Demand>,
     /// The declarations that gave values their financial types.
     declared: FxHashMap<(TermId, Meaning), AnnotationId>,
     /// The fees that were taken off something.
     pub deducted: FxHashSet<TermId>,
 }
 
-struct Expectation {
+struct Demand {
     term: TermId,
     meaning: Meaning,
     site: SiteId,
-    /// The start of the message, and the text of the value.
-    demand: String,
-    text: String,
+    destination: Destination,
     /// The declaration that makes the demand.
-    reason: Option<Label>,
+    reason: Option<Reason>,
 }
 
 impl Collector<'_, '_> {
@@ -45,12 +42,12 @@ impl Collector<'_, '_> {
         span: Span,
     ) -> Option<Meaning> {
         use BinaryOp::*;
-        let (operation, verb) = match op {
-            Add => (Operation::Add, "increased by"),
-            Sub => (Operation::Subtract, "reduced by"),
-            Mul => (Operation::Multiply, "multiplied by"),
-            Div => (Operation::Divide, "divided by"),
-            Lt | Le | Gt | Ge | Eq | Ne => (Operation::Compare, "compared with"),
+        let operation = match op {
+            Add => Operation::Add,
+            Sub => Operation::Subtract,
+            Mul => Operation::Multiply,
+            Div => Operation::Divide,
+            Lt | Le | Gt | Ge | Eq | Ne => Operation::Compare,
             _ => return None,
         };
         let [a, b] = [left, right].map(|operand| self.meaning_of(&operand.value));
@@ -71,10 +68,11 @@ impl Collector<'_, '_> {
         }
         let result = combine(a, operation, b);
         if result.is_none() {
-            let message = format!("{} cannot be {verb} {}", a.phrase(), b.phrase());
-            let note = illegal((a, &self.text(left.span)), operation, (b, &self.text(right.span)));
-            let related = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
-            self.report_meaning(site, message, [a, b].map(Meaning::phrase), related, note);
+            let reasons = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
+            self.lint(
+                self.visible_site(site),
+                LintKind::IllegalOperation { operation, operands: [a, b], reasons },
+            );
         }
         result
     }
@@ -87,18 +85,17 @@ impl Collector<'_, '_> {
     }
 
     /// The places that give a value its financial type, or else give the nearest of its parts theirs.
-    fn reasons(&self, term: TermId, meaning: Meaning) -> Vec<Label> {
+    fn reasons(&self, term: TermId, meaning: Meaning) -> Vec<Reason> {
         const MAX_DEPTH: usize = 5;
         const MAX_REASONS: usize = 2;
         let meanings = &self.entry.meanings;
         let declared =
-            |term, meaning| Some(self.declared_as(*meanings.declared.get(&(term, meaning))?, meaning));
+            |term, meaning| Some(Reason::Declared(*meanings.declared.get(&(term, meaning))?, meaning));
         let is_here = |site: SiteId| self.out.sites[site].function == self.frame.function;
         if let Some(&(_, site)) =
             meanings.passed.get(&term).filter(|passed| passed.0 == meaning && is_here(passed.1))
         {
-            let passed = || self.out.sites[site].label(format!("passed as {} here", meaning.phrase()));
-            return declared(term, meaning).into_iter().chain([passed()]).collect();
+            return declared(term, meaning).into_iter().chain([Reason::Passed(site, meaning)]).collect();
         }
         let mut level = vec![term];
         for _ in 0..MAX_DEPTH {
@@ -115,13 +112,6 @@ impl Collector<'_, '_> {
             level = level.into_iter().flat_map(|part| self.out.terms[part].parts()).collect();
         }
         Vec::new()
-    }
-
-    fn declared_as(&self, id: AnnotationId, meaning: Meaning) -> Label {
-        Label {
-            place: self.annotations.get(id).place.clone(),
-            message: format!("declared as {}", meaning.phrase()),
-        }
     }
 
     fn meaning_of(&self, value: &Value) -> Option<Meaning> {
@@ -150,7 +140,7 @@ impl Collector<'_, '_> {
             (Sub, FeeFactor, false) if !is_left => Some(FeeRate),
             // `amount * 997 / 1000` takes a fee that nothing declares.
             (Mul | Div, Gross | Net | Principal, false)
-                if constant.is_some_and(|it| literal::power_of_ten(it).is_none()) =>
+                if constant.is_some_and(|it| power_of_ten(it).is_none()) =>
             {
                 None
             }
@@ -180,14 +170,13 @@ impl Collector<'_, '_> {
 
     /// A caller's bound on a net amount does not protect them if it is tested before the fee is taken.
     fn expect_like_bound(&mut self, operands: [&Use; 2], site: SiteId) {
-        for (bound, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
-            let Term::Input { name, .. } = self.out.terms[bound.value.term] else { continue };
-            let is_bound = ["min", "max", "limit"].iter().any(|word| name.to_lowercase().contains(word));
-            if is_bound && bound.value.meaning == Some(Meaning::Net) {
-                let (demand, text) = (format!("`{name}` bounds a net balance"), self.text(other.span));
-                let (term, meaning) = (other.value.term, Meaning::Net);
-                let reason = self.reasons(bound.value.term, meaning).into_iter().next();
-                self.expect(Expectation { term, meaning, site, demand, text, reason }, &other.value);
+        for side in [1, 0] {
+            let (bound, other) = (&operands[1 - side].value, &operands[side].value);
+            let Term::Input { name, .. } = self.out.terms[bound.term] else { continue };
+            if bound.meaning == Some(Meaning::Net) && self.subjects.reading(name).tags.has(Tag::Bound) {
+                let (term, meaning, destination) = (other.term, Meaning::Net, Destination::Bound(name, side));
+                let reason = self.reasons(bound.term, meaning).into_iter().next();
+                self.demand(Demand { term, meaning, site, destination, reason }, other);
             }
         }
     }
@@ -203,36 +192,27 @@ impl Collector<'_, '_> {
         if !held.value.is_typed || compounds && meaning == Meaning::Principal {
             return;
         }
-        let destination = match via {
-            SiteKind::Argument { function, .. } => format!("`{function}` takes"),
-            SiteKind::Definition(Some(name)) => format!("`{name}` is declared as"),
-            SiteKind::Store => "the slot is declared as".to_owned(),
-            _ => "the result is declared as".to_owned(),
-        };
         let (term, site) = (held.value.term, self.site(via, held.span, [None, Some(held.span)]));
-        let (demand, text) = (format!("{destination} {}", meaning.phrase()), self.text(held.span));
-        // A named result is known by its last assignment.
-        let text = text.split_once(" = ").map_or(&*text, |sides| sides.1).to_owned();
-        let reason = Some(self.declared_as(id, meaning));
-        self.expect(Expectation { term, meaning, site, demand, text, reason }, &held.value);
+        let (destination, reason) = (Destination::Declared(via), Some(Reason::Declared(id, meaning)));
+        self.demand(Demand { term, meaning, site, destination, reason }, &held.value);
         if matches!(via, SiteKind::Argument { .. }) && meaning.is_amount() {
             self.entry.meanings.passed.entry(term).or_insert((meaning, site));
         }
     }
 
-    fn expect(&mut self, mut expectation: Expectation, value: &Value) {
-        expectation.site = self.visible_site(expectation.site);
+    fn demand(&mut self, mut demand: Demand, value: &Value) {
+        demand.site = self.visible_site(demand.site);
         match value.meaning {
-            Some(actual) => self.judge_expectation(&expectation, actual, None),
-            None => self.entry.meanings.expected.push(expectation),
+            Some(actual) => self.judge_demand(&demand, actual, None),
+            None => self.entry.meanings.expected.push(demand),
         }
     }
 
     /// Judges the values whose financial type showed only after they were used.
     pub(super) fn settle_meanings(&mut self) {
-        for expectation in std::mem::take(&mut self.entry.meanings.expected) {
-            if let Some((actual, reason)) = self.shown_meaning(expectation.term, expectation.site) {
-                self.judge_expectation(&expectation, actual, Some(reason));
+        for demand in std::mem::take(&mut self.entry.meanings.expected) {
+            if let Some((actual, reason)) = self.shown_meaning(demand.term, demand.site) {
+                self.judge_demand(&demand, actual, Some(reason));
             }
         }
     }
@@ -245,7 +225,7 @@ impl Collector<'_, '_> {
         let of_factor = |factor| self.shown_meaning(factor, except).filter(|shown| shown.0 == Meaning::Gross);
         // A difference or a constant may be the factor that takes the fee off.
         let is_plain = |factor| !matches!(terms[factor], Term::Binary(BinaryOp::Sub, ..) | Term::Constant(_));
-        let is_scale = |divisor| terms.as_constant(divisor).and_then(literal::power_of_ten).is_some();
+        let is_scale = |divisor| terms.as_constant(divisor).and_then(power_of_ten).is_some();
         shown.copied().or_else(|| match terms[term] {
             _ if !terms.is_small(term) => None,
             Term::Binary(BinaryOp::Mul, a, b) if is_plain(a) && is_plain(b) => {
@@ -256,37 +236,17 @@ impl Collector<'_, '_> {
         })
     }
 
-    fn judge_expectation(&mut self, expectation: &Expectation, actual: Meaning, reason: Option<SiteId>) {
-        if !actual.fits(expectation.meaning) {
-            let Expectation { demand, text, .. } = expectation;
-            let message = format!("{demand}, but `{text}` is {}", actual.phrase());
-            let mut related = Vec::from_iter(expectation.reason.clone());
-            match reason.map(|site| self.out.sites[site]) {
-                Some(site) if matches!(site.kind, SiteKind::Operator(_)) => {
-                    related.push(site.label("a fee is taken off here, which makes a gross amount net"));
-                }
-                Some(site) => related.push(site.label(format!("used as {} here", actual.phrase()))),
-                None => related.extend(self.reasons(expectation.term, actual)),
-            }
-            let note = misfit(text, actual, expectation.meaning);
-            self.report_meaning(expectation.site, message, Default::default(), related, note);
+    fn judge_demand(&mut self, demand: &Demand, actual: Meaning, shown_at: Option<SiteId>) {
+        if actual.fits(demand.meaning) {
+            return;
         }
-    }
-
-    fn report_meaning(
-        &mut self,
-        site: SiteId,
-        message: String,
-        labels: [String; 2],
-        mut related: Vec<Label>,
-        note: Option<String>,
-    ) {
-        related.dedup();
-        let (rule, site) = (Rule::MeaningMismatch, self.visible_site(site));
-        self.out.faults.push(Fault { rule, site, message, labels, related, note, amount: None });
-    }
-
-    pub(super) fn text(&self, span: Span) -> String {
-        crate::explain::excerpt(&self.program.sources.file(self.frame.file).text, span)
+        let mut reasons = Vec::from_iter(demand.reason);
+        match shown_at.map(|site| (site, self.out.sites[site].kind)) {
+            Some((site, SiteKind::Operator(_))) => reasons.push(Reason::Deducted(site)),
+            Some((site, _)) => reasons.push(Reason::Used(site, actual)),
+            None => reasons.extend(self.reasons(demand.term, actual)),
+        }
+        let Demand { site, destination, meaning: expected, .. } = *demand;
+        self.lint(site, LintKind::Misfit { destination, expected, actual, reasons });
     }
 }

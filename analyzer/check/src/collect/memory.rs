@@ -1,6 +1,7 @@
 //! Locations in storage and in memory, and reads of them.
 
 use sctype_ir::{Location, StructId, Type, VariableId};
+use sctype_lexicon::{Lexicon, Tag};
 use sctype_syntax::ast::{BinaryOp, Name};
 
 use super::*;
@@ -14,7 +15,7 @@ pub struct Reference {
     is_zeroed: bool,
     /// Whether what has not been written comes from storage.
     is_stored: bool,
-    owner: Option<StructId>,
+    pub owner: Option<StructId>,
 }
 
 /// A location, with the reference that leads to it.
@@ -193,6 +194,7 @@ impl Collector<'_, '_> {
     fn state_place(&mut self, context: Context, id: VariableId) -> Place {
         let own = self.own(context);
         let place = self.field_place(&own, self.program[id].name);
+        self.declarers.insert(place.reference.family, naming::Declarer::State(id));
         self.declared.adopt_state(id, place.reference.family);
         let annotations = self.annotations.of_state(self.program, context.contract, id);
         self.annotations.adopt(
@@ -207,9 +209,12 @@ impl Collector<'_, '_> {
     pub(super) fn field_place(&mut self, owner: &Value, name: Name) -> Place {
         let outer = owner.reference.unwrap_or_else(|| self.object(owner.term, false));
         let family = self.out.symbols.family(Family::Field(outer.family, name));
+        self.declarers.extend(outer.owner.map(|owner| (family, naming::Declarer::Field(owner, name))));
         self.declared.adopt_field(outer.owner, name, family);
         if !self.annotations.is_empty()
-            && outer.owner.is_some_and(|owner| self.program[owner].fields.iter().any(is_tag))
+            && outer.owner.is_some_and(|owner| {
+                self.program[owner].fields.iter().any(|field| is_tag(self.subjects.lexicon, field))
+            })
         {
             self.out.tagged_fields.insert(family);
         }
@@ -238,22 +243,22 @@ impl Collector<'_, '_> {
         Place { term, reference: Reference { family, ..outer }, is_indexed: label.is_none() }
     }
 
-    /// The constant that is a key, or that is hashed into it to say what the entry holds.
-    fn constant_label(&self, key: TermId) -> Option<TermId> {
-        let terms = &self.out.terms;
-        let mut label = None;
-        match terms[key] {
-            Term::Constant(_) | Term::Text(_) | Term::Named(_) | Term::Bool(_) => label = Some(key),
+    /// The constant that is a key, or those that are hashed into it to say what the entry holds.
+    fn constant_label(&mut self, key: TermId) -> Option<TermId> {
+        match self.out.terms[key] {
+            Term::Constant(_) | Term::Text(_) | Term::Named(_) | Term::Bool(_) => Some(key),
             // Where a total has outgrown its precision, the next entry carries on at another scale.
-            Term::Binary(BinaryOp::Add, _, Terms::ONE) => label = Some(key),
+            Term::Binary(BinaryOp::Add, _, Terms::ONE) => Some(key),
             Term::Pair(..) => {
-                _ = terms.any(key, &mut |part| {
-                    matches!(terms[part], Term::Text(_) | Term::Named(_)) && label.replace(part).is_none()
-                })
+                let (terms, mut labels) = (&self.out.terms, Vec::new());
+                terms.any(key, &mut |part| {
+                    labels.extend(matches!(terms[part], Term::Text(_) | Term::Named(_)).then_some(part));
+                    false
+                });
+                labels.into_iter().reduce(|list, label| self.term(Term::Pair(list, label)))
             }
-            _ => {}
+            _ => None,
         }
-        label
     }
 
     pub(super) fn read(&mut self, place: Place, ty: &Type) -> Value {
@@ -306,7 +311,7 @@ impl Collector<'_, '_> {
         let (variable, is_new) = self.out.symbols.cell(place.reference.family, place.term, Facets::Both);
         if is_new {
             self.declare_cell(place.reference.family, place.term, &Form::of(variable));
-            self.separate_field(place.term, &Form::of(variable));
+            self.expect_of_slot(place.reference.family, &Value::typed(place.term, Form::of(variable)));
             self.hold_cell(place, &Form::of(variable));
         }
         Form::of(variable)
@@ -324,8 +329,8 @@ pub fn refer(term: TermId, reference: Reference, ty: &Type) -> Value {
 }
 
 /// An enum that says what kind of record this is, as opposed to what state it is in.
-fn is_tag(field: &(Name, Type)) -> bool {
-    matches!(field.1, Type::Enum(name) if ["Type", "Kind"].iter().any(|word| name.contains(word)))
+fn is_tag(lexicon: &Lexicon, field: &(Name, Type)) -> bool {
+    matches!(field.1, Type::Enum(name) if lexicon.tags(&name).has(Tag::Kind))
 }
 
 /// The zero address, or the `0xEeee…` that protocols use for ether.

@@ -15,36 +15,33 @@ mod entry;
 mod external;
 mod flow;
 mod formula;
-mod fractions;
 mod heap;
-mod heights;
-mod hints;
 mod hold;
 mod join;
 mod kernel;
 mod link;
+mod lints;
 mod literal;
 mod meaning;
 mod memory;
 mod model;
+mod naming;
+mod outside;
 mod pairs;
 mod part;
-mod payments;
 mod project;
 mod promises;
 mod record;
-mod repeats;
-mod reserves;
 mod signature;
 mod store;
 mod structs;
-mod trace;
-mod twins;
+mod subjects;
+mod usage;
+mod weights;
 mod words;
 
-pub use literal::power_of_ten;
 pub use part::Part;
-pub use project::{Footprint, Project};
+pub use project::Project;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::{Body, ContractId, FunctionId, Operand, Program, ValueId};
 use sctype_syntax::{
@@ -52,7 +49,6 @@ use sctype_syntax::{
     ast::{Name, Span},
 };
 use sctype_units::{Form, Meaning};
-pub use trace::{CallKey, Trace};
 
 use crate::constraints::*;
 
@@ -100,16 +96,12 @@ struct Collector<'a, 's> {
     kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
-    twins: FxHashMap<Name, Option<twins::Twin>>,
-    pair_files: crate::names::PairFiles,
-    name_readings: FxHashMap<Name, hints::Reading>,
-    /// The storage families whose hints have been taken.
-    hinted: FxHashSet<FamilyId>,
-    /// The twins that have been seen in each contract or struct.
-    twin_fields: FxHashMap<(TermId, Name), twins::Seen>,
+    subjects: subjects::Subjects<'a, 's>,
+    declarers: FxHashMap<FamilyId, naming::Declarer>,
+    /// The storage families whose names have been read.
+    named_families: FxHashSet<FamilyId>,
     /// Values that are named as decimals and too narrow to be a power of ten.
     digit_terms: FxHashSet<TermId>,
-    roles: FxHashMap<Name, literal::Role>,
     literals: FxHashMap<TermId, Form>,
     /// The storage family that each loaded number came from.
     origins: FxHashMap<TermId, (FamilyId, TermId)>,
@@ -119,11 +111,9 @@ struct Collector<'a, 's> {
     summaries: FxHashMap<(*const sctype_declare::Parameter, FileId), SiteId>,
     /// Mappings whose keys are addresses.
     address_keys: FxHashSet<TermId>,
-    /// The steps that each costly call has taken so far.
-    spent: FxHashMap<(FileId, Span, FunctionId), usize>,
-    heights: &'a heights::Heights,
+    weights: &'a weights::Weights,
     agenda: entry::Agenda,
-    tracer: Option<trace::Tracer>,
+    keeps_all_values: bool,
     entry: Entry<'a>,
     frame: Frame<'a>,
 }
@@ -139,7 +129,7 @@ struct Entry<'a> {
     facts: FxHashMap<TermId, bool>,
     heap: heap::Heap,
     meanings: meaning::Meanings,
-    payments: Vec<payments::Payment>,
+    payments: Vec<lints::payments::Payment>,
     stack: Vec<FunctionId>,
     /// The iterations of the enclosing loops.
     loops: Vec<TermId>,
@@ -149,12 +139,16 @@ struct Entry<'a> {
     factors: FxHashMap<TermId, Form>,
     /// The terms of each `a * b / c`.
     proportions: FxHashSet<TermId>,
-    /// Those that have been reported, and may yet be given other names.
-    inverted_fees: FxHashSet<TermId>,
+    /// The values that were given the name of a fee.
+    fees: FxHashSet<TermId>,
+    /// The amounts that a fee was taken from, each with what was left and where.
+    deductions: FxHashMap<TermId, (TermId, SiteId)>,
+    /// The amounts that were compared with a minimum.
+    floors: Vec<(TermId, SiteId)>,
     /// Arrays in memory that were converted in place, with the family of their new elements.
     rescaled: FxHashMap<FamilyId, FamilyId>,
     /// What has been taken from each declared reserve.
-    withdrawals: Vec<reserves::Withdrawal>,
+    withdrawals: Vec<lints::reserves::Withdrawal>,
     /// The constraint of the last write to each slot.
     writes: FxHashMap<TermId, usize>,
     sums: FxHashMap<TermId, arithmetic::Sum>,
@@ -179,6 +173,8 @@ struct Frame<'a> {
     /// The innermost call in project code, where a fault inside a dependency is shown.
     project_caller: Option<SiteId>,
     values: Vec<Value>,
+    visit: Option<u32>,
+    has_constraints: bool,
     returns: Vec<flow::Exit>,
     /// For each open loop, its `continue` and its `break` exits.
     jumps: Vec<[Vec<flow::Exit>; 2]>,
@@ -211,6 +207,8 @@ impl<'a> Frame<'a> {
             caller,
             project_caller,
             values,
+            visit: None,
+            has_constraints: false,
             returns,
             jumps,
             locals,
@@ -276,11 +274,14 @@ impl Collector<'_, '_> {
 
     /// Records that two forms agree here, and returns the constraint for the caller to qualify.
     fn equate(&mut self, left: &Form, right: &Form, site: SiteId) -> &mut Constraint {
+        self.frame.has_constraints = true;
         self.out.list.push_mut(Constraint {
             left: left.clone(),
             right: right.clone(),
             facets: Facets::Both,
             basis: Basis::Code,
+            clue: None,
+            visit: self.frame.visit,
             site,
             guard: self.entry.guard,
             caller: self.frame.caller,

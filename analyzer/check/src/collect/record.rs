@@ -1,23 +1,29 @@
-//! Keeps a finished frame's values for those who show types.
+//! Keeps the values of a finished call.
 
 use super::*;
 
-/// A helper such as `mulDiv` is evaluated thousands of times, and a few calls show that it is generic.
-const MAX_VISITS: usize = 8;
-
 impl Collector<'_, '_> {
-    pub(super) fn record_visit(&mut self, results: &[Use]) {
-        let function = self.frame.function.filter(|_| self.out.visits.is_some() && self.in_project());
-        let (Some(function), Some(visits)) = (function, &mut self.out.visits) else { return };
-        let visits = visits.entry(function).or_default();
-        if visits.len() < MAX_VISITS || self.frame.caller.is_none() {
-            let values = self.frame.values.iter().chain(results.iter().map(|result| &result.value));
-            let seen = |value: &Value| Seen {
-                term: value.term,
-                form: value.is_typed.then(|| value.form.clone()),
-                meaning: value.meaning,
-            };
-            visits.push(Visit { this: self.frame.context.this, values: values.map(seen).collect() });
-        }
+    /// Reserves the visit that the constraints of the current frame belong to.
+    pub(super) fn open_visit(&mut self) {
+        let Some(function) = self.frame.function.filter(|_| self.in_project()) else { return };
+        self.frame.visit = Some(self.out.visits.len() as u32);
+        let (this, is_entry) = (self.frame.context.this, self.frame.caller.is_none());
+        self.out.visits.push(Visit { function, this, is_entry, values: Box::default() });
+    }
+
+    /// A check alone needs only the calls that a finding can lie in.
+    pub(super) fn close_visit(&mut self, results: &[Use]) {
+        let Some(visit) = self.frame.visit.filter(|_| self.keeps_all_values || self.frame.has_constraints)
+        else {
+            return;
+        };
+        let values = self.frame.values.iter().chain(results.iter().map(|result| &result.value));
+        let seen = |value: &Value| Seen {
+            term: value.term,
+            form: value.form.clone(),
+            is_typed: value.is_typed,
+            meaning: value.meaning,
+        };
+        self.out.visits[visit as usize].values = values.map(seen).collect();
     }
 }

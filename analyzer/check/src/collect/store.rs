@@ -15,7 +15,10 @@ impl Collector<'_, '_> {
     pub(super) fn store(&mut self, target: Location, ty: &Type, mut source: Use, span: Span) {
         let mut place = self.place(target);
         if let Location::Field(_, name) = target {
-            self.find_inverted_fee(name, source.value.term, source.span);
+            self.lint_fee(name, &source.value, source.span);
+            if let (Some(owner), Some(_)) = (place.reference.owner, place.reference.copy) {
+                self.expect_of_field(owner, name, &source);
+            }
             source.value = self.unpack_decimals(name, source.value);
         }
         // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.
@@ -85,16 +88,22 @@ impl Collector<'_, '_> {
             self.out.list[write].facets = Facets::Neither;
         }
         self.entry.writes.remove(&place.term);
+        if place.reference.copy.is_none() {
+            self.origins.entry(place.term).or_insert((place.reference.family, place.term));
+            self.note_times([&Value::typed(place.term, slot.clone()), &source.value], |_| site);
+        }
         if source.value.is_typed && source.value.form != slot {
             self.entry.writes.insert(place.term, self.out.list.len());
             self.equate(&slot, &source.value.form, site);
         } else if self.is_computed_power(&source.value) {
             self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
-        } else if let Some(range) = self.plausible_scales(source.value.term).filter(|_| !place.is_indexed) {
-            let constraint = self.equate(&slot, &range, site);
-            (constraint.facets, constraint.basis) = (Facets::Scale, Basis::Plausible);
+        } else if !source.value.is_typed {
+            self.expect_size(&Value::typed(place.term, slot), source.value.term, site);
         }
         self.store_fields(place, source.value.term, site);
+        let is_power = matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Pow, ..))
+            || self.out.terms.as_constant(source.value.term).and_then(power_of_ten) >= Some(3);
+        self.out.power_slots.extend(is_power.then_some(place.reference.family));
         self.note_withdrawal(place.reference.family, source, span);
         self.store_digits(place.reference.family, place.term, source.value.term, site);
     }

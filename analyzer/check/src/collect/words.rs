@@ -54,9 +54,7 @@ impl Collector<'_, '_> {
 
     fn is_upper_half(&self, term: TermId) -> bool {
         let Term::Binary(BinaryOp::Mul, a, b) = self.out.terms[term] else { return false };
-        [a, b]
-            .iter()
-            .any(|&factor| self.out.terms.as_constant(factor).and_then(literal::power_of_two) == Some(128))
+        [a, b].iter().any(|&factor| self.out.terms.as_constant(factor).and_then(power_of_two) == Some(128))
     }
 
     fn fields_of(&self, word: &Value) -> Fields {

@@ -2,13 +2,14 @@
 
 use sctype_findings::{Label, Place};
 use sctype_ir::FunctionId;
+use sctype_lexicon::ClueId;
 use sctype_syntax::{
     FileId,
     ast::{BinaryOp, Name, Span},
 };
 use sctype_units::Form;
 
-use super::{Facets, GuardId, Table};
+use super::{Binding, Expectation, Facets, GuardId, Table};
 
 /// `left` and `right` have one type whenever `guard` holds.
 #[derive(Clone)]
@@ -17,11 +18,15 @@ pub struct Constraint {
     pub right: Form,
     pub facets: Facets,
     pub basis: Basis,
+    /// The word that an expectation rests on.
+    pub clue: Option<ClueId>,
     pub site: SiteId,
     pub guard: GuardId,
     /// The call that the site's function was evaluated for.
     pub caller: Option<SiteId>,
     pub entry: u32,
+    /// Into [`super::Constraints::visits`].
+    pub visit: Option<u32>,
     /// Whether it stands in the entry's own contract, and not in one that the entry calls.
     pub is_outermost: bool,
     /// Whether it holds only while a pool is empty, when any amount may stand for shares.
@@ -33,6 +38,10 @@ pub struct Constraint {
 }
 
 impl Constraint {
+    pub fn expectation(&self) -> Option<Expectation> {
+        if let Basis::Expected(expectation) = self.basis { Some(expectation) } else { None }
+    }
+
     /// Whether its right side is the square of a variable.
     pub fn squares(&self, variable: &Form) -> bool {
         self.right == variable + variable
@@ -49,31 +58,22 @@ impl Constraint {
     }
 }
 
-/// The order in which constraints are believed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// What a constraint rests on, in the order in which they are believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Basis {
     Declared,
-    /// What a suggestion must yield to, such as the storing of a token's `decimals()`.
+    /// Code that defines a scale, such as the storing of a token's `decimals()`.
     Defining,
     /// Believed unless it contradicts the above, and never reported: the constant that a count of
     /// digits starts from, or a type file's summary of a function that is built in.
     Suggested,
     Standard,
     Code,
-    /// `1e18 - x`, which fixes the scale of `x` only if `x` is a pure number.
-    Complement,
-    /// What a fee is divided by, which is its scale unless it is an amount.
-    Denominator,
-    /// A literal that a slot starts from, whose value must be plausible if the slot is a pure number.
-    Plausible,
     /// A unit comment. It follows all code, so that it never hides a conflict within the code.
     Commented,
+    Expected(Expectation),
     /// Applies only where nothing else does, and is never reported.
     Default,
-    /// That two units differ. It comes last, to see whether the rest made them equal.
-    Separation,
-    /// That a price or an index has a unit. The rest may well make it a pure number, but not its own inverse.
-    Conversion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -112,13 +112,13 @@ pub enum SiteKind {
     Join,
     /// The right side is what a loop's variable starts from or, if `true`, becomes.
     Carry(bool),
-    /// The right side is a fee in basis points or is taken from one, so it converts no tokens.
-    Fraction,
-    /// The right side is a parameter that is named after a token beside it.
-    Named,
-    /// The right side is what the left should be, going by how it is declared.
-    Hint(Hint),
-    /// The left side is a fee, and the right what it is divided by.
+    /// The right side has this name, and the left is what the name suggests.
+    Name(Name, Binding),
+    /// The same for the comment on that name.
+    Comment(Name),
+    /// The right side is a rate that is applied here, with its name if it has one.
+    Rate(Name),
+    /// The right side is a fee, and the left what it is divided by or taken from.
     Denominator,
     /// The right side is a key of a mapping.
     Key,
@@ -152,42 +152,18 @@ pub enum SiteKind {
 }
 
 impl SiteKind {
-    /// Whether it gives a scale only within a range.
-    pub fn is_range(self) -> bool {
-        matches!(self, Self::Hint(hint) if hint.digits().is_some())
-    }
-}
-
-/// Constraints on the number with this name. A pair is the least and the greatest scale, in digits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Hint {
-    /// The name ends in a scale, such as `X96` or `Ray`.
-    Suffix(Name),
-    Fraction(Name, (i8, i8)),
-    /// It has too few bits for a large scale.
-    Narrow(Name, (i8, i8)),
-    /// Both of those.
-    NarrowFraction(Name, (i8, i8)),
-    /// It is a fraction that is compared with a literal.
-    Limit(Name, (i8, i8)),
-    /// It is named like a price or an index.
-    Converts(Name),
-}
-
-impl Hint {
-    /// Whether it follows from a type, whatever the name says.
-    pub fn is_certain(self) -> bool {
-        matches!(self, Self::Narrow(..) | Self::NarrowFraction(..))
-    }
-
-    pub fn digits(self) -> Option<(i8, i8)> {
-        match self {
-            Self::Fraction(_, digits)
-            | Self::Narrow(_, digits)
-            | Self::NarrowFraction(_, digits)
-            | Self::Limit(_, digits) => Some(digits),
-            Self::Suffix(_) | Self::Converts(_) => None,
+    /// The name that an expectation here is about.
+    pub fn name(self) -> Option<Name> {
+        if let Self::Name(name, _) | Self::Comment(name) | Self::Rate(name) = self {
+            Some(name)
+        } else {
+            None
         }
+    }
+
+    /// Whether two numbers must agree here.
+    pub fn is_operation(self) -> bool {
+        matches!(self, Self::Operator(_))
     }
 }
 
@@ -204,10 +180,6 @@ pub struct Sites(Table<Site>);
 impl Sites {
     pub fn add(&mut self, site: Site) -> SiteId {
         SiteId(self.0.intern(site).0)
-    }
-
-    pub fn count(&self) -> usize {
-        self.0.items().len()
     }
 }
 

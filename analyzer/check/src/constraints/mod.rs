@@ -1,18 +1,24 @@
 //! What evaluating the program learns, for the solver to judge.
 
 mod constraint;
+mod expectation;
 mod guard;
 mod labels;
+mod lint;
+mod number;
 mod symbol;
 mod table;
 mod term;
 mod visit;
 
 pub use constraint::*;
+pub use expectation::*;
 pub use guard::*;
 pub use labels::Labels;
+pub use lint::*;
+pub use number::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use sctype_findings::{Label, Rule};
+use sctype_findings::{Evidence, Label};
 use sctype_syntax::{
     FileId,
     ast::{Name, Span},
@@ -42,13 +48,18 @@ pub struct Constraints {
     pub factors: FxHashSet<Form>,
     /// The tests that compare counts of digits.
     pub digit_tests: FxHashSet<TermId>,
-    /// Faults that need no solving.
-    pub faults: Vec<Fault>,
+    pub lints: Vec<Lint>,
+    pub times: Vec<Times>,
+    /// The variables of [`Times::instants`] that are named like a point in time, or like a length.
+    pub named_times: Vec<(Symbol, bool)>,
+    /// The slots that are given a power of ten, such as `10 ** decimals`.
+    pub power_slots: FxHashSet<FamilyId>,
     /// Additions, subtractions and comparisons of two numbers that are not literals.
     pub operations: FxHashSet<(FileId, Span)>,
+    /// The numerical routines, whose steps are not checked.
+    pub trusted: FxHashSet<sctype_ir::FunctionId>,
     pub skipped: Vec<Label>,
-    /// Absent in a plain check.
-    pub visits: Option<Visits>,
+    pub visits: Vec<Visit>,
 }
 
 /// What is known about particular addresses.
@@ -69,6 +80,8 @@ pub struct TokenFacts {
     pub decimals_read: FxHashSet<(TermId, FileId)>,
     /// Decimals that are declared or required.
     pub decimals: Vec<(TermId, i32)>,
+    /// Pairs whose decimals are required to be the same.
+    pub same_decimals: Vec<[TermId; 2]>,
     /// Tokens that a declaration names. Two with different names are different tokens.
     pub declared: FxHashMap<TermId, Name>,
     /// The tokens of sctype.toml, each with the addresses that are declared to hold it.
@@ -79,22 +92,19 @@ pub struct TokenFacts {
     pub pegs: Vec<[TermId; 2]>,
 }
 
+/// Two values that are both points in time or both lengths, if they are times at all.
+pub struct Times {
+    pub site: SiteId,
+    /// The type of either.
+    pub form: Form,
+    /// The points in each, as a multiple of [`Symbols::SECONDS`].
+    pub instants: [Form; 2],
+}
+
 pub struct Accumulator {
     /// The constraint of the addition. Its right side is what each iteration adds.
     pub constraint: usize,
     pub index: TermId,
-}
-
-pub struct Fault {
-    pub rule: Rule,
-    pub site: SiteId,
-    pub message: String,
-    /// For the left and the right operand.
-    pub labels: [String; 2],
-    pub related: Vec<Label>,
-    pub note: Option<String>,
-    /// A value that must not be a time or a block number, which are often stepped twice.
-    pub amount: Option<Form>,
 }
 
 impl Constraints {
@@ -102,10 +112,22 @@ impl Constraints {
         &self.list[index as usize]
     }
 
-    /// The constraints of one entry function.
-    pub fn entry(&self, number: u32) -> &[Constraint] {
-        let from = &self.list[self.list.partition_point(|constraint| constraint.entry < number)..];
-        &from[..from.partition_point(|constraint| constraint.entry == number)]
+    /// What kind of evidence a constraint is.
+    pub fn evidence(
+        &self,
+        constraint: &Constraint,
+        is_phrase: impl Fn(sctype_lexicon::ClueId) -> bool,
+    ) -> Evidence {
+        match (constraint.basis, constraint.clue) {
+            (_, Some(clue)) if is_phrase(clue) => Evidence::Comment,
+            (_, Some(_)) | (Basis::Expected(Expectation::PairedToken | Expectation::Denominator), _) => {
+                Evidence::Name
+            }
+            (Basis::Expected(_) | Basis::Default, _) => Evidence::Convention,
+            (Basis::Declared | Basis::Commented, _) => Evidence::Declaration,
+            (Basis::Standard, _) => Evidence::Standard,
+            (Basis::Defining | Basis::Suggested | Basis::Code, _) => Evidence::Code,
+        }
     }
 
     /// Whether a constraint is that of a sum carried around a loop.
@@ -130,13 +152,13 @@ impl Constraints {
     /// Whether a symbol is neither a variable nor the range that a hint gives one.
     pub fn is_definite(&self, symbol: Symbol) -> bool {
         match self.symbols.as_atom(symbol) {
-            Some(Atom::Literal(bounds)) => !bounds.is_hinted,
+            Some(Atom::Literal(bounds)) => !bounds.is_expected,
             atom => atom.is_some(),
         }
     }
 
     /// The family and the location of each cell that a constraint mentions.
-    fn cells(&self, constraint: &Constraint) -> impl Iterator<Item = (FamilyId, TermId)> {
+    pub fn cells(&self, constraint: &Constraint) -> impl Iterator<Item = (FamilyId, TermId)> {
         let variables =
             constraint.left.symbols().chain(constraint.right.symbols()).filter(|symbol| symbol.is_variable());
         variables.filter_map(|variable| self.symbols.variables()[variable.index()].cell)
@@ -144,13 +166,6 @@ impl Constraints {
 
     pub fn families(&self, constraint: &Constraint) -> impl Iterator<Item = FamilyId> {
         self.cells(constraint).map(|cell| cell.0)
-    }
-
-    /// The family of each location that a constraint mentions, with the object that holds it.
-    pub fn owners(&self, constraint: &Constraint) -> impl Iterator<Item = (FamilyId, Term)> {
-        self.cells(constraint).filter_map(|(family, location)| {
-            Some((family, self.terms[*self.symbols.keys(&self.terms, family, location).last()?]))
-        })
     }
 
     /// The same form with other addresses in its atoms.

@@ -4,6 +4,7 @@
 //! a variable stands for one unknown in each facet. The solver looks at one facet at a time.
 
 use sctype_ir::{ContractId, StructId};
+use sctype_lexicon::Noun;
 use sctype_syntax::ast::Name;
 use sctype_units::{Exponent, Form, Symbol};
 use smallvec::SmallVec;
@@ -31,8 +32,10 @@ pub enum Atom {
     Shares(TermId),
     /// A scale declared to differ from token to token.
     Varying,
-    /// The ratio of shares to assets in one first-deposit formula, which is not a pure number.
-    Rate(TermId),
+    /// The unit that a noun stands for, such as shares.
+    Noun(Noun),
+    /// The unit of some rate, which is not that of a pure number.
+    Rate,
     /// A literal factor whose type is known only within bounds.
     Literal(Bounds),
 }
@@ -55,8 +58,26 @@ pub struct Bounds {
     pub digits: (i8, i8),
     pub may_be_time: bool,
     pub may_be_amount: bool,
-    /// Whether it is the range of a variable, and not that of a literal.
-    pub is_hinted: bool,
+    /// Whether it is what is expected of a variable, and not the range of a literal.
+    pub is_expected: bool,
+    /// A bit for each count of digits that is usual. With none, the whole range is.
+    pub usual: u64,
+}
+
+impl Bounds {
+    pub fn literal(value: TermId, digits: (i8, i8)) -> Self {
+        Self { value, digits, may_be_time: false, may_be_amount: false, is_expected: false, usual: 0 }
+    }
+
+    pub fn expected(value: TermId, digits: (i8, i8), usual: &[i8]) -> Self {
+        let usual = usual.iter().fold(0, |bits, &count| bits | 1 << count);
+        Self { is_expected: true, usual, ..Self::literal(value, digits) }
+    }
+
+    pub fn usual_digits(&self) -> impl Iterator<Item = i32> + use<> {
+        let usual = self.usual;
+        (0..64).rev().filter(move |count| usual & 1 << count != 0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,7 +121,9 @@ pub struct Symbols {
 impl Default for Symbols {
     fn default() -> Self {
         let mut atoms = Table::default();
-        for atom in [Atom::Ten, Atom::Two, Atom::Seconds, Atom::Blocks, Atom::Digits, Atom::Amount] {
+        for atom in
+            [Atom::Ten, Atom::Two, Atom::Seconds, Atom::Blocks, Atom::Digits, Atom::Amount, Atom::Rate]
+        {
             atoms.intern(atom);
         }
         Self { atoms, variables: Table::default(), families: Table::default() }
@@ -114,6 +137,7 @@ impl Symbols {
     pub const BLOCKS: Symbol = Symbol::atom(3);
     pub const DIGITS: Symbol = Symbol::atom(4);
     pub const AMOUNT: Symbol = Symbol::atom(5);
+    pub const RATE: Symbol = Symbol::atom(6);
 
     pub fn atom(&mut self, atom: Atom) -> Symbol {
         Symbol::atom(self.atoms.intern(atom).0)
@@ -147,8 +171,12 @@ impl Symbols {
         (!symbol.is_variable()).then(|| self.atoms.items()[symbol.index()])
     }
 
-    pub fn has_rate(&self, form: &Form) -> bool {
-        form.symbols().any(|symbol| matches!(self.as_atom(symbol), Some(Atom::Rate(_))))
+    /// The mapping or array that a family holds the elements of.
+    pub fn container(&self, family: FamilyId) -> Option<FamilyId> {
+        match self.families.items()[family.0 as usize] {
+            Family::Element(container) | Family::Entry(container, _) => Some(container),
+            _ => None,
+        }
     }
 
     pub fn atoms(&self) -> &[Atom] {

@@ -169,6 +169,14 @@ impl Terms {
         self.as_constant(id).filter(|constant| constant.value.is_integer())?.value.numer().to_i32()
     }
 
+    /// The last name on the way to a value: `balances` for `balances[user]`.
+    pub fn last_name(&self, id: TermId) -> Option<Name> {
+        match self[id] {
+            Term::Element(list, _) => self.last_name(list),
+            term => term.variable_name(),
+        }
+    }
+
     pub fn is_zero(&self, id: TermId) -> bool {
         self.as_constant(id).is_some_and(|constant| constant.value.is_zero())
     }

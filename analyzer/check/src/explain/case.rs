@@ -2,6 +2,7 @@
 
 use sctype_findings::Rule;
 use sctype_ir::Operand;
+use sctype_lexicon::Noun;
 use sctype_syntax::ast::{Name, Span};
 use sctype_units::{Exponent, Form};
 
@@ -11,7 +12,8 @@ use super::{
 };
 use crate::{
     constraints::*,
-    solve::{Conflict, Description, View},
+    solve::{Description, View},
+    triage::{Conflict, Sign},
 };
 
 /// A longer name for a token hides the sentence around it.
@@ -21,6 +23,9 @@ pub(super) struct Case<'a, 's> {
     pub explainer: &'a Explainer<'a, 's>,
     pub constraints: &'a Constraints,
     pub conflict: &'a Conflict,
+    pub slip: Sign,
+    /// The view to word it in. A noun is worded like a token.
+    pub view: View,
     /// With the likelier culprit on the right, as are `sides` and `excess`.
     pub site: Site,
     pub sides: [&'a Description; 2],
@@ -41,26 +46,27 @@ pub(super) struct Exchange {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Counted {
     In(Atom),
-    /// In whatever a variable with a twin is in, such as `reserve0`.
-    Like(Name),
-    Shares,
-    Assets,
 }
 
 impl Counted {
     pub fn is_share(self) -> bool {
-        matches!(self, Self::Shares | Self::In(Atom::Shares(_)))
+        matches!(self, Self::In(Atom::Shares(_) | Atom::Noun(Noun::Shares)))
     }
 }
 
 impl<'a, 's> Case<'a, 's> {
-    pub fn new(explainer: &'a Explainer<'a, 's>, scenes: &'a Scenes, conflict: &'a Conflict) -> Self {
+    pub fn new(
+        explainer: &'a Explainer<'a, 's>,
+        scenes: &'a Scenes,
+        conflict: &'a Conflict,
+        slip: Sign,
+    ) -> Self {
         let constraints = explainer.constraints;
         let (site, scene) = (constraints.sites[conflict.site], scenes.of(constraints, conflict.constraint));
-        // What a rate's divisor lacks, the quotient has too much.
-        let sign = if site.kind == SiteKind::Denominator { Exponent::ONE } else { -Exponent::ONE };
-        let (sides, excess) = (conflict.sides.each_ref(), conflict.residual.times(sign));
-        let mut case = Self { explainer, constraints, conflict, site, sides, scenes, scene, excess };
+        let view = if conflict.view.is_relative() { View::Token } else { conflict.view };
+        let (sides, excess) = (conflict.sides.each_ref(), conflict.residual.times(-Exponent::ONE));
+        let mut case =
+            Self { explainer, constraints, conflict, slip, view, site, sides, scenes, scene, excess };
         if case.suspects_left() {
             case.site.operands.reverse();
             case.sides.reverse();
@@ -72,7 +78,7 @@ impl<'a, 's> Case<'a, 's> {
     /// Of two scales that meet, the one that the function itself changed is the likelier to be wrong.
     fn suspects_left(&self) -> bool {
         matches!(self.site.kind, SiteKind::Operator(_))
-            && !self.conflict.view.is_unit()
+            && !self.view.is_unit()
             && self.is_rescaled(0)
             && !self.is_rescaled(1)
     }
@@ -95,12 +101,16 @@ impl<'a, 's> Case<'a, 's> {
     }
 
     pub fn rule(&self) -> Rule {
-        match self.conflict.view {
+        match self.view {
             _ if self.conflict.is_declared => Rule::DeclarationMismatch,
             View::Dimension if !self.excess.coefficient(Symbols::DIGITS).is_zero() => Rule::DecimalsAsAmount,
-            View::Dimension | View::Token => Rule::UnitMismatch,
+            View::Dimension | View::Token | View::Rates | View::Nouns(_) => Rule::UnitMismatch,
             View::Scale | View::Decimals => Rule::ScaleMismatch,
         }
+    }
+
+    pub fn is_arithmetic(&self, function: Name) -> bool {
+        self.explainer.lexicon.tags(&function).has(sctype_lexicon::Tag::Arithmetic)
     }
 
     pub fn atom(&self, symbol: sctype_units::Symbol) -> Option<Atom> {
@@ -115,10 +125,12 @@ impl<'a, 's> Case<'a, 's> {
 
     /// The name of the result that is declared at a span, if this site returns it.
     fn result_name(&self, span: Span) -> Option<Name> {
-        let function = self
-            .site
-            .function
-            .filter(|_| matches!(self.site.kind, SiteKind::Definition(None) | SiteKind::Fulfilment))?;
+        let function = self.site.function.filter(|_| {
+            matches!(
+                self.site.kind,
+                SiteKind::Definition(None) | SiteKind::Fulfilment | SiteKind::Name(_, Binding::Result)
+            )
+        })?;
         self.explainer.program[function].ast.results.iter().find(|result| result.span == span)?.name
     }
 
@@ -141,7 +153,9 @@ impl<'a, 's> Case<'a, 's> {
     /// A side for a sentence that follows the excerpt, which need not repeat a long formula.
     pub fn subject(&self, side: usize) -> String {
         match (self.site.kind, self.text(side)) {
-            (SiteKind::Definition(Some(name)), _) => format!("`{name}`"),
+            (SiteKind::Definition(Some(name)) | SiteKind::Name(name, _) | SiteKind::Comment(name), _) => {
+                format!("`{name}`")
+            }
             // Of a choice, only the arm that was computed is known to be wrong.
             (_, text)
                 if text.contains(" ? ")
@@ -163,13 +177,7 @@ impl<'a, 's> Case<'a, 's> {
         let atoms: Vec<_> =
             self.excess.terms().iter().map(|term| (self.atom(term.0), term.1.to_f64())).collect();
         let (first, second, power) = match atoms[..] {
-            _ if self.conflict.view != View::Token || self.conflict.escapes_loop => return None,
-            [(Some(Atom::Rate(cause)), power)] => match self.twins(cause) {
-                Some([a, b]) if !a.to_lowercase().contains("shares") => {
-                    (Counted::Like(a), Counted::Like(b), power)
-                }
-                _ => (Counted::Shares, Counted::Assets, power),
-            },
+            _ if self.view != View::Token || self.conflict.escapes_loop => return None,
             [(Some(a), power), (Some(b), opposite)] if power == -opposite => {
                 (Counted::In(a), Counted::In(b), power)
             }
@@ -179,22 +187,17 @@ impl<'a, 's> Case<'a, 's> {
         [1.0, 2.0].contains(&power.abs()).then_some(Exchange { given, needed, power: power.abs() as i32 })
     }
 
-    fn twins(&self, cause: TermId) -> Option<[Name; 2]> {
-        let terms = &self.constraints.terms;
-        let Term::Pair(a, b) = terms[cause] else { return None };
-        let (Term::Named(a), Term::Named(b)) = (terms[a], terms[b]) else { return None };
-        Some([a, b])
+    pub fn counted(&self, Counted::In(atom): Counted) -> String {
+        self.unit_name(atom).unwrap_or_default()
     }
 
-    pub fn counted(&self, counted: Counted) -> String {
-        match counted {
-            Counted::In(atom) => self.unit_name(atom).unwrap_or_default(),
-            Counted::Like(name) => {
-                format!("the pair's token {}", crate::names::digit(name).unwrap_or_default())
-            }
-            Counted::Shares => "shares".to_owned(),
-            Counted::Assets => "assets".to_owned(),
-        }
+    /// What is left over between the sides, in a form that no rewording changes.
+    pub fn signature(&self) -> String {
+        let size = match self.view.is_unit() {
+            true => self.excess.terms().iter().map(|term| term.1.abs().to_f64()).fold(0.0, f64::max),
+            false => Some(self.scale(&self.excess)).map(|gap| (gap.ten + gap.two).abs()).unwrap_or_default(),
+        };
+        format!("{}:{size}", self.slip.key())
     }
 
     pub fn unit_name(&self, atom: Atom) -> Option<String> {
@@ -203,6 +206,7 @@ impl<'a, 's> Case<'a, 's> {
             Atom::Seconds => "seconds".to_owned(),
             Atom::Blocks => "blocks".to_owned(),
             Atom::Digits => "digits".to_owned(),
+            Atom::Noun(noun) => noun.phrase().to_owned(),
             Atom::Token(term) => self.token(term),
             Atom::Currency(_) => "the feed's currency".to_owned(),
             Atom::Shares(ledger) => match self.constraints.terms[ledger] {
@@ -240,8 +244,7 @@ impl<'a, 's> Case<'a, 's> {
         // The coarse views may name any token, so there the fine view must bear it out.
         let mut units = self.sides.iter().flat_map(|side| side.unit.symbols());
         let is_disputed = self.disputed().any(|other| other == term)
-            && (!self.conflict.view.is_coarse()
-                || units.any(|symbol| self.atom(symbol) == Some(Atom::Token(term))));
+            && (!self.view.is_coarse() || units.any(|symbol| self.atom(symbol) == Some(Atom::Token(term))));
         let is_own = match self.constraints.terms[term] {
             Term::Named(_) => true,
             Term::Field(owner, _) => {

@@ -12,7 +12,7 @@ impl Case<'_, '_> {
         let (site, (message, labels)) = match (self.squaring(), self.sides()) {
             _ if self.conflict.escapes_loop => (&self.site, self.escape()),
             _ if self.rescales_own_slot() => (&self.site, self.self_rescaling()),
-            _ if let Some(rate) = self.inverted_rate() => (&self.site, self.upside_down(rate)),
+            _ if let Some(rate) = self.idle_rate() => (&self.site, self.idle_rate_wording(rate)),
             (Some(square), Some([_, start])) => (square, self.compounding(start)),
             _ if let Some(exchange) =
                 self.inverted_price().filter(|_| self.sides[0].dimension == Form::of(Symbols::AMOUNT)) =>
@@ -23,7 +23,7 @@ impl Case<'_, '_> {
             _ => (&self.site, self.comparison()),
         };
         let (size, example) = self.effect();
-        let is_sum = matches!(self.site.kind, SiteKind::Operator(_)) && self.conflict.view == View::Dimension;
+        let is_sum = matches!(self.site.kind, SiteKind::Operator(_)) && self.view == View::Dimension;
         let sides = [0, 1].into_iter().filter(|&side| (side == 1 || is_sum) && !self.rescales_own_slot());
         let derivation = self.aliases().chain(sides.filter_map(|side| self.derivation(side)));
         let doubt =
@@ -31,7 +31,11 @@ impl Case<'_, '_> {
         Finding {
             operands: self.explainer.operands(site, labels),
             related: self.witnesses(site),
-            notes: self.hint_notes().chain(derivation).chain(doubt.map(str::to_owned)).chain(size).collect(),
+            notes: derivation
+                .chain(doubt.map(str::to_owned))
+                .chain(size)
+                .chain(self.expectation_notes())
+                .collect(),
             example,
             ..self.explainer.finding(self.rule(), site, message)
         }
@@ -83,7 +87,7 @@ impl Case<'_, '_> {
         let sides = self.sides;
         match (sides.map(|side| self.phrase(side)), self.exchange()) {
             ([Some(left), Some(right)], _)
-                if left != right && (self.conflict.view.is_unit() || self.sides_show_gap()) =>
+                if left != right && (self.view.is_unit() || self.sides_show_gap()) =>
             {
                 Some([left, right])
             }
@@ -111,8 +115,10 @@ impl Case<'_, '_> {
             SiteKind::Definition(Some(name)) => format!("`{name}` is used as {left}, but `{b}` is {right}"),
             SiteKind::Definition(None) => format!("the result is used as {left}, but `{b}` is {right}"),
             SiteKind::Denominator => {
-                format!("the rate in `{b}` is {left} elsewhere, but is divided here as {right}")
+                format!("the rate in `{b}` is {right} elsewhere, but is divided here as {left}")
             }
+            SiteKind::Name(name, _) => format!("`{name}` is expected to be {left}, but is {right}"),
+            SiteKind::Comment(name) => format!("the comment makes `{name}` {left}, but it is {right}"),
             SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
             SiteKind::Carry(true) => {
                 format!("one iteration leaves `{b}` as {right}, but the next uses it as {left}")
@@ -151,7 +157,7 @@ impl Case<'_, '_> {
         match self.site.operands {
             [Some(_), Some(_)] => (message, [left, right]),
             _ if self.site.kind == SiteKind::Denominator => {
-                (message, [0, 1].map(|_| format!("divides the rate as if it were {right}")))
+                (message, [0, 1].map(|_| format!("divides the rate as if it were {left}")))
             }
             _ => (message, [0, 1].map(|_| format!("{right}, where {left} is needed"))),
         }
@@ -165,6 +171,8 @@ impl Case<'_, '_> {
             SiteKind::Definition(Some(name)) => format!("how `{name}` is used"),
             SiteKind::Definition(None) | SiteKind::Result { .. } => "how the result is used".to_owned(),
             SiteKind::Denominator => "how the same rate is divided elsewhere".to_owned(),
+            SiteKind::Name(name, _) => format!("what is expected of `{name}`"),
+            SiteKind::Comment(name) => format!("what the comment on `{name}` says"),
             SiteKind::Key => "the mapping's other keys".to_owned(),
             SiteKind::Carry(_) => "the loop's other iterations".to_owned(),
             SiteKind::Join if self.other_path().is_some() => "what another path gives".to_owned(),
@@ -181,7 +189,7 @@ impl Case<'_, '_> {
         };
         let difference = self.difference();
         let subject = match self.site.kind {
-            SiteKind::Annotation { .. } => "the value".to_owned(),
+            SiteKind::Annotation { .. } | SiteKind::Comment(_) | SiteKind::Name(..) => "the value".to_owned(),
             _ => format!("`{}`", self.text(1)),
         };
         let (message, difference) = match self.only_fit() {

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     constraints::*,
     solve::{Description, View},
+    triage::Sign,
 };
 
 const SUM_OF_AMOUNTS: &str = "the sum counts one unit of each token the same, so its terms are off by the \
@@ -25,18 +26,21 @@ const UNRELATED: &str = "an amount and a time have nothing to do with each other
 impl Case<'_, '_> {
     /// The size of the error, and an example of it.
     pub fn effect(&self) -> (Option<String>, Option<String>) {
-        match self.conflict.view {
+        match self.view {
             _ if self.conflict.escapes_loop => {
                 let is_price = self.excess.terms().len() > 1;
                 (Some(if is_price { SUM_OF_PRICES } else { SUM_OF_AMOUNTS }.to_owned()), None)
             }
-            _ if let Some(rate) = self.inverted_rate() => {
-                (Some(format!("the wrong one is off by the square of `{rate}`")), None)
+            _ if let Some(rate) = self.idle_rate() => {
+                let rate = if rate.is_empty() { "that rate".to_owned() } else { format!("`{rate}`") };
+                let size = if self.slip == Sign::RateInverted { "the square of " } else { "" };
+                (Some(format!("the wrong one is off by {size}{rate}")), None)
             }
             View::Scale | View::Decimals => self.scale_effect(),
-            View::Token => match self.exchange() {
+            View::Token | View::Rates | View::Nouns(_) => match self.exchange() {
                 Some(exchange) => {
-                    let example = self.exchange_example(exchange);
+                    let example =
+                        self.exchange_example(exchange).filter(|_| !self.conflict.view.is_relative());
                     (Some(self.exchange_effect(exchange, example.is_none() || exchange.power == 2)), example)
                 }
                 None => (Some(self.prices_effect()), None),
@@ -70,7 +74,7 @@ impl Case<'_, '_> {
     pub fn rescales_own_slot(&self) -> bool {
         let Constraint { left, right, .. } = self.constraint();
         self.site.kind == SiteKind::Store
-            && !self.conflict.view.is_unit()
+            && !self.view.is_unit()
             && self.constraints.family(left).is_some()
             && !(right - left).has_variables()
     }
@@ -78,7 +82,7 @@ impl Case<'_, '_> {
     /// The assignment that squares a loop's variable, if the conflict is with its first value.
     pub fn squaring(&self) -> Option<&Site> {
         let variable = &self.constraint().left;
-        let is_start = self.site.kind == SiteKind::Carry(false) && !self.conflict.view.is_unit();
+        let is_start = self.site.kind == SiteKind::Carry(false) && !self.view.is_unit();
         self.others().find(|other| is_start && other.0.squares(variable)).map(|other| other.1)
     }
 
@@ -114,8 +118,8 @@ impl Case<'_, '_> {
         if let Some(exchange) = self.exchange() {
             return Some(exchange).filter(|exchange| exchange.power == 2);
         }
-        let unit = Some(&self.sides[1].unit)
-            .filter(|unit| self.conflict.view == View::Token && unit.terms().len() == 2)?;
+        let unit =
+            Some(&self.sides[1].unit).filter(|unit| self.view == View::Token && unit.terms().len() == 2)?;
         let with_power = |power| {
             let term = unit.terms().iter().find(|term| term.1.to_f64() == power)?;
             Some(Counted::In(self.atom(term.0)?))

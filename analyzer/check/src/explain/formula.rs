@@ -71,14 +71,6 @@ fn callee<'a>(flow: &Flow<'a>, call: &Call) -> Option<(&'a str, bool)> {
     Some((opening.rsplit(['.', '(']).next()?.trim(), after.starts_with('.')))
 }
 
-/// Whether a function is named like one that only multiplies or divides.
-pub fn is_arithmetic(name: &str) -> bool {
-    let name = name.to_lowercase();
-    ["mul", "div"].iter().any(|word| name.contains(word))
-        && !name.contains("multi")
-        && !name.contains("divid")
-}
-
 /// All that a formula multiplies and divides by. One term stands for a sum, as all are alike.
 pub fn ingredients(flow: &Flow, whole: Operand) -> Vec<Operand> {
     const MAX_PARTS: usize = 12;
@@ -97,7 +89,13 @@ pub fn ingredients(flow: &Flow, whole: Operand) -> Vec<Operand> {
                     [_, second] if name == "add" && found.is_empty() && pending.is_empty() => {
                         pending.push(second)
                     }
-                    [_, _, ..] if is_arithmetic(name) => pending.extend(call.arguments.iter().take(3).rev()),
+                    [_, _, ..]
+                        if sctype_lexicon::Lexicon::built_in()
+                            .tags(name)
+                            .has(sctype_lexicon::Tag::Arithmetic) =>
+                    {
+                        pending.extend(call.arguments.iter().take(3).rev())
+                    }
                     _ => found.push(operand),
                 }
             }

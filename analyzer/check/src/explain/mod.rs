@@ -1,12 +1,13 @@
-//! Puts the solution into words, in the names of the source.
+//! Puts the verdicts into words, in the names of the source.
 
 mod case;
 mod conflict;
 mod effect;
 mod example;
+mod expectations;
 mod formula;
-mod hints;
-pub mod meaning;
+mod lints;
+mod meaning;
 mod names;
 mod origin;
 mod phrase;
@@ -17,99 +18,68 @@ mod statement;
 mod testimony;
 mod witness;
 
-use rustc_hash::FxHashSet;
-use sctype_findings::{Finding, Label, Place, Repair, Rule};
+use sctype_findings::{Confidence, Finding, Label, Level, Place, Repair, Rule};
 use sctype_ir::Program;
+use sctype_lexicon::Lexicon;
 use sctype_syntax::{FileId, ast::Span};
 
 use self::case::Case;
-pub use self::{formula::is_arithmetic, scene::Scenes};
-use crate::{constraints::*, failure, recheck::Proposal, solve::Solution, tally::Tally};
+pub use self::scene::Scenes;
+use crate::{
+    constraints::*,
+    triage::{Costs, Subject, Verdict},
+};
 
-const UNWORDED: &str = "a finding here could not be worded";
-const NO_EXAMPLE: &str = "the finding here has no example";
-
+#[derive(Clone, Copy)]
 pub struct Explainer<'a, 's> {
     pub program: &'a Program<'s>,
+    pub lexicon: &'a Lexicon,
     pub constraints: &'a Constraints,
 }
 
-pub fn tally(program: &Program, constraints: &Constraints, solution: &Solution, scenes: &Scenes) -> Tally {
-    let explainer = Explainer { program, constraints };
-    let mut skipped = [&constraints.skipped[..], &scenes.skipped].concat();
-    let mut findings: Vec<_> = (constraints.faults.iter())
-        .filter_map(|fault| explainer.attempt(fault.site, UNWORDED, &mut skipped, || explainer.fault(fault)))
-        .collect();
-    for conflict in &solution.conflicts {
-        let finding = |scenes| Case::new(&explainer, scenes, conflict).finding();
-        let (plain, function) = (Scenes::default(), constraints.sites[conflict.site].function);
-        let in_full = failure::attempt(|| {
-            failure::on_request(program, function, "sctype_fails_to_explain");
-            finding(scenes)
-        });
-        findings.extend(in_full.or_else(|| {
-            let finding = explainer.attempt(conflict.site, UNWORDED, &mut skipped, || finding(&plain))?;
-            skipped.push(failure::skipped(finding.place.clone(), NO_EXAMPLE));
-            Some(finding)
-        }));
-    }
-    let assumptions = solution.assumptions.iter().filter_map(|(site, assumption)| {
-        let label = || explainer.label(*site, explainer.assumption(assumption));
-        explainer.attempt(*site, "an assumption here could not be worded", &mut skipped, label)
-    });
-    let assumptions = assumptions.collect();
-    let unchecked: FxHashSet<_> = solution.unchecked(constraints).collect();
-    let operations =
-        constraints.operations.iter().map(|place| (*place, !unchecked.contains(place))).collect();
-    Tally { findings, assumptions, skipped, operations }
-}
-
-/// The edits that may repair each finding.
-pub fn proposals(
-    program: &Program,
-    constraints: &Constraints,
-    solution: &Solution,
-    scenes: &Scenes,
-    skipped: &mut Vec<Label>,
-) -> Vec<Proposal> {
-    let explainer = Explainer { program, constraints };
-    let mut proposals = Vec::new();
-    let mut propose = |site: SiteId, repairs: &dyn Fn() -> Vec<Repair>| {
-        let repairs = explainer.attempt(site, "no repair was sought", skipped, repairs).unwrap_or_default();
-        let site = &constraints.sites[site];
-        let function = site.function.filter(|_| !repairs.is_empty());
-        proposals.extend(function.map(|function| Proposal { place: site.place(), function, repairs }));
-    };
-    for fault in &constraints.faults {
-        propose(fault.site, &|| Vec::from_iter(explainer.power_for_digits(fault)));
-    }
-    for conflict in &solution.conflicts {
-        propose(conflict.site, &|| Case::new(&explainer, scenes, conflict).proposals());
-    }
-    proposals
-}
-
 impl Explainer<'_, '_> {
-    fn attempt<T>(
-        &self,
-        site: SiteId,
-        loss: &str,
-        skipped: &mut Vec<Label>,
-        work: impl FnOnce() -> T,
-    ) -> Option<T> {
-        let result = failure::attempt(work);
-        skipped
-            .extend(result.is_none().then(|| failure::skipped(self.constraints.sites[site].place(), loss)));
-        result
+    /// A verdict that is not to be reported is worded as a warning.
+    pub fn verdict(&self, verdict: &Verdict, scenes: &Scenes) -> Finding {
+        let (mut finding, conflict) = match &verdict.subject {
+            Subject::Lint(index) => (self.lint(&self.constraints.lints[*index]), String::new()),
+            Subject::Conflict(conflict) => {
+                let case = Case::new(self, scenes, conflict, verdict.signs.slip());
+                (case.finding(), case.signature())
+            }
+        };
+        let (costs, level) = (Costs::measured(), verdict.level.unwrap_or(Level::Warning));
+        let condition = verdict.assumption.as_ref().filter(|_| level == Level::Warning);
+        finding.notes.extend(
+            condition.and_then(|it| self.assumption(it)).map(|it| format!("the code is right if {it}")),
+        );
+        let signs = verdict.signs.iter().map(|(sign, amount)| sctype_findings::Sign {
+            key: sign.key(),
+            text: sign.text(),
+            amount,
+            weight: costs.weight(sign),
+        });
+        Finding {
+            level,
+            confidence: match level {
+                Level::Error => Confidence::High,
+                Level::Warning if verdict.margin >= costs.warning.midpoint(costs.error) => Confidence::Medium,
+                Level::Warning => Confidence::Low,
+            },
+            margin: (verdict.margin * 10.0).round() as i32,
+            evidence: verdict.evidence,
+            conflict: if conflict.is_empty() { verdict.signs.slip().key().to_owned() } else { conflict },
+            signs: signs.collect(),
+            ..finding
+        }
     }
 
-    fn fault(&self, fault: &Fault) -> Finding {
-        let site = &self.constraints.sites[fault.site];
-        Finding {
-            operands: self.operands(site, fault.labels.clone()),
-            related: fault.related.clone(),
-            notes: Vec::from_iter(fault.note.clone()),
-            ..self.finding(fault.rule, site, fault.message.clone())
+    /// The edits that may repair a finding, the likeliest first.
+    pub fn proposals(&self, verdict: &Verdict, scenes: &Scenes) -> Vec<Repair> {
+        match &verdict.subject {
+            Subject::Lint(index) => Vec::from_iter(self.power_for_digits(&self.constraints.lints[*index])),
+            Subject::Conflict(conflict) => {
+                Case::new(self, scenes, conflict, verdict.signs.slip()).proposals()
+            }
         }
     }
 
@@ -135,16 +105,12 @@ impl Explainer<'_, '_> {
             .collect()
     }
 
-    fn label(&self, site: SiteId, message: String) -> Label {
+    fn label(&self, site: SiteId, message: impl Into<String>) -> Label {
         self.constraints.sites[site].label(message)
     }
 
+    /// Source text on one line, shortened to fit in a sentence.
     pub fn text(&self, file: FileId, span: Span) -> String {
-        excerpt(&self.program.sources.file(file).text, span)
+        statement::shortened(&statement::one_line(&self.program.sources.file(file).text, span))
     }
-}
-
-/// Source text on one line, shortened to fit in a sentence.
-pub fn excerpt(text: &str, span: Span) -> String {
-    statement::shortened(&statement::one_line(text, span))
 }

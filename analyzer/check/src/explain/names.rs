@@ -6,7 +6,7 @@ use super::{
     Explainer,
     statement::{listed, one_line, shortened},
 };
-use crate::{constraints::*, solve::Assumption};
+use crate::{constraints::*, triage::Assumption};
 
 const UNNAMED: &str = "unnamed";
 
@@ -107,25 +107,23 @@ impl Explainer<'_, '_> {
         sum
     }
 
-    pub(super) fn assumption(&self, assumption: &Assumption) -> String {
-        match assumption {
-            Assumption::Peg(a, b) => format!("{} and {} are worth the same", self.token(*a), self.token(*b)),
-            Assumption::Alias(a, b) => {
-                format!("{} and {} are the same token", self.token(*a), self.token(*b))
-            }
-            Assumption::Unsettled => {
-                "the types here agree, though a long chain of inference says that they do not".to_owned()
-            }
-            Assumption::Basket(token) => format!("every {} is worth the same", self.token(*token)),
-            Assumption::SameDecimals(a, b) => {
-                format!("{} and {} have the same decimals", self.token(*a), self.token(*b))
-            }
-            Assumption::Decimals(needed) => {
-                let each: Vec<_> = needed
+    /// None where the source gives its two sides one name, since that would tell a reader nothing.
+    pub fn assumption(&self, assumption: &Assumption) -> Option<String> {
+        let both = |a, b, relation: &str| {
+            let mut names = [self.token(a), self.token(b)];
+            names.sort();
+            (names[0] != names[1]).then(|| format!("{} and {} {relation}", names[0], names[1]))
+        };
+        match *assumption {
+            Assumption::Peg(a, b) => both(a, b, "are worth the same"),
+            Assumption::Alias(a, b) => both(a, b, "are the same token"),
+            Assumption::SameDecimals(a, b) => both(a, b, "have the same decimals"),
+            Assumption::Basket(token) => Some(format!("every {} is worth the same", self.token(token))),
+            Assumption::Decimals(ref needed) => {
+                let each = needed
                     .iter()
-                    .map(|&(token, digits)| format!("{} has {digits} decimals", self.token(token)))
-                    .collect();
-                listed(&each)
+                    .map(|&(token, digits)| format!("{} has {digits} decimals", self.token(token)));
+                Some(listed(&Vec::from_iter(each)))
             }
         }
     }

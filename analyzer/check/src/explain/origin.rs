@@ -80,7 +80,10 @@ impl Case<'_, '_> {
         let (terms, parts) = (&self.constraints.terms, self.parts(side));
         let is_power = |part: &Operand| {
             let term = scene.seen(part.value).term;
-            terms.as_constant(term).and_then(crate::collect::power_of_ten).is_some_and(|digits| digits > 0)
+            terms
+                .as_constant(term)
+                .and_then(crate::constraints::power_of_ten)
+                .is_some_and(|digits| digits > 0)
                 || matches!(terms[term], Term::Binary(BinaryOp::Pow, ..))
         };
         parts.len() > 1 && parts.iter().any(is_power)
@@ -107,7 +110,7 @@ impl Case<'_, '_> {
 
     /// The parameters that hold a disputed token under another name.
     pub fn aliases(&self) -> impl Iterator<Item = String> {
-        let scene = self.scene.filter(|_| !self.conflict.view.is_coarse());
+        let scene = self.scene.filter(|_| !self.view.is_coarse());
         let count = scene.map_or(0, |scene| self.explainer.program[scene.function].parameters.len());
         scene.into_iter().flat_map(move |scene| scene.values().take(count)).filter_map(|(_, seen)| {
             let token = self
@@ -142,16 +145,16 @@ impl Case<'_, '_> {
             {
                 let [above, below] = self.fraction(&self.scale_of(&seen.ty));
                 Some(above.join(" × ")).filter(|power| {
-                    !self.conflict.view.is_unit()
+                    !self.view.is_unit()
                         && self.scale_of(&seen.ty).is_certain()
                         && below.is_empty()
                         && !power.is_empty()
                 })?
             }
             _ if is_spelled_out => return None,
-            Some(_) if self.conflict.view.is_unit() => return None,
-            Some(constant) => super::scale::power_of_ten(crate::collect::power_of_ten(constant)?.into()),
-            None if self.conflict.view.is_unit() || self.is_stated(&seen.ty) => {
+            Some(_) if self.view.is_unit() => return None,
+            Some(constant) => super::scale::power_of_ten(crate::constraints::power_of_ten(constant)?.into()),
+            None if self.view.is_unit() || self.is_stated(&seen.ty) => {
                 self.phrase(&seen.ty).or_else(|| self.in_full(&seen.ty))?
             }
             None => self.phrase(&seen.ty)?,

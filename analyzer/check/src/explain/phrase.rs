@@ -12,9 +12,9 @@ use crate::{
 impl Case<'_, '_> {
     /// The facet of a type that the conflict is about.
     pub fn phrase(&self, ty: &Description) -> Option<String> {
-        match self.conflict.view {
+        match self.view {
             View::Dimension => self.named_unit(ty).or_else(|| self.dimension(&ty.dimension)),
-            View::Token => self.named_unit(ty),
+            View::Token | View::Rates | View::Nouns(_) => self.named_unit(ty),
             View::Scale | View::Decimals => self.scaled(ty),
         }
     }
@@ -22,16 +22,16 @@ impl Case<'_, '_> {
     /// One with up to two tokens, all of which the reader knows.
     fn named_unit(&self, ty: &Description) -> Option<String> {
         let is_known = |&(symbol, power): &(_, Exponent)| {
-            let is_disputed = self.conflict.view == View::Token && !self.excess.coefficient(symbol).is_zero();
+            let is_disputed = self.view == View::Token && !self.excess.coefficient(symbol).is_zero();
             power.to_f64().fract() == 0.0
                 && match self.atom(symbol) {
                     Some(Atom::Token(address)) => self.is_familiar(address),
                     Some(Atom::Shares(_)) => is_disputed,
-                    atom => matches!(atom, Some(Atom::Currency(_))),
+                    atom => matches!(atom, Some(Atom::Currency(_) | Atom::Noun(_))),
                 }
         };
-        let is_consistent = self.conflict.view == View::Token
-            || ty.unit.degree() == ty.dimension.coefficient(Symbols::AMOUNT);
+        let is_consistent =
+            self.view == View::Token || ty.unit.degree() == ty.dimension.coefficient(Symbols::AMOUNT);
         if !is_consistent
             || !(1..=2).contains(&ty.unit.terms().len())
             || !ty.unit.terms().iter().all(is_known)
@@ -46,7 +46,7 @@ impl Case<'_, '_> {
             [(_, Exponent::ONE)] => format!("an amount of {}", self.product(&unit)),
             [a, _] if time.is_zero() && unit.degree().is_zero() && a.1.abs() == Exponent::ONE => {
                 // Where amounts are told from pure numbers, the two tokens may well be one.
-                let noun = if self.conflict.view == View::Dimension { "ratio" } else { "price" };
+                let noun = if self.view == View::Dimension { "ratio" } else { "price" };
                 format!("a {noun} in {}", self.product(&unit))
             }
             _ => format!("a value in {}", self.product(&unit)),
@@ -128,14 +128,13 @@ impl Case<'_, '_> {
 
     /// A type that is too involved for a phrase, as a formula.
     pub fn in_full(&self, ty: &Description) -> Option<String> {
-        if self.conflict.view == View::Token {
+        if self.view == View::Token {
             let is_short = !ty.unit.has_variables() && (1..=3).contains(&ty.unit.terms().len());
             return Some(self.product(&ty.unit))
                 .filter(|unit| is_short && !unit.is_empty())
                 .map(|unit| format!("a value in {unit}"));
         }
-        let scale =
-            Some(self.scale_of(ty)).filter(|scale| scale.is_certain() && !self.conflict.view.is_unit())?;
+        let scale = Some(self.scale_of(ty)).filter(|scale| scale.is_certain() && !self.view.is_unit())?;
         let [above, below] = self.fraction(&scale);
         let above = if above.is_empty() { "1".to_owned() } else { above.join(" × ") };
         Some(format!("a number scaled by {}", [vec![above], below].concat().join(" / ")))
@@ -143,7 +142,7 @@ impl Case<'_, '_> {
 
     /// How the right side differs from the left, as a predicate.
     pub fn difference(&self) -> String {
-        if !self.conflict.view.is_unit() {
+        if !self.view.is_unit() {
             let [above, below] = self.fraction(&self.scale(&self.excess)).map(|parts| parts.join(" × "));
             let least = if self.rests_on_a_range() { "at least " } else { "" };
             return match (above.is_empty(), below.is_empty()) {

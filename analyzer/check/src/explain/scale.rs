@@ -10,9 +10,6 @@ use crate::{
     solve::{Description, View},
 };
 
-/// Doubtful literals are read so as to give the first of these that they can.
-const USUAL_DIGITS: [f64; 7] = [0.0, 18.0, 36.0, 27.0, 8.0, 12.0, 6.0];
-
 /// A factor of `10^(ten + Σ multiple × decimals(address)) × 2^two`.
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Scale {
@@ -57,12 +54,12 @@ impl Scale {
 
 impl Case<'_, '_> {
     pub fn scale_of(&self, ty: &Description) -> Scale {
-        self.scale(if self.conflict.view == View::Decimals { &ty.decimals } else { &ty.scale })
+        self.scale(if self.view == View::Decimals { &ty.decimals } else { &ty.scale })
     }
 
     /// The coarse view does not know whose decimals are whose, so there one token's cancel another's.
     pub fn scale(&self, form: &Form) -> Scale {
-        let mut scale = Scale::default();
+        let (mut scale, mut written) = (Scale::default(), 0.0);
         for &(symbol, exponent) in form.terms() {
             let power = exponent.to_f64();
             match self.atom(symbol) {
@@ -76,7 +73,10 @@ impl Case<'_, '_> {
                 Some(Atom::Literal(Bounds { digits: (least, most), .. })) if least == most => {
                     scale.ten += power * f64::from(least);
                 }
-                Some(Atom::Literal(Bounds { digits: (least, most), .. })) => {
+                Some(Atom::Literal(Bounds { digits: (least, most), value, .. })) => {
+                    let own =
+                        self.constraints.terms.as_constant(value).and_then(crate::constraints::power_of_ten);
+                    written += power * f64::from(own.unwrap_or(18).clamp(least.into(), most.into()));
                     let [a, b] = [least, most].map(|end| power * f64::from(end));
                     scale.doubt = (scale.doubt.0 + a.min(b), scale.doubt.1 + a.max(b));
                 }
@@ -85,14 +85,14 @@ impl Case<'_, '_> {
             }
         }
         let (least, most) = (scale.ten + scale.doubt.0, scale.ten + scale.doubt.1);
-        let usual = USUAL_DIGITS
-            .into_iter()
-            .flat_map(|digits| [digits, -digits])
-            .find(|digits| (least..=most).contains(digits));
-        // Of a variable's range, only the end that makes the error least is certain.
-        scale.ten = usual.filter(|_| !self.rests_on_a_range()).unwrap_or(0f64.clamp(least, most));
+        // A doubtful literal is read as it is written, and of an expected range only the nearest end is certain.
+        scale.ten = if self.rests_on_a_range() {
+            0f64.clamp(least, most)
+        } else {
+            (scale.ten + written).clamp(least, most)
+        };
         scale.doubt = (least - scale.ten, most - scale.ten);
-        if self.conflict.view != View::Decimals {
+        if self.view != View::Decimals {
             scale.decimals =
                 [Digits::OfToken, Digits::OfFeed].iter().filter_map(|&kind| self.net(&scale, kind)).collect();
         }
@@ -110,7 +110,7 @@ impl Case<'_, '_> {
     /// The decimals under which the sides differ, the most common first.
     pub fn choices(&self) -> Vec<Choice> {
         let gap = self.scale(&self.excess);
-        let choices = match (self.conflict.view, gap.decimals.first()) {
+        let choices = match (self.view, gap.decimals.first()) {
             (View::Decimals, Some(&(address, _))) => {
                 [6, 18, 8].map(|count| Choice { odd: Some((address, count)), ..Choice::USUAL }).to_vec()
             }
@@ -189,7 +189,7 @@ impl Case<'_, '_> {
 
     /// Such as "`feed` has 8 decimals", if just that would close the gap.
     pub fn only_fit(&self) -> Option<String> {
-        let gap = Some(self.scale(&self.excess)).filter(|_| !self.conflict.view.is_unit())?;
+        let gap = Some(self.scale(&self.excess)).filter(|_| !self.view.is_unit())?;
         let (address, digits) = gap.vanishing_point().filter(|_| gap.decimals[0].1.abs() == 1.0)?;
         Some(format!("{} has {digits} decimals", self.owner(address)))
     }
@@ -223,7 +223,7 @@ impl Case<'_, '_> {
     pub fn fraction(&self, scale: &Scale) -> [Vec<String>; 2] {
         let decimals = scale.decimals.iter().map(|&(address, power)| {
             // Two of a kind may belong to two addresses.
-            let is_one = power.abs() == 1.0 || self.conflict.view == View::Decimals;
+            let is_one = power.abs() == 1.0 || self.view == View::Decimals;
             let owner = if is_one { self.owner(address) } else { self.kind(address) };
             (format!("decimals({})", owner.trim_start_matches("the ").trim_matches('`')), power)
         });

@@ -1,16 +1,14 @@
 //! The function around a conflict, with the solved type of each of its values.
 
 use rustc_hash::FxHashMap;
-use sctype_findings::{Label, Place};
 use sctype_ir::{FunctionId, Instruction, Op, Operand, Program, ValueId};
 use sctype_slice::{Definition, Flow};
 
 use super::statement::one_line;
 use crate::{
-    collect::{CallKey, Part, Project, Trace},
     constraints::*,
-    failure,
     solve::{Description, Solution},
+    triage::Verdict,
 };
 
 /// Each finding looks through its whole function, so a huge one with many would take quadratic time.
@@ -41,10 +39,9 @@ pub struct Solved {
 
 #[derive(Default)]
 pub struct Scenes<'a> {
-    /// The scenes of each call, with the index of their first constraints.
-    calls: FxHashMap<CallKey, Vec<(usize, Scene<'a>)>>,
+    /// By their visits.
+    calls: FxHashMap<u32, Scene<'a>>,
     digits: FxHashMap<TermId, Digits>,
-    pub skipped: Vec<Label>,
 }
 
 /// What is known of the decimals of an address.
@@ -65,50 +62,31 @@ impl Digits {
     }
 }
 
-fn call_of(constraints: &Constraints, constraint: u32) -> Option<CallKey> {
-    let constraint = constraints.get(constraint);
-    Some((constraint.entry, constraints.sites[constraint.site].function?, constraint.caller))
-}
-
 impl<'a> Scenes<'a> {
     pub fn new(
-        project: &Project<'a, '_>,
-        part: &Part,
+        program: &'a Program,
+        verdicts: &[Verdict],
         constraints: &mut Constraints,
         solution: &mut Solution,
     ) -> Self {
-        let program = project.program;
-        let is_small =
-            |call: &CallKey| program[call.1].body.as_ref().is_some_and(|body| body.types.len() <= MAX_VALUES);
-        let calls =
-            solution.conflicts.iter().filter_map(|conflict| call_of(constraints, conflict.constraint));
         let mut scenes = Self::default();
-        if solution.conflicts.is_empty() {
+        if verdicts.is_empty() {
             return scenes;
         }
-        for trace in project.trace(part, calls.filter(is_small).collect()) {
-            let Some(scene) =
-                failure::attempt(|| Scene::new(program, &trace, &mut constraints.terms, solution))
-            else {
-                let function = &program[trace.call.1];
-                let place = Place::Source(function.home.file, function.ast.span);
-                scenes
-                    .skipped
-                    .push(failure::skipped(place, "the findings in this function have no examples"));
+        for conflict in verdicts.iter().filter_map(Verdict::conflict) {
+            let Constraint { visit: Some(index), site, .. } = *constraints.get(conflict.constraint) else {
                 continue;
             };
-            scenes
-                .calls
-                .entry(trace.call)
-                .or_default()
-                .extend(scene.map(|scene| (trace.first_equation, scene)));
+            let visit = &constraints.visits[index as usize];
+            let is_own = constraints.sites[site].function == Some(visit.function);
+            if is_own && (1..=MAX_VALUES).contains(&visit.values.len()) && !scenes.calls.contains_key(&index)
+            {
+                scenes.calls.extend(
+                    Scene::new(program, visit, &mut constraints.terms, solution).map(|it| (index, it)),
+                );
+            }
         }
-        let read = scenes
-            .calls
-            .values()
-            .flatten()
-            .flat_map(|scene| &scene.1.values)
-            .filter_map(|seen| seen.decimals_of);
+        let read = scenes.calls.values().flat_map(|scene| &scene.values).filter_map(|seen| seen.decimals_of);
         let addresses = constraints.symbols.atoms().iter().filter_map(|atom| atom.address()).chain(read);
 
         scenes.digits = addresses
@@ -118,8 +96,8 @@ impl<'a> Scenes<'a> {
     }
 
     pub fn of(&self, constraints: &Constraints, constraint: u32) -> Option<&Scene<'a>> {
-        let scenes = self.calls.get(&call_of(constraints, constraint)?)?;
-        Some(&scenes.iter().rfind(|scene| scene.0 <= constraint as usize)?.1)
+        let Constraint { visit, site, .. } = *constraints.get(constraint);
+        self.calls.get(&visit?).filter(|scene| constraints.sites[site].function == Some(scene.function))
     }
 
     pub fn digits(&self, address: TermId) -> Digits {
@@ -128,11 +106,13 @@ impl<'a> Scenes<'a> {
 }
 
 impl<'a> Scene<'a> {
-    fn new(program: &'a Program, trace: &Trace, terms: &mut Terms, solution: &mut Solution) -> Option<Self> {
-        let function = &program[trace.call.1];
+    fn new(program: &'a Program, visit: &Visit, terms: &mut Terms, solution: &mut Solution) -> Option<Self> {
+        let function = &program[visit.function];
         let flow = Flow::new(function.body.as_ref()?, &program.sources.file(function.home.file).text);
         let (mut values, mut addresses) = (Vec::<Solved>::new(), FxHashMap::<_, ValueId>::default());
-        for ((term, form), id) in trace.values.iter().zip((0..).map(ValueId)) {
+        for (Seen { term, form, .. }, id) in
+            visit.values.iter().zip((0..flow.body.types.len() as u32).map(ValueId))
+        {
             let name = match (function.ast.parameters.get(id.0 as usize), flow.definition(id)) {
                 (Some(parameter), _) => parameter.name.unwrap_or_default().to_string(),
                 (_, Definition::Op(Op::Bind(name, _))) => name.to_string(),
@@ -166,7 +146,7 @@ impl<'a> Scene<'a> {
             });
         }
         let stored = read_back(&flow, &values);
-        Some(Self { function: trace.call.1, flow, values, addresses, stored })
+        Some(Self { function: visit.function, flow, values, addresses, stored })
     }
 
     pub fn seen(&self, id: ValueId) -> &Solved {

@@ -3,7 +3,7 @@
 use sctype_syntax::{ast::Mutability, lexemes};
 use sctype_units::Form;
 
-use super::{case::Case, formula::is_arithmetic, scale::power_of_ten, statement::one_line, witness::Worth};
+use super::{case::Case, scale::power_of_ten, statement::one_line, witness::Worth};
 use crate::{
     constraints::*,
     solve::{Description, View},
@@ -17,28 +17,19 @@ impl Case<'_, '_> {
         if site.kind == SiteKind::Store && matches!(constraint.basis, Basis::Defining | Basis::Suggested) {
             return Some((Worth::Origin, "the count of decimals is set here".to_owned()));
         }
-        if let SiteKind::Hint(hint) = site.kind {
-            return match hint {
-                Hint::Limit(name, _) => Some((Worth::Formula, format!("`{name}` is limited here"))),
-                Hint::Suffix(name)
-                | Hint::Fraction(name, _)
-                | Hint::Narrow(name, _)
-                | Hint::NarrowFraction(name, _) => {
-                    Some((Worth::Formula, format!("the value comes from this `{name}`")))
-                }
-                Hint::Converts(_) => None,
-            };
+        if constraint.expectation().is_some() && !matches!(site.kind, SiteKind::Operator(_)) {
+            return Some((Worth::Formula, self.explainer.expectation(constraint)?));
         }
-        if let Some(rate) = self.inverted_rate().filter(|_| constraint.multiplies()) {
-            return Some((Worth::Formula, format!("`{rate}` is applied the other way here")));
-        }
-        let factor = self.factor_in(constraint);
-        if constraint.basis == Basis::Plausible {
+        if let Some(rate) = self.idle_rate().filter(|_| constraint.multiplies()) {
             return Some((
-                Worth::Origin,
-                "this initial value suits a rate with about 18 decimals".to_owned(),
+                Worth::Formula,
+                format!(
+                    "{} is applied here",
+                    if rate.is_empty() { "the rate".to_owned() } else { format!("`{rate}`") }
+                ),
             ));
         }
+        let factor = self.factor_in(constraint);
         if self.other_path() == Some(site) {
             let gives = self.phrase(ty).filter(|_| self.phrase(self.sides[1]).is_some());
             return Some((
@@ -49,9 +40,6 @@ impl Case<'_, '_> {
         let in_full = || self.in_full(ty).filter(|_| matches!(site.kind, SiteKind::Result { .. }));
         let Some(phrase) = self.phrase(ty).or_else(|| self.counted_phrase(ty)).or_else(in_full) else {
             return match site.kind {
-                SiteKind::Promise if self.constraints.symbols.has_rate(&constraint.right) => {
-                    Some((Worth::Origin, "shares and assets are converted at a rate here".to_owned()))
-                }
                 SiteKind::Store if self.fills_same_slot(constraint) => {
                     Some((Worth::Sibling, format!("{} gets its other value here", self.explainer.slot(site))))
                 }
@@ -60,7 +48,7 @@ impl Case<'_, '_> {
                     Some((Worth::Sibling, "it is stored here".to_owned()))
                 }
                 SiteKind::Argument { function, .. }
-                    if site.function == self.site.function && !is_arithmetic(&function) =>
+                    if site.function == self.site.function && !self.is_arithmetic(function) =>
                 {
                     Some((Worth::Meeting, format!("`{function}` is given this here")))
                 }
@@ -84,7 +72,7 @@ impl Case<'_, '_> {
         };
         // That some token's balance is an amount goes without saying.
         let is_obvious =
-            self.conflict.view == View::Dimension && ty.dimension == Form::of(Symbols::AMOUNT) && !is_local;
+            self.view == View::Dimension && ty.dimension == Form::of(Symbols::AMOUNT) && !is_local;
         Some(match site.kind {
             SiteKind::Definition(Some(name))
                 if is_local
@@ -207,8 +195,8 @@ impl Case<'_, '_> {
             .chain(constraint.right.symbols())
             .filter_map(|symbol| self.atom(symbol));
         atoms.any(|atom| match atom {
-            Atom::Ten | Atom::Two | Atom::Decimals(_) => !self.conflict.view.is_unit(),
-            Atom::Seconds | Atom::Blocks => self.conflict.view == View::Dimension,
+            Atom::Ten | Atom::Two | Atom::Decimals(_) => !self.view.is_unit(),
+            Atom::Seconds | Atom::Blocks => self.view == View::Dimension,
             Atom::Literal(_) => false,
             _ => true,
         })
@@ -220,7 +208,7 @@ impl Case<'_, '_> {
         let contract = site.function.and_then(|id| program[id].home.contract);
         let value = |name: &str| {
             let variable = program.variable_named(contract?, name.into())?;
-            Some(power_of_ten(crate::collect::power_of_ten(program[variable].constant.as_ref()?)?.into()))
+            Some(power_of_ten(crate::constraints::power_of_ten(program[variable].constant.as_ref()?)?.into()))
         };
         match lexemes(code).find(|lexeme| value(lexeme.text).as_ref() == Some(&power)) {
             Some(constant) => format!("`{}` ({power})", constant.text),
@@ -238,7 +226,8 @@ impl Case<'_, '_> {
         // An operand may bring a power with it, which this code does not apply.
         let site = &self.constraints.sites[constraint.site];
         let code = one_line(&self.explainer.program.sources.file(site.file).text, site.span);
-        let reads_decimals = code.to_lowercase().contains("decimals");
+        let reads_decimals = lexemes(&code)
+            .any(|it| self.explainer.lexicon.read_name(it.text).is(sctype_lexicon::Quantity::Digits));
         let is_constant = |word: &str| {
             word.starts_with(|first: char| first.is_ascii_digit())
                 || word.len() > 1 && word.contains(char::is_uppercase) && !word.contains(char::is_lowercase)
@@ -246,7 +235,7 @@ impl Case<'_, '_> {
         let has_factor = reads_decimals || lexemes(&code).any(|lexeme| is_constant(lexeme.text));
         let [above, below] = [above, below].map(|power| self.by_name(power, site, &code));
         match (above.is_empty(), below.is_empty()) {
-            _ if self.conflict.view.is_unit() || !is_formula || !has_factor => None,
+            _ if self.view.is_unit() || !is_formula || !has_factor => None,
             (true, true) => None,
             _ if reads_decimals && code.contains("**") && scale.decimals.is_empty() => {
                 Some("rescaled".to_owned())

@@ -7,10 +7,7 @@ use sctype_syntax::{
     ast::{Mutability, Span},
 };
 
-use super::{
-    case::{Case, Counted},
-    formula::is_arithmetic,
-};
+use super::case::{Case, Counted};
 use crate::constraints::*;
 
 const MAX_WITNESSES: usize = 4;
@@ -89,9 +86,7 @@ impl Case<'_, '_> {
                 worth: match worth {
                     _ if self.is_plumbing(constraint) || self.is_earlier_value(constraint) => Worth::Bare,
                     // A type that is neither side's is a step on the way, and explains little alone.
-                    Worth::Origin | Worth::Meeting
-                        if is_aside && is_far && self.conflict.view.is_coarse() =>
-                    {
+                    Worth::Origin | Worth::Meeting if is_aside && is_far && self.view.is_coarse() => {
                         Worth::Passage
                     }
                     _ => worth,
@@ -117,8 +112,9 @@ impl Case<'_, '_> {
         let function =
             self.constraints.sites[constraint.site].function.filter(|&id| Some(id) != self.site.function);
         let function = function.map(|id| self.explainer.program[id].ast);
-        function
-            .is_some_and(|function| function.mutability == Mutability::Pure && is_arithmetic(&function.name))
+        function.is_some_and(|function| {
+            function.mutability == Mutability::Pure && self.is_arithmetic(function.name)
+        })
     }
 
     /// The formulas of the operands, unless one is a standard call, which speaks for itself.

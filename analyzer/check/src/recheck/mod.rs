@@ -60,7 +60,6 @@ fn try_repairs(
         return;
     }
     let edited: FxHashSet<_> = proposals.iter().map(|proposal| proposal.1.function).collect();
-    failure::on_request(program, edited.iter().copied(), "sctype_fails_to_recheck");
     let (affected, reaches): (Vec<_>, Vec<_>) = (parts.iter())
         .filter(|(_, proposals, reach)| !proposals.is_empty() || reach.runs_any(&edited))
         .map(|&(part, _, reach)| (part, reach))

@@ -6,6 +6,25 @@ use sctype_syntax::{FileId, ast::Name};
 
 use crate::constraints::*;
 
+/// How two addresses are related, from the likeliest to be one token to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Relation {
+    /// One expression, as two calls or two contracts see it, or something that may be no token at all.
+    Namesakes,
+    /// Nothing relates them.
+    Strangers,
+    /// A caller picks one freely.
+    Chosen,
+    /// One is a vault or a pool, and the other what it holds.
+    Holder,
+    /// Two elements of one list.
+    Elements,
+    /// One contract stores both, or one call is given both.
+    Siblings,
+    /// A declaration or a standard says that they differ.
+    Apart,
+}
+
 #[derive(Default)]
 pub struct Identity {
     aliases: FxHashMap<TermId, TermId>,
@@ -16,6 +35,7 @@ pub struct Identity {
     varying: FxHashSet<TermId>,
     read: FxHashMap<TermId, Vec<FileId>>,
     decimals: FxHashMap<TermId, i32>,
+    same_decimals: FxHashMap<TermId, TermId>,
     declared: FxHashMap<TermId, Name>,
     holders: FxHashMap<TermId, Vec<TermId>>,
     /// For each pegged unit, the one that stands for it.
@@ -41,6 +61,13 @@ impl Identity {
         identity.decimals =
             tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
         identity.decimals.insert(Terms::NATIVE, 18);
+        for pair in &tokens.same_decimals {
+            let mut pair = pair.map(|term| identity.decimals_owner(terms, term));
+            pair.sort_by_key(|&term| (identity.known_decimals(terms, term).is_none(), terms.is_local(term)));
+            identity.same_decimals.values_mut().filter(|it| **it == pair[1]).for_each(|it| *it = pair[0]);
+            identity.same_decimals.insert(pair[1], pair[0]);
+        }
+        let mut shape = |identity: &mut Self, term| identity.shape(terms, term);
         for &(term, file) in &tokens.decimals_read {
             let term = shape(&mut identity, term);
             identity.read.entry(term).or_default().push(file);
@@ -108,6 +135,18 @@ impl Identity {
         self.pegs.get(&canonical).copied().unwrap_or(canonical)
     }
 
+    /// The one term for the unit of a token, and of all that are pegged to it.
+    pub fn unit(&mut self, terms: &mut Terms, token: TermId) -> TermId {
+        let canonical = self.canonical(terms, token);
+        self.pegged(canonical)
+    }
+
+    /// The one term for the decimals of a token, and of all that are required to have the same.
+    pub fn decimals_owner(&mut self, terms: &mut Terms, token: TermId) -> TermId {
+        let canonical = self.canonical(terms, token);
+        self.same_decimals.get(&canonical).copied().unwrap_or(canonical)
+    }
+
     pub fn known_decimals(&mut self, terms: &mut Terms, term: TermId) -> Option<i32> {
         let shape = self.shape(terms, term);
         self.decimals.get(&shape).copied()
@@ -129,83 +168,87 @@ impl Identity {
         self.read.get(&shape).map_or(&[], Vec::as_slice)
     }
 
-    /// Whether a declaration or a standard says that two tokens differ.
-    pub fn are_declared_apart(&self, a: TermId, b: TermId) -> bool {
-        self.separated.contains(&(a, b))
-            || self.declared.get(&a).zip(self.declared.get(&b)).is_some_and(|(a, b)| a != b)
-    }
-
     pub fn is_token(&mut self, terms: &mut Terms, term: TermId) -> bool {
         let shape = self.shape(terms, term);
         !self.doubtful.contains(&shape)
     }
 
-    /// Whether the way that two addresses are reached shows them to be different tokens. Three
-    /// contracts may each store one `usdc`, but one contract does not store it twice.
-    pub fn are_distinct(&mut self, program: &Program, terms: &mut Terms, a: TermId, b: TermId) -> bool {
+    /// Three contracts may each store one `usdc`, but one contract does not store it twice.
+    pub fn relation(&mut self, program: &Program, terms: &mut Terms, a: TermId, b: TermId) -> Relation {
+        let names = self.declared.get(&a).zip(self.declared.get(&b));
+        if self.separated.contains(&(a, b)) || names.is_some_and(|(a, b)| a != b) {
+            return Relation::Apart;
+        }
         // A token that a type file names is not some other variable of the project. One in sctype.toml
         // may well be held in more places than it lists.
-        let is_other = |named, other| {
-            if let Some(holders) = self.holders.get(&named) {
-                return holders.iter().any(|&holder| are_siblings(program, terms, holder, other));
+        for (named, other) in [(a, b), (b, a)] {
+            let is_apart = match (self.holders.get(&named), self.declared.get(&named), terms[other]) {
+                (Some(holders), ..) if holders.is_empty() => true,
+                (Some(holders), ..) => {
+                    holders.iter().any(|&it| by_path(program, terms, it, other) >= Relation::Holder)
+                }
+                (None, Some(name), Term::Field(_, field)) => {
+                    matches!(terms[named], Term::Named(_)) && field.trim_matches('_') != name.as_str()
+                }
+                _ => false,
+            };
+            if is_apart || self.holders.contains_key(&named) {
+                return if is_apart { Relation::Apart } else { Relation::Namesakes };
             }
-            self.declared.get(&named).is_some_and(|name| matches!(terms[named], Term::Named(_)) && matches!(terms[other], Term::Field(_, field) if field.trim_matches('_') != name.as_str()))
+        }
+        let is_vague = |token| {
+            matches!(terms[token], Term::Fresh(_) | Term::Constant(_))
+                || terms.any(token, &mut |part| matches!(terms[part], Term::Choice(..)))
         };
-        self.are_declared_apart(a, b)
-            || is_other(a, b)
-            || is_other(b, a)
-            || (![a, b].iter().any(|token| self.holders.contains_key(token))
-                && self.is_token(terms, a)
-                && self.is_token(terms, b)
-                && are_siblings(program, terms, a, b))
+        if is_vague(a) || is_vague(b) || !self.is_token(terms, a) || !self.is_token(terms, b) {
+            return Relation::Namesakes;
+        }
+        by_path(program, terms, a, b)
     }
 }
 
-fn are_siblings(program: &Program, terms: &Terms, a: TermId, b: TermId) -> bool {
-    let holds = |owner, name: Name| {
-        matches!(terms[owner], Term::Instance(_))
-            || matches!(
-                name.trim_matches('_'),
-                "asset" | "token" | "underlying" | "token0" | "token1" | "stETH"
-            )
-    };
+/// What the ways that two addresses are reached say of them.
+fn by_path(program: &Program, terms: &Terms, a: TermId, b: TermId) -> Relation {
+    let is_own = |owner| matches!(terms[owner], Term::Instance(_));
     match (terms[a], terms[b]) {
-        _ if a == b => false,
-        (Term::Input { entry: first, .. }, Term::Input { entry: second, .. }) => first == second,
-        (Term::Named(_), Term::Named(_)) => true,
+        _ if a == b => Relation::Namesakes,
+        (Term::Input { entry: first, .. }, Term::Input { entry: second, .. }) if first == second => {
+            Relation::Siblings
+        }
+        (Term::Named(_), Term::Named(_)) => Relation::Siblings,
         (Term::Field(first, x), Term::Field(second, y)) if first == second => match terms[first] {
             // What an absent base calls `asset` may be a token that the contract also stores.
-            Term::Instance(contract) => {
-                [x, y].iter().all(|&name| program.variable_named(contract, name).is_some())
+            Term::Instance(contract)
+                if [x, y].iter().any(|&it| program.variable_named(contract, it).is_none()) =>
+            {
+                Relation::Strangers
             }
-            _ => true,
+            _ => Relation::Siblings,
         },
-        (Term::Field(owner, _), Term::Named(_)) | (Term::Named(_), Term::Field(owner, _)) => {
-            matches!(terms[owner], Term::Instance(_))
+        (Term::Field(owner, _), Term::Named(_)) | (Term::Named(_), Term::Field(owner, _))
+            if is_own(owner) =>
+        {
+            Relation::Siblings
         }
         (Term::Element(first, i), Term::Element(second, j)) if first == second => {
-            terms.as_constant(i).and(terms.as_constant(j)).is_some() || are_siblings(program, terms, i, j)
+            let is_fixed = |key| terms.as_constant(key).is_some() || terms.iteration(key).is_some();
+            let are_apart = is_fixed(i) && is_fixed(j) || by_path(program, terms, i, j) >= Relation::Elements;
+            if are_apart { Relation::Elements } else { Relation::Namesakes }
         }
-        // A vault or a pool is not the token that it holds.
-        (Term::Field(owner, name), _) if owner == b => holds(owner, name),
-        (_, Term::Field(owner, name)) => owner == a && holds(owner, name),
-        _ => false,
-    }
-}
-
-/// Whether two addresses are one expression, as two calls or two contracts see it. No fixed factor can
-/// be meant to bridge their decimals.
-pub fn are_namesakes(terms: &Terms, a: TermId, b: TermId) -> bool {
-    let is_same_owner = |a, b| {
-        [a, b].iter().any(|&owner| matches!(terms[owner], Term::Instance(_))) || are_namesakes(terms, a, b)
-    };
-    match (terms[a], terms[b]) {
-        _ if a == b => true,
-        (Term::Field(first, x), Term::Field(second, y)) => x == y && is_same_owner(first, second),
-        (Term::Element(first, i), Term::Element(second, j)) => {
-            are_namesakes(terms, first, second) && (i == j || terms.is_local(i) && terms.is_local(j))
+        (Term::Field(owner, _), _) if owner == b => Relation::Holder,
+        (_, Term::Field(owner, _)) if owner == a => Relation::Holder,
+        // One getter on two contracts that one call tells apart.
+        (Term::Field(first, x), Term::Field(second, y)) if x == y => {
+            if by_path(program, terms, first, second) >= Relation::Elements {
+                Relation::Strangers
+            } else {
+                Relation::Namesakes
+            }
         }
-        (Term::Input { entry: first, .. }, Term::Input { entry: second, .. }) => first != second,
-        _ => false,
+        (Term::Input { .. }, _) | (_, Term::Input { .. }) => Relation::Chosen,
+        (Term::Element(first, _), Term::Element(second, _)) => {
+            by_path(program, terms, first, second).min(Relation::Strangers)
+        }
+        _ => Relation::Strangers,
     }
 }

@@ -7,11 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::{Exponent, Form, Solver};
 
-use super::{
-    Judge,
-    system::{Row, System},
-    templates::Cell,
-};
+use super::{Context, Row, System, templates::Cell};
 use crate::constraints::*;
 
 /// What is added to or taken from is an amount, and no price.
@@ -24,11 +20,11 @@ pub(super) fn summed_families(constraints: &Constraints) -> FxHashSet<FamilyId> 
 }
 
 /// Rows which say that all locations have the same currency, if some use shows that two do.
-pub(super) fn rows(cells: &[Cell], system: &System, solver: &mut Solver, judge: &mut Judge) -> Vec<Row> {
+pub(super) fn rows(cells: &[Cell], system: &System, solver: &mut Solver, context: &mut Context) -> Vec<Row> {
     // The last key is the owner. A table may also hold tokens per currency, but less often.
     let readings = (0..cells[0].keys.len() - 1).flat_map(|key| [(key, -Exponent::ONE), (key, Exponent::ONE)]);
     let elected = readings.filter_map(|(key, sign)| {
-        let currencies: Vec<_> = cells.iter().map(|cell| currency(cell, key, sign, judge)).collect();
+        let currencies: Vec<_> = cells.iter().map(|cell| currency(cell, key, sign, context)).collect();
         let (votes, reason) = agreements(cells, &currencies, key, solver)?;
         Some((votes, reason, key, currencies))
     });
@@ -46,8 +42,8 @@ pub(super) fn rows(cells: &[Cell], system: &System, solver: &mut Solver, judge: 
 }
 
 /// What is left of a location's unit without the token at one of its keys.
-fn currency(cell: &Cell, key: usize, sign: Exponent, judge: &mut Judge) -> Form {
-    let token = judge.constraints.symbols.atom(Atom::Token(judge.identity.pegged(cell.keys[key])));
+fn currency(cell: &Cell, key: usize, sign: Exponent, context: &mut Context) -> Form {
+    let token = context.constraints.symbols.atom(Atom::Token(context.identity.pegged(cell.keys[key])));
     &Form::of(cell.variable) + &Form::term(token, sign)
 }
 

@@ -1,220 +1,150 @@
 //! One view of the constraints, as a linear system.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use sctype_syntax::ast::BinaryOp;
-use sctype_units::{Form, Residual, Solver, Symbol};
+use rustc_hash::FxHashSet;
+use sctype_units::{Form, Residual, Solver};
 
-use super::{Judge, templates};
+use super::{Context, Groups, Row, Stage, View, order::Derivations, rows, templates, view::Projection};
 use crate::constraints::*;
-
-/// The coarse views ignore which token is which and give a whole family one variable, so they need
-/// no knowledge of addresses. The fine views tell tokens and keys apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    /// Coarse units: amounts, times, blocks and pure numbers.
-    Dimension,
-    /// Coarse scales.
-    Scale,
-    /// Fine units.
-    Token,
-    /// Fine scales.
-    Decimals,
-}
-
-impl View {
-    pub fn is_unit(self) -> bool {
-        matches!(self, Self::Dimension | Self::Token)
-    }
-
-    pub fn is_coarse(self) -> bool {
-        matches!(self, Self::Dimension | Self::Scale)
-    }
-
-    pub fn subject(self) -> &'static str {
-        match self {
-            Self::Dimension => "dimensions",
-            Self::Scale => "scales",
-            Self::Token => "tokens",
-            Self::Decimals => "decimals",
-        }
-    }
-
-    fn sees(self, facets: Facets) -> bool {
-        if self.is_unit() { facets.has_unit() } else { facets.has_scale() }
-    }
-}
-
-pub struct Row {
-    /// The constraint that it states or, for a template, one that supports it.
-    pub constraint: u32,
-    pub form: Form,
-    /// The site that answers for it. A template has none.
-    pub group: Option<SiteId>,
-    // Each pass over the rows needs these, and reading the constraints for them would cost more than solving.
-    pub basis: Basis,
-    pub influence: Influence,
-    pub is_operator: bool,
-}
-
-impl Row {
-    pub fn template(constraint: u32, form: Form) -> Self {
-        Self {
-            constraint,
-            form,
-            group: None,
-            basis: Basis::Suggested,
-            influence: Influence::None,
-            is_operator: false,
-        }
-    }
-}
 
 pub struct System {
     pub view: View,
     /// In the order in which they are believed.
     pub rows: Vec<Row>,
     pub solver: Solver,
-    atoms: Vec<Option<Symbol>>,
-    variables: Vec<Option<Symbol>>,
+    projection: Projection,
+    /// Where the expectations start.
+    code_end: usize,
+}
+
+/// A row that the earlier ones determine. Its residual is zero if it agrees with them.
+pub struct Dependent {
+    pub row: u32,
+    pub residual: Residual,
 }
 
 impl System {
-    pub(super) fn new(
-        view: View,
-        judge: &mut Judge,
-        groups: &[SiteId],
-        blamed: &FxHashSet<SiteId>,
-        dimensions: Option<&mut System>,
-    ) -> Self {
-        let atoms = (0..judge.constraints.symbols.atoms().len())
-            .map(|index| project_atom(view, judge, index))
-            .collect();
-        let variables = project_variables(view, judge);
-        let mut system = Self { atoms, variables, ..Self::empty(view) };
-        let constraints = &*judge.constraints;
-        // Where no code rescales, no token's decimals can be taken for another's.
-        if view == View::Decimals
-            && constraints.annotation_places.is_empty()
-            && !constraints.list.iter().any(|constraint| constraints.rescales(constraint))
-        {
-            return system;
-        }
-        system.fill(judge, groups, blamed, dimensions);
-        system
+    /// With no rows. It leaves every type unknown.
+    pub fn new(view: View, context: &mut Context) -> Self {
+        Self::with(view, Projection::new(view, context))
     }
 
-    pub(super) fn empty(view: View) -> Self {
-        Self { view, rows: Vec::new(), solver: Solver::default(), atoms: Vec::new(), variables: Vec::new() }
+    /// Another view of the same unknowns.
+    pub fn sibling(&self, view: View) -> Self {
+        Self::with(view, self.projection.clone())
     }
 
-    pub(super) fn fill(
-        &mut self,
-        judge: &mut Judge,
-        groups: &[SiteId],
-        blamed: &FxHashSet<SiteId>,
-        mut dimensions: Option<&mut System>,
-    ) {
-        let (view, constraints, system) = (self.view, &*judge.constraints, self);
-        let mut ranks = BTreeMap::<_, Vec<_>>::new();
-        for (index, (constraint, group)) in constraints.list.iter().zip(groups).enumerate() {
-            if !view.sees(constraint.facets)
-                || blamed.contains(group)
-                || (constraint.basis >= Basis::Separation && view != View::Token)
-            {
+    fn with(view: View, projection: Projection) -> Self {
+        Self { view, rows: Vec::new(), solver: Solver::default(), projection, code_end: 0 }
+    }
+
+    pub fn fill(&mut self, context: &mut Context, groups: &Groups, mut dimensions: Option<&mut System>) {
+        let constraints = &*context.constraints;
+        for (constraint, index) in constraints.list.iter().zip(0..) {
+            let Some(basis) = rows::basis_in(self.view, constraints, constraint, dimensions.as_deref_mut())
+            else {
                 continue;
-            }
-            if view == View::Token && constraints.sites[constraint.site].kind == SiteKind::Key {
-                continue;
-            }
-            if view == View::Decimals && matches!(constraints.sites[constraint.site].kind, SiteKind::Hint(_))
-            {
-                continue;
-            }
-            if view != View::Token
-                && matches!(constraints.sites[constraint.site].kind, SiteKind::Fraction | SiteKind::Named)
-            {
-                continue;
-            }
-            if matches!(constraint.basis, Basis::Complement | Basis::Denominator | Basis::Plausible)
-                && !dimensions.as_mut().is_some_and(|d| d.complements_ratio(constraints, constraint))
-            {
-                continue;
-            }
-            let basis = trust_in(view, constraint);
-            if basis == Basis::Default && view == View::Token {
-                continue;
-            }
-            ranks.entry(rank(constraints, constraint, basis)).or_default().push(index as u32);
-        }
-        // The room to spare is for templates.
-        let count: usize = ranks.values().map(Vec::len).sum();
-        system.rows = Vec::with_capacity(count + count / 4);
-        for index in ranks.into_values().flatten() {
-            let constraint = constraints.get(index);
-            system.rows.push(Row {
+            };
+            let [left, right] = [&constraint.left, &constraint.right];
+            let form = if groups.is_reversed(index) {
+                self.difference(right, left)
+            } else {
+                self.difference(left, right)
+            };
+            let influence = match constraints.guards[constraint.guard].influence {
+                // An arm that rescales is right for any decimals; one that does not is a special case.
+                Influence::Digits if !constraint.is_join => Influence::Exclusion,
+                influence => influence,
+            };
+            self.rows.push(Row {
                 constraint: index,
-                form: system.difference(constraint),
-                group: Some(groups[index as usize]),
-                basis: trust_in(view, constraint),
-                influence: constraints.guards[constraint.guard].influence,
-                is_operator: matches!(constraints.sites[constraint.site].kind, SiteKind::Operator(_)),
+                form,
+                group: Some(groups.site(index)),
+                basis,
+                influence,
             });
         }
-        if view.is_coarse() {
-            system.solver = Solver::with_capacity(count);
-        } else {
-            templates::add(system, judge);
+        if matches!(self.view, View::Token | View::Decimals) {
+            templates::add(self, context);
+        }
+        self.sort(context.constraints);
+    }
+
+    /// Rows of one tier are ordered by their derivations. Nouns are all that their view knows, so they lead.
+    fn sort(&mut self, constraints: &Constraints) {
+        let tier = |row: &Row| match row.basis {
+            Basis::Expected(Expectation::NamedUnit) => (Basis::Code, Influence::None),
+            Basis::Standard | Basis::Code => (Basis::Code, row.influence),
+            basis => (basis, Influence::None),
+        };
+        let cost = |row: &Row| match constraints.sites[constraints.get(row.constraint).site].kind {
+            _ if row.basis < Basis::Standard => 0,
+            SiteKind::Operator(_) | SiteKind::Store | SiteKind::Name(..) => 3,
+            _ => 1,
+        };
+        let mut sorted = Vec::from_iter(0..self.rows.len() as u32);
+        sorted.sort_by_key(|&row| tier(&self.rows[row as usize]));
+        let at = |basis| sorted.partition_point(|&row| tier(&self.rows[row as usize]).0 < basis);
+        let (first, end) = (at(Basis::Code), at(Basis::Commented));
+        self.code_end = at(Basis::Expected(Expectation::Complement));
+
+        let mut derivations = Derivations::new(constraints.symbols.variables().len());
+        let mut order = sorted[..first].to_vec();
+        let influence = |&row: &u32| tier(&self.rows[row as usize]).1;
+        for tier in sorted[..end].chunk_by(|a, b| influence(a) == influence(b)) {
+            let rows = Vec::from_iter(
+                tier.iter().map(|&row| &self.rows[row as usize]).map(|row| (&row.form, cost(row))),
+            );
+            let derived = derivations.order(&rows).into_iter().map(|at| tier[at as usize]);
+            order.extend(derived.filter(|&row| self.rows[row as usize].basis >= Basis::Standard));
+        }
+        order.extend(&sorted[end..]);
+        let mut rows = Vec::from_iter(std::mem::take(&mut self.rows).into_iter().map(Some));
+        self.rows = order.into_iter().filter_map(|row| rows[row as usize].take()).collect();
+    }
+
+    fn rows_of(&self, stage: Stage) -> Range<u32> {
+        match stage {
+            Stage::Code => 0..self.code_end as u32,
+            Stage::Expectations => self.code_end as u32..self.rows.len() as u32,
         }
     }
 
-    /// `1e18 - x` is a complement if `x` is a pure number, or if nothing says otherwise and the
-    /// literal is what it is taken from.
-    fn complements_ratio(&mut self, constraints: &Constraints, constraint: &Constraint) -> bool {
-        let literal_is_left = constraint.basis == Basis::Complement
-            && constraint.left.symbols().all(|symbol| matches!(symbol, Symbols::TEN | Symbols::TWO));
-        let dimension = self.resolve(if literal_is_left { &constraint.right } else { &constraint.left });
-        // A rate for each second is so small that a narrow integer holds it at any scale.
-        if matches!(constraints.sites[constraint.site].kind, SiteKind::Hint(Hint::Narrow(..))) {
-            return [Symbols::SECONDS, Symbols::BLOCKS]
-                .iter()
-                .all(|&time| dimension.coefficient(time).is_zero());
+    /// The code is solved afresh, and expectations on top of it. The rows of `late` groups come last, so
+    /// that they alone conflict, with the types that the rest agree on.
+    pub fn solve(&mut self, stage: Stage, late: &FxHashSet<SiteId>) -> Vec<Dependent> {
+        if stage == Stage::Code {
+            self.solver.clear();
         }
-        let subtracts = matches!(
-            constraints.sites[constraint.site].kind,
-            SiteKind::Operator(BinaryOp::Sub) | SiteKind::Fraction
-        );
-        let is_open = dimension.symbols().all(|symbol| {
-            !matches!(symbol, Symbols::AMOUNT | Symbols::SECONDS | Symbols::BLOCKS | Symbols::DIGITS)
+        let is_late = |row: &Row| !late.is_empty() && row.group.is_some_and(|group| late.contains(&group));
+        let (last, first): (Vec<_>, Vec<_>) =
+            self.rows_of(stage).partition(|&row| is_late(&self.rows[row as usize]));
+        let dependents = first.into_iter().chain(last).filter_map(|index| {
+            let row = &self.rows[index as usize];
+            let residual = match row.basis {
+                Basis::Expected(expectation) if expectation.is_probe() => {
+                    Some(self.solver.reduce(&row.form)).filter(|solved| !solved.form.has_variables())
+                }
+                _ => self.solver.assert(index, &row.form),
+            };
+            let is_silent = matches!(row.basis, Basis::Suggested | Basis::Default);
+            Some(Dependent { row: index, residual: residual.filter(|_| !is_silent)? })
         });
-        is_open
-            && (!dimension.has_variables()
-                || constraint.basis == Basis::Denominator
-                || (literal_is_left && subtracts))
+        dependents.collect()
     }
 
     pub fn project(&self, form: &Form) -> Form {
-        form.rename(|symbol| self.projected(symbol))
+        form.rename(|symbol| self.projection.of(symbol))
     }
 
-    fn projected(&self, symbol: Symbol) -> Option<Symbol> {
-        let table = if symbol.is_variable() { &self.variables } else { &self.atoms };
-        table.get(symbol.index()).copied().unwrap_or(Some(symbol))
-    }
-
-    fn difference(&self, constraint: &Constraint) -> Form {
-        let (left, right) = constraint.ordered_sides();
+    fn difference(&self, left: &Form, right: &Form) -> Form {
         let negated = right.terms().iter().map(|&(symbol, power)| (symbol, -power));
         let terms = left.terms().iter().copied().chain(negated);
-        terms.filter_map(|(symbol, power)| Some((self.projected(symbol)?, power))).collect()
+        terms.filter_map(|(symbol, power)| Some((self.projection.of(symbol)?, power))).collect()
     }
 
-    pub fn assert(&mut self, row: u32) -> Option<Residual> {
-        self.solver.assert(row, &self.rows[row as usize].form)
-    }
-
-    /// A form of the evidence, in this view's atoms and free variables.
+    /// A form of the constraints, in this view's atoms and free variables.
     pub fn resolve(&mut self, form: &Form) -> Form {
         self.explained(form).form
     }
@@ -223,76 +153,4 @@ impl System {
         let projected = self.project(form);
         self.solver.reduce(&projected)
     }
-}
-
-/// The order in which constraints are solved.
-fn rank(constraints: &Constraints, constraint: &Constraint, basis: Basis) -> (Basis, Influence, i8) {
-    let influence = match constraints.guards[constraint.guard].influence {
-        // An arm that rescales is right for any decimals; one that does not is a special case.
-        Influence::Digits if !constraint.is_join => Influence::Exclusion,
-        influence => influence,
-    };
-    match (basis, constraints.sites[constraint.site].kind) {
-        // Names are the weakest evidence, and a cycle that needs no guess is to be found first.
-        (_, SiteKind::Named | SiteKind::Fraction) => (Basis::Plausible, influence, 0),
-        (Basis::Standard | Basis::Code | Basis::Complement, _) => {
-            (Basis::Code, influence, i8::from(basis != Basis::Standard || influence > Influence::None))
-        }
-        // The widest range comes last, so that it hides no narrower one.
-        (_, SiteKind::Hint(hint)) => {
-            (basis, Influence::None, hint.digits().map_or(0, |(least, greatest)| greatest - least))
-        }
-        (Basis::Commented, kind) => {
-            (basis, influence, i8::from(matches!(kind, SiteKind::Annotation { is_remark: true, .. })))
-        }
-        _ => (basis, Influence::None, 0),
-    }
-}
-
-/// While a pool is empty, shares are minted at an arbitrary rate. They are still an amount.
-pub fn trust_in(view: View, constraint: &Constraint) -> Basis {
-    let is_special = constraint.is_first_deposit
-        && !(view == View::Dimension && constraint.is_parameter)
-        && constraint.basis == Basis::Code;
-    if is_special { Basis::Default } else { constraint.basis }
-}
-
-fn project_atom(view: View, judge: &mut Judge, index: usize) -> Option<Symbol> {
-    let atom = judge.constraints.symbols.atoms()[index];
-    let mut canonical = |term| judge.identity.canonical(&mut judge.constraints.terms, term);
-    let projected = match (atom, view) {
-        (Atom::Token(_) | Atom::Currency(_) | Atom::Shares(_), View::Dimension) => Atom::Amount,
-        (Atom::Seconds | Atom::Blocks | Atom::Digits, View::Dimension) => atom,
-        (Atom::Literal(bounds), View::Dimension) if bounds.may_be_time || bounds.may_be_amount => atom,
-        (Atom::Token(term), View::Token) => {
-            let term = canonical(term);
-            Atom::Token(judge.identity.pegged(term))
-        }
-        (Atom::Shares(term), View::Token) => Atom::Shares(canonical(term)),
-        (Atom::Currency(_) | Atom::Rate(_), View::Token) => atom,
-        (Atom::Literal(bounds), View::Token) if bounds.may_be_amount => atom,
-        (_, View::Dimension | View::Token) => return None,
-        (Atom::Token(term) | Atom::Decimals(term), _) => Atom::Decimals(canonical(term)),
-        (Atom::Literal(bounds), _) if bounds.digits != (0, 0) => atom,
-        (Atom::Ten | Atom::Two | Atom::Varying, _) => atom,
-        _ => return None,
-    };
-    Some(judge.constraints.symbols.atom(projected))
-}
-
-/// Cells that one view cannot tell apart all become the first of them.
-fn project_variables(view: View, judge: &mut Judge) -> Vec<Option<Symbol>> {
-    let Constraints { symbols, terms, .. } = &mut *judge.constraints;
-    let mut first = FxHashMap::default();
-    let variables = symbols.variables().iter().zip(0..).map(|(variable, index)| {
-        let symbol = Symbol::variable(index);
-        view.sees(variable.facets).then(|| match variable.cell {
-            Some((family, location)) => {
-                let location = (!view.is_coarse()).then(|| judge.identity.canonical(terms, location));
-                *first.entry((family, variable.facets, location)).or_insert(symbol)
-            }
-            None => symbol,
-        })
-    });
-    variables.collect()
 }

@@ -10,10 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_units::{Form, Solver, Symbol};
 use smallvec::SmallVec;
 
-use super::{
-    Judge, prices,
-    system::{Row, System, View},
-};
+use super::{Context, Row, System, View, prices};
 use crate::constraints::*;
 
 /// One family's template may be what solves the next.
@@ -24,14 +21,14 @@ pub(super) struct Cell {
     pub keys: SmallVec<[TermId; 4]>,
 }
 
-pub(super) fn add(system: &mut System, judge: &mut Judge) {
+pub(super) fn add(system: &mut System, context: &mut Context) {
     let mut solver = Solver::with_capacity(system.rows.len());
     for (row, index) in system.rows.iter().zip(0..) {
-        if row.influence <= Influence::Exclusion && row.basis < Basis::Commented {
+        if row.influence <= Influence::Exclusion && row.basis <= Basis::Code {
             solver.assert(index, &row.form);
         }
     }
-    let mut families = cells_by_family(system, judge);
+    let mut families = cells_by_family(system, context);
     let (mut templates, mut is_stuck) = (Vec::new(), false);
     for round in 1..=ROUNDS {
         let known = templates.len();
@@ -39,17 +36,18 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         let lasting = if round < ROUNDS && !is_stuck {
             FxHashSet::default()
         } else {
-            lasting_unknowns(system, &mut solver, judge.constraints)
+            lasting_unknowns(system, &mut solver, context.constraints)
         };
         families.retain(|_, cells| {
-            let Some((template, voter)) = elect(cells, &lasting, &mut solver, judge.constraints) else {
+            let Some((template, voter)) = elect(cells, &lasting, &mut solver, context.constraints) else {
                 return true;
             };
             let reasons = solver.reduce(&Form::of(voter));
             let guard =
-                |row: u32| judge.constraints.list[system.rows[row as usize].constraint as usize].guard;
+                |row: u32| context.constraints.list[system.rows[row as usize].constraint as usize].guard;
             let rows = solver.explain(&reasons).into_iter().map(|reason| reason.0);
-            let Some(reason) = rows.max_by_key(|&row| judge.constraints.guards[guard(row)].influence) else {
+            let Some(reason) = rows.max_by_key(|&row| context.constraints.guards[guard(row)].influence)
+            else {
                 return true;
             };
             let mut expected = |cell: &Cell| {
@@ -57,14 +55,14 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
                     .keys
                     .iter()
                     .zip(0..)
-                    .map(|(&key, hole)| (judge.constraints.terms.add(Term::Hole(hole)), key))
+                    .map(|(&key, hole)| (context.constraints.terms.add(Term::Hole(hole)), key))
                     .collect();
-                &Form::of(cell.variable) - &substitute(&template, &holes, judge.constraints)
+                &Form::of(cell.variable) - &substitute(&template, &holes, context.constraints)
             };
             let forms: Vec<_> = cells.iter().map(&mut expected).collect();
             // Where the keys do not matter, only the agreement of the locations is stated. Stating
             // their type would let a faulty voter vouch for itself.
-            let first = if uses_key(&template, cells[0].keys.len(), judge.constraints) {
+            let first = if uses_key(&template, cells[0].keys.len(), context.constraints) {
                 Form::default()
             } else {
                 forms[0].clone()
@@ -80,22 +78,19 @@ pub(super) fn add(system: &mut System, judge: &mut Judge) {
         }
     }
     if system.view == View::Token {
-        let summed = prices::summed_families(judge.constraints);
+        let summed = prices::summed_families(context.constraints);
         for (_, cells) in families.iter().filter(|family| !summed.contains(&family.0.0)) {
-            templates.extend(prices::rows(cells, system, &mut solver, judge));
+            templates.extend(prices::rows(cells, system, &mut solver, context));
         }
     }
-    let declared = system
-        .rows
-        .partition_point(|row| judge.constraints.list[row.constraint as usize].basis == Basis::Declared);
-    system.rows.splice(declared..declared, templates);
+    system.rows.extend(templates);
     // Solving clears it, and uses its memory again.
     system.solver = solver;
 }
 
 /// The families that have several locations in this view.
-fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bool, usize), Vec<Cell>> {
-    let Constraints { symbols, terms, .. } = &mut *judge.constraints;
+fn cells_by_family(system: &System, context: &mut Context) -> BTreeMap<(FamilyId, bool, usize), Vec<Cell>> {
+    let Constraints { symbols, terms, .. } = &mut *context.constraints;
     let mut families = BTreeMap::<_, Vec<_>>::new();
     for (variable, index) in symbols.variables().iter().zip(0..) {
         let (Some((family, location)), symbol) = (variable.cell, Symbol::variable(index)) else { continue };
@@ -103,7 +98,7 @@ fn cells_by_family(system: &System, judge: &mut Judge) -> BTreeMap<(FamilyId, bo
             let keys: SmallVec<_> = symbols
                 .keys(terms, family, location)
                 .into_iter()
-                .map(|key| judge.identity.canonical(terms, key))
+                .map(|key| context.identity.canonical(terms, key))
                 .collect();
             families
                 .entry((family, variable.facets == Facets::Both, keys.len()))

@@ -3,6 +3,7 @@
 //! `places` finds where each function names a value, `solved` reads that value's type in each evaluation
 //! of the function, `notation` writes it, `reasons` says why it holds, and `rates` relates the units.
 
+mod basis;
 mod notation;
 mod places;
 mod rates;
@@ -12,17 +13,18 @@ mod unknowns;
 
 use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
 
-use rustc_hash::FxHashMap;
-use sctype_findings::{Mention, Typing};
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_findings::{Evidence, Mention, Typing};
 use sctype_ir::{FunctionId, Program};
-use sctype_syntax::{FileId, Role};
+use sctype_lexicon::Lexicon;
+use sctype_syntax::{FileId, Role, ast::Span};
 
 use self::{
     places::{Name, Source},
     solved::Solved,
 };
 use crate::{
-    constraints::{Constraints, TermId, Visit, Visits},
+    constraints::{Constraints, TermId, Visit},
     solve::Solution,
 };
 
@@ -37,9 +39,21 @@ pub enum Detail {
     TypesIn(Vec<PathBuf>),
     /// The types in one file, with the reasons for those of one name. Reasons cost more than types.
     Reasons(PathBuf, String),
+    /// The conflicts that are not reported too and, for a line of a file, its types and constraints.
+    Why(Option<(PathBuf, u32)>),
 }
 
-struct Typer<'a, 's> {
+impl Detail {
+    pub(crate) fn has_types(&self) -> bool {
+        !matches!(self, Self::None | Self::Why(None))
+    }
+}
+
+/// A helper such as `mulDiv` is evaluated thousands of times, and a few calls show that it is generic.
+const MAX_VISITS: usize = 8;
+
+pub struct Typer<'a, 's> {
+    lexicon: &'a Lexicon,
     program: &'a Program<'s>,
     constraints: &'a mut Constraints,
     solution: &'a mut Solution,
@@ -57,74 +71,83 @@ struct Sighting<'v> {
     ty: Solved,
 }
 
-pub fn typing(
-    program: &Program,
-    constraints: &mut Constraints,
-    solution: &mut Solution,
-    detail: &Detail,
-) -> Typing {
-    let Some(visits): Option<Visits> = constraints.visits.take() else { return Typing::default() };
-    let is_wanted: Vec<_> = (program.sources.files.iter())
-        .map(|file| match detail {
-            Detail::TypesIn(paths) => paths.contains(&file.path),
-            Detail::Reasons(path, _) => *path == file.path,
-            _ => file.role != Role::Support,
-        })
-        .collect();
-    let is_wanted = |file: FileId| is_wanted[file.0 as usize];
-
-    let mut unchecked: Vec<_> = solution.unchecked(constraints).filter(|it| is_wanted(it.0)).collect();
-    unchecked.sort();
-    let functions: Vec<_> = (program.function_ids())
-        .filter_map(|id| Some((id, visits.get(&id)?, places::in_function(program, id, &is_wanted)?)))
-        .collect();
-
-    let constants = solved::named_addresses(program, &mut constraints.terms);
-    let mut typer = Typer { program, constraints, solution, constants };
-    let mut names: BTreeMap<_, _> = places::declarations(program)
-        .filter(|name| is_wanted(name.file))
-        .map(|name| (name.key(), (name, Vec::new())))
-        .collect();
-    for (function, visits, places) in &functions {
-        for (name, source) in &places.names {
-            for visit in *visits {
-                let Some(form) = &visit.values[source.value].form else { continue };
-                let Some(ty) = typer.solve(form) else { continue };
-                let known = names.entry(name.key()).or_insert((*name, Vec::new()));
-                known.0.is_definition |= name.is_definition;
-                known.1.push(Sighting {
-                    function: *function,
-                    visit,
-                    source,
-                    addresses: &places.addresses,
-                    ty,
-                });
-            }
-        }
+impl<'a, 's> Typer<'a, 's> {
+    pub fn new(
+        program: &'a Program<'s>,
+        lexicon: &'a Lexicon,
+        constraints: &'a mut Constraints,
+        solution: &'a mut Solution,
+    ) -> Self {
+        let constants = solved::named_addresses(program, &mut constraints.terms);
+        Self { program, lexicon, constraints, solution, constants }
     }
 
-    let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
-    let waiting = typer.waiting(&unchecked);
-    for (name, sightings) in names.into_values() {
-        let (mut mention, best) = typer.mention(name, &sightings);
-        if name.is_definition {
-            mention.blocks = typer.blocked_by(&sightings, &waiting);
+    pub fn typing(&mut self, unchecked: FxHashSet<(FileId, Span)>, detail: &Detail) -> Typing {
+        let (program, all_visits) = (self.program, std::mem::take(&mut self.constraints.visits));
+        let mut visits = FxHashMap::<_, Vec<_>>::default();
+        for visit in all_visits.iter().filter(|visit| !visit.values.is_empty()) {
+            let kept = visits.entry(visit.function).or_default();
+            kept.extend((kept.len() < MAX_VISITS || visit.is_entry).then_some(visit));
         }
-        if let Some(best) = best {
-            if matches!(detail, Detail::Reasons(_, wanted) if name.name == *wanted) {
-                mention.reasons = typer.reasons(best);
+        let is_wanted: Vec<_> = (program.sources.files.iter())
+            .map(|file| match detail {
+                Detail::TypesIn(paths) => paths.contains(&file.path),
+                Detail::Reasons(path, _) | Detail::Why(Some((path, _))) => *path == file.path,
+                _ => file.role != Role::Support,
+            })
+            .collect();
+        let is_wanted = |file: FileId| is_wanted[file.0 as usize];
+
+        let mut unchecked: Vec<_> = unchecked.into_iter().filter(|it| is_wanted(it.0)).collect();
+        unchecked.sort();
+        let functions: Vec<_> = (program.function_ids())
+            .filter_map(|id| Some((id, visits.get(&id)?, places::in_function(program, id, &is_wanted)?)))
+            .collect();
+
+        let mut names: BTreeMap<_, _> = places::declarations(program)
+            .filter(|name| is_wanted(name.file))
+            .map(|name| (name.key(), (name, Vec::new())))
+            .collect();
+        for (function, visits, places) in &functions {
+            for (name, source) in &places.names {
+                for visit in *visits {
+                    let seen = &visit.values[source.value];
+                    let ty = if seen.is_typed { self.solve(&seen.form) } else { Some(Solved::default()) };
+                    let Some(ty) = ty.filter(|_| seen.is_typed || name.is_definition) else { continue };
+                    let known = names.entry(name.key()).or_insert((*name, Vec::new()));
+                    known.0.is_definition |= name.is_definition;
+                    known.1.push(Sighting {
+                        function: *function,
+                        visit,
+                        source,
+                        addresses: &places.addresses,
+                        ty,
+                    });
+                }
             }
+        }
+
+        let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
+        let waiting = self.waiting(&unchecked);
+        for (name, sightings) in names.into_values() {
+            let (mut mention, best) = self.mention(name, &sightings);
             if name.is_definition {
-                units.add(&typer, best, mentions.len());
+                mention.blocks = self.blocked_by(&sightings, &waiting);
             }
+            if let Some(best) = best {
+                if matches!(detail, Detail::Reasons(_, wanted) if name.name == *wanted) {
+                    mention.reasons = self.reasons(best);
+                }
+                if name.is_definition {
+                    units.add(self, best, mentions.len());
+                }
+            }
+            mentions.push(mention);
         }
-        mentions.push(mention);
+        let (units, rates) = units.finish();
+        Typing { mentions, unchecked, units, rates }
     }
-    let (units, rates) = units.finish();
-    Typing { mentions, unchecked, units, rates }
-}
 
-impl Typer<'_, '_> {
     /// Of the evaluations, those count that know most. The one for the commonest type is returned too.
     fn mention<'v>(&mut self, name: Name, sightings: &'v [Sighting]) -> (Mention, Option<&'v Sighting<'v>>) {
         let most = sightings.iter().map(|sighting| sighting.ty.knowledge()).max().filter(|&most| most > 0);
@@ -139,14 +162,31 @@ impl Typer<'_, '_> {
         votes.sort_by_key(|vote| Reverse(vote.2));
         let mut types = Vec::new();
         for (ty, sighting, _) in &votes {
-            let text = self.notation(ty, sighting.visit.values[sighting.source.value].meaning);
+            let text = self.notation(ty, sighting.seen().meaning);
             if !types.contains(&text) {
                 types.push(text);
             }
         }
         let Name { file, span, name, is_definition } = name;
-        let mention =
-            Mention { file, span, name, is_definition, types, blocks: Vec::new(), reasons: Vec::new() };
+        let basis = votes.first().map_or(Evidence::Code, |vote| self.basis(vote.1));
+        let unknown = self.why_unknown(sightings);
+        let mention = Mention {
+            file,
+            span,
+            name,
+            is_definition,
+            types,
+            basis,
+            unknown,
+            blocks: Vec::new(),
+            reasons: Vec::new(),
+        };
         (mention, votes.first().map(|vote| vote.1))
+    }
+}
+
+impl Sighting<'_> {
+    fn seen(&self) -> &crate::constraints::Seen {
+        &self.visit.values[self.source.value]
     }
 }

@@ -88,7 +88,7 @@ impl<'s> Typer<'_, 's> {
     }
 
     pub(super) fn explainer(&self) -> Explainer<'_, 's> {
-        Explainer { program: self.program, constraints: self.constraints }
+        Explainer { program: self.program, lexicon: self.lexicon, constraints: self.constraints }
     }
 }
 

@@ -10,18 +10,8 @@ use crate::{constraints::*, solve::View};
 
 impl Typer<'_, '_> {
     pub(super) fn reasons(&mut self, sighting: &Sighting) -> Vec<Label> {
-        let Some(form) = &sighting.visit.values[sighting.source.value].form else { return Vec::new() };
-        let Sighting { ty, source, .. } = sighting;
-        let has_time =
-            |unit: &Form| unit.symbols().any(|it| matches!(it, Symbols::SECONDS | Symbols::BLOCKS));
-        let scale_view =
-            if self.known(View::Decimals, form).is_some() { View::Decimals } else { View::Scale };
-        let views = [
-            ty.unit.as_ref().filter(|unit| has_time(unit) || unit.is_zero()).map(|_| View::Dimension),
-            ty.unit.as_ref().filter(|unit| !has_time(unit) || unit.terms().len() > 1).map(|_| View::Token),
-            ty.scale.as_ref().map(|_| scale_view),
-        ];
-        let mut steps: Vec<_> = views.into_iter().flatten().flat_map(|view| self.steps(view, form)).collect();
+        let mut steps = self.derivation(sighting);
+        let source = sighting.source;
         let mut told = FxHashSet::default();
         steps.retain(|&(constraint, is_template)| {
             told.insert((self.constraints.get(constraint).site, is_template))
@@ -44,6 +34,21 @@ impl Typer<'_, '_> {
         labels
     }
 
+    /// The constraints behind a type, each with whether it only supports a template.
+    pub(super) fn derivation(&mut self, sighting: &Sighting) -> Vec<(u32, bool)> {
+        let (form, ty) = (&sighting.seen().form, &sighting.ty);
+        let has_time =
+            |unit: &Form| unit.symbols().any(|it| matches!(it, Symbols::SECONDS | Symbols::BLOCKS));
+        let scale_view =
+            if self.known(View::Decimals, form).is_some() { View::Decimals } else { View::Scale };
+        let views = [
+            ty.unit.as_ref().filter(|unit| has_time(unit) || unit.is_zero()).map(|_| View::Dimension),
+            ty.unit.as_ref().filter(|unit| !has_time(unit) || unit.terms().len() > 1).map(|_| View::Token),
+            ty.scale.as_ref().map(|_| scale_view),
+        ];
+        views.into_iter().flatten().flat_map(|view| self.steps(view, form)).collect()
+    }
+
     /// Depth first, so that each step shares a value with an earlier one.
     fn steps(&mut self, view: View, form: &Form) -> Vec<(u32, bool)> {
         let system = self.solution.system(view);
@@ -63,7 +68,7 @@ impl Typer<'_, '_> {
     }
 
     fn step(&mut self, constraint: u32, is_template: bool, sighting: &Sighting) -> Option<Label> {
-        let Constraint { right, site, basis, .. } = self.constraints.get(constraint).clone();
+        let Constraint { right, site, .. } = self.constraints.get(constraint).clone();
         let site = self.constraints.sites[site];
         let ty = self.solve(&right).filter(|ty| ty.knowledge() > 0).map(|ty| {
             let ty = self.localize(&ty, sighting);
@@ -75,13 +80,24 @@ impl Typer<'_, '_> {
             let place = self.constraints.annotation_places[id.index as usize].clone();
             return Some(Label { place, message: format!("declared here{}", ty.unwrap_or_default()) });
         }
+        let claim = match is_template {
+            true => "each entry of this storage has its type by one rule, which is seen here".to_owned(),
+            false => self.claim(constraint),
+        };
+        let message = claim + &ty.filter(|_| !is_template).unwrap_or_default();
+        // What is inherited from an absent base has no place.
+        (site.span.end > 0).then_some(Label { place: Place::Source(site.file, site.span), message })
+    }
+
+    /// What one constraint says.
+    pub(super) fn claim(&self, index: u32) -> String {
+        let constraint = self.constraints.get(index);
+        let (site, basis) = (self.constraints.sites[constraint.site], constraint.basis);
         let [a, b] = site.operands.map(|span| self.explainer().text(site.file, span.unwrap_or(site.span)));
-        let claim = match site.kind {
-            _ if is_template => {
-                "each entry of this storage has its type by one rule, which is seen here".to_owned()
-            }
+        match site.kind {
+            _ if let Some(expected) = self.explainer().expectation(constraint) => expected,
             _ if basis == Basis::Declared => format!("`{b}` is declared"),
-            _ if basis == Basis::Default => format!("for want of other constraints, `{b}` sets the type"),
+            _ if basis == Basis::Default => format!("for want of other evidence, `{b}` sets the type"),
             SiteKind::Operator(BinaryOp::Add) => format!("`{b}` is added to `{a}`"),
             SiteKind::Operator(BinaryOp::Sub) => format!("`{b}` is subtracted from `{a}`"),
             SiteKind::Operator(_) => format!("`{a}` is compared with `{b}`"),
@@ -91,8 +107,6 @@ impl Typer<'_, '_> {
             SiteKind::Definition(None) => format!("`{b}` is returned"),
             SiteKind::Join => format!("`{b}` meets the value of another branch"),
             SiteKind::Carry(_) => format!("`{b}` is carried round a loop"),
-            SiteKind::Fraction => format!("`{b}` takes part in a fraction, which converts no tokens"),
-            SiteKind::Named => format!("`{b}` is named after its token"),
             SiteKind::Key => format!("`{b}` is a key of a mapping"),
             SiteKind::Argument { function, parameter } => {
                 format!("`{b}` is passed to `{function}` as `{parameter}`")
@@ -103,9 +117,6 @@ impl Typer<'_, '_> {
             SiteKind::Result { function } => format!("the signature of `{function}` gives its result"),
             SiteKind::Promise | SiteKind::Fulfilment => format!("a standard fixes `{b}`"),
             _ => format!("the use of `{b}` fixes its type"),
-        };
-        let message = claim + &ty.filter(|_| !is_template).unwrap_or_default();
-        // What is inherited from an absent base has no place.
-        (site.span.end > 0).then_some(Label { place: Place::Source(site.file, site.span), message })
+        }
     }
 }

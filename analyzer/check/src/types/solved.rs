@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashMap;
 use sctype_ir::Program;
-use sctype_units::Form;
+use sctype_units::{Exponent, Form};
 
 use super::{Sighting, Typer};
 use crate::{constraints::*, solve::View};
 
 /// Each facet is absent unless it is known in full.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Solved {
     pub unit: Option<Form>,
     pub scale: Option<Form>,
@@ -16,7 +16,10 @@ pub struct Solved {
 
 impl Solved {
     pub fn knowledge(&self) -> u8 {
-        2 * u8::from(self.unit.is_some()) + u8::from(self.scale.is_some())
+        let is_named = |unit: &Form| unit.coefficient(Symbols::AMOUNT).is_zero();
+        2 * u8::from(self.unit.is_some())
+            + 2 * u8::from(self.unit.as_ref().is_some_and(is_named))
+            + u8::from(self.scale.is_some())
     }
 }
 
@@ -36,9 +39,11 @@ impl Typer<'_, '_> {
         if !dimension.coefficient(Symbols::DIGITS).is_zero() {
             return None;
         }
-        let unit = self.known(View::Token, form).filter(|tokens| {
-            self.is_exact(&dimension) && tokens.degree() == dimension.coefficient(Symbols::AMOUNT)
-        });
+        // Where the token is unknown, the dimension may still be known.
+        let amounts = dimension.coefficient(Symbols::AMOUNT);
+        let tokens = self.known(View::Token, form).filter(|tokens| tokens.degree() == amounts);
+        let unit =
+            self.is_exact(&dimension).then(|| tokens.unwrap_or_else(|| self.some_token(form, amounts)));
         let time = dimension.rename(|symbol| (symbol != Symbols::AMOUNT).then_some(symbol));
         // The coarse view takes one key's decimals for every key's, so only its constants hold.
         let is_constant = |scale: &Form| scale.symbols().all(|it| matches!(it, Symbols::TEN | Symbols::TWO));
@@ -51,6 +56,14 @@ impl Typer<'_, '_> {
         Some(Solved { unit: unit.map(|tokens| by_name(&tokens + &time)), scale: scale.map(by_name) })
     }
 
+    /// `token` stands for an amount of some token, and `token/other` for a rate that may convert.
+    fn some_token(&mut self, form: &Form, power: Exponent) -> Form {
+        let may_convert = power.is_zero() && !self.solution.system(View::Token).resolve(form).is_zero();
+        let has_time = !self.solution.system(View::Dimension).resolve(form).is_zero();
+        let ratio = Form::from_iter([(Symbols::AMOUNT, Exponent::ONE), (Symbols::RATE, -Exponent::ONE)]);
+        if may_convert && !has_time { ratio } else { Form::term(Symbols::AMOUNT, power) }
+    }
+
     pub(super) fn known(&mut self, view: View, form: &Form) -> Option<Form> {
         Some(self.solution.system(view).resolve(form)).filter(|solved| self.is_exact(solved))
     }
@@ -60,7 +73,7 @@ impl Typer<'_, '_> {
         !form.overflowed()
             && form
                 .symbols()
-                .all(|it| !matches!(atom(it), None | Some(Atom::Literal(_) | Atom::Rate(_) | Atom::Varying)))
+                .all(|it| !matches!(atom(it), None | Some(Atom::Literal(_) | Atom::Rate | Atom::Varying)))
     }
 
     /// The type in the names that are in scope where it is shown: a helper's `token`, not its caller's.

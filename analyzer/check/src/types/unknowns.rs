@@ -27,9 +27,7 @@ impl Typer<'_, '_> {
     }
 
     pub(super) fn blocked_by(&mut self, sightings: &[Sighting], waiting: &Waiting) -> Vec<usize> {
-        let forms = sightings
-            .iter()
-            .filter_map(|sighting| sighting.visit.values[sighting.source.value].form.as_ref());
+        let forms = sightings.iter().map(Sighting::seen).filter(|seen| seen.is_typed).map(|seen| &seen.form);
         let unknowns: Vec<_> = forms.flat_map(|form| self.unknowns(form)).collect();
         let operations = unknowns.iter().filter_map(|unknown| waiting.0.get(unknown)).flatten().copied();
         Vec::from_iter(std::collections::BTreeSet::from_iter(operations))

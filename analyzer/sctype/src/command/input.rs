@@ -1,6 +1,10 @@
 //! The arguments that say what to read, which the subcommands share.
 
-use std::{mem::ManuallyDrop, num::NonZeroUsize, path::PathBuf};
+use std::{
+    mem::ManuallyDrop,
+    num::NonZeroUsize,
+    path::{Path, PathBuf},
+};
 
 use clap::Args;
 use sctype::{Analysis, Error, Options};
@@ -64,4 +68,11 @@ pub fn analyze(options: &Options) -> Result<ManuallyDrop<Analysis>, Error> {
 /// An empty one comes from a doubled or trailing space, which scripts often leave.
 fn remapping(text: &str) -> Result<String, &'static str> {
     if text.is_empty() || text.contains('=') { Ok(text.to_owned()) } else { Err("expected PREFIX=PATH") }
+}
+
+pub fn source_path(file: &Path) -> Result<PathBuf, String> {
+    match file.canonicalize() {
+        Ok(path) if path.is_dir() => Err(format!("`{}` is a folder; name one file in it", file.display())),
+        found => found.map_err(|error| format!("cannot read `{}`: {error}", file.display())),
+    }
 }

@@ -13,6 +13,7 @@ mod lsp;
 pub mod output;
 mod progress;
 mod show;
+mod why;
 
 use clap::{Parser, Subcommand};
 use output::Finished;
@@ -51,6 +52,8 @@ enum Command {
     Show(show::Arguments),
     /// List what the code is correct only under, such as a token having 18 decimals
     Assumptions(assumptions::Arguments),
+    /// Say what is known at a line, and why it is or is not reported
+    Why(why::Arguments),
     /// Describe a rule, with a faulty and a repaired example
     Explain(explain::Arguments),
     /// Print a script that completes sctype's arguments in a shell
@@ -71,6 +74,7 @@ impl Arguments {
             Some(Command::Infer(arguments)) => arguments.run(),
             Some(Command::Ir(arguments)) => arguments.run(),
             Some(Command::Show(arguments)) => arguments.run(),
+            Some(Command::Why(arguments)) => arguments.run(),
             Some(Command::Lsp(arguments)) => arguments.run(),
         }
     }

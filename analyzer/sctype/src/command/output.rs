@@ -13,6 +13,14 @@ use sctype_report::printable;
 /// An error is printed to standard error, and exits with 2.
 pub type Finished = Result<Output, Box<dyn Error>>;
 
+/// How a subcommand prints its answer.
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
 pub struct Output {
     pub text: String,
     pub status: Status,

@@ -1,9 +1,6 @@
 //! `sctype show`
 
-use std::{
-    ops::RangeInclusive,
-    path::{Path, PathBuf},
-};
+use std::{ops::RangeInclusive, path::PathBuf};
 
 use clap::Args;
 use sctype::{
@@ -14,7 +11,7 @@ use sctype::{
 
 use super::{
     input::{self, Reading},
-    output::{Finished, Output, Status, colour, tell},
+    output::{Finished, Format, Output, Status, colour, tell},
 };
 
 #[derive(Args)]
@@ -37,6 +34,9 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH")]
     types: Vec<PathBuf>,
 
+    #[arg(long, value_enum, default_value_t, conflicts_with = "why")]
+    format: Format,
+
     /// Never use colour. Setting NO_COLOR does the same
     #[arg(long)]
     disable_color: bool,
@@ -53,7 +53,7 @@ struct Subject {
 
 impl Arguments {
     pub fn run(self) -> Finished {
-        let path = source_path(&self.file)?;
+        let path = input::source_path(&self.file)?;
         let detail = match &self.why {
             Some(subject) => Detail::Reasons(path.clone(), subject.name.clone()),
             None => Detail::TypesIn(vec![path.clone()]),
@@ -77,18 +77,14 @@ impl Arguments {
             Some(subject) => {
                 subject.find(&analysis, id, &parts)?.into_iter().map(|it| report.why(it)).collect()
             }
+            None if matches!(self.format, Format::Json) => {
+                vec![report.types_json(id, |line| parts.iter().any(|part| part.contains(&line)))]
+            }
             None => {
                 parts.into_iter().map(|it| report.annotated(id, it, colour(self.disable_color))).collect()
             }
         };
         Ok(Output { text: paragraphs.join("\n"), status: Status::complete_if(analysis.is_complete()) })
-    }
-}
-
-fn source_path(file: &Path) -> Result<PathBuf, String> {
-    match file.canonicalize() {
-        Ok(path) if path.is_dir() => Err(format!("`{}` is a folder; name one file in it", file.display())),
-        found => found.map_err(|error| format!("cannot read `{}`: {error}", file.display())),
     }
 }
 

@@ -81,7 +81,6 @@ impl Case<'_, '_> {
     pub(super) fn price(&self, dear: Counted, cheap: Counted) -> String {
         let worth = worth_of(dear);
         match dear {
-            Counted::Shares => format!("a share is worth {worth} assets"),
             _ if dear.is_share() && cheap.is_share() => {
                 format!("one of the {} is worth {worth} {}", self.counted(dear), self.counted(cheap))
             }

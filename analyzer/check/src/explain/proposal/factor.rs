@@ -42,7 +42,7 @@ impl Case<'_, '_> {
         let old = match (self.constraints.terms.as_constant(seen.term), flow.definition(factor.operand.value))
         {
             (Some(constant), _) => {
-                Scale { ten: crate::collect::power_of_ten(constant)?.into(), ..Scale::default() }
+                Scale { ten: crate::constraints::power_of_ten(constant)?.into(), ..Scale::default() }
             }
             (None, Definition::Op(Op::Binary(BinaryOp::Pow, ..))) => {
                 Some(self.scale_of(&seen.ty)).filter(Scale::is_certain)?

@@ -4,7 +4,7 @@ mod factor;
 mod operand;
 mod text;
 
-use sctype_findings::{Repair, Rule};
+use sctype_findings::Repair;
 use sctype_slice::Flow;
 use sctype_syntax::ast::{BinaryOp, Span};
 
@@ -17,9 +17,11 @@ impl Case<'_, '_> {
             return Vec::new();
         }
         let mut proposals = self.other_operands();
-        match self.conflict.view {
+        match self.view {
             View::Scale | View::Decimals => proposals.extend(self.rescalings()),
-            View::Token => proposals.extend(self.inversion().into_iter().chain(self.vault_conversion())),
+            View::Token | View::Rates | View::Nouns(_) => {
+                proposals.extend(self.inversion().into_iter().chain(self.vault_conversion()))
+            }
             View::Dimension => proposals.extend(self.other_clock().or_else(|| self.power_for_digits())),
         }
         proposals
@@ -47,9 +49,9 @@ impl Case<'_, '_> {
 
 impl Explainer<'_, '_> {
     /// A count of digits that is used as a factor stands for ten to that power.
-    pub(super) fn power_for_digits(&self, fault: &Fault) -> Option<Repair> {
-        let site = &self.constraints.sites[fault.site];
-        let side = fault.labels.iter().position(|label| !label.is_empty())?;
+    pub(super) fn power_for_digits(&self, lint: &Lint) -> Option<Repair> {
+        let site = &self.constraints.sites[lint.site];
+        let LintKind::DigitsAsFactor { side, .. } = lint.kind else { return None };
         let (span, other) = (site.operands[side]?, site.operands[1 - side]?);
         let text = &self.program.sources.file(site.file).text;
         let source = |span: Span| text.get(span.start as usize..span.end as usize);
@@ -59,6 +61,6 @@ impl Explainer<'_, '_> {
         let span = if is_slip { site.span } else { span };
         let message = format!("replace `{}` with `{}`", self.text(site.file, span), shortened(&power));
         let edits = vec![(site.file, span, text::fitted(text, span, power))];
-        (fault.rule == Rule::DecimalsAsAmount).then_some(Repair { message, edits })
+        Some(Repair { message, edits })
     }
 }

@@ -40,10 +40,10 @@ impl Case<'_, '_> {
             }
             _ => (id.0 as usize) < function.parameters.len(),
         };
-        let facet = |seen: &Solved| match self.conflict.view {
+        let facet = |seen: &Solved| match self.view {
             View::Dimension => seen.ty.dimension.clone(),
             View::Scale => seen.ty.scale.clone(),
-            View::Token => seen.ty.unit.clone(),
+            View::Token | View::Rates | View::Nouns(_) => seen.ty.unit.clone(),
             View::Decimals => seen.ty.decimals.clone(),
         };
         let needed = facet(used).plus(-sign, &self.excess);
@@ -75,7 +75,7 @@ impl Case<'_, '_> {
         let exchange = self.exchange().filter(|exchange| exchange.power == 1)?;
         let is_share = |counted| match counted {
             Counted::In(Atom::Token(address)) => matches!(self.constraints.terms[address], Term::Instance(_)),
-            _ => counted == Counted::Shares,
+            _ => counted == Counted::In(Atom::Noun(sctype_lexicon::Noun::Shares)),
         };
         let name = match (is_share(exchange.given), is_share(exchange.needed)) {
             (true, false) => "convertToAssets",

@@ -1,0 +1,103 @@
+//! Finds a count of digits that is taken for its power of ten, and the reverse.
+
+use sctype_lexicon::Quantity;
+use sctype_syntax::ast::BinaryOp;
+
+use super::*;
+use crate::collect::digits::MAX_DIGITS;
+
+impl Collector<'_, '_> {
+    /// Reports `10 ^ decimals`, and says whether it did.
+    pub(in crate::collect) fn misuses_caret(&mut self, [base, exponent]: [&Use; 2], span: Span) -> bool {
+        let count = self.out.terms.as_small_integer(exponent.value.term);
+        let is_count =
+            self.counts_digits(exponent.value.term) || count.is_some_and(|it| (2..=MAX_DIGITS).contains(&it));
+        let text = &self.program.sources.file(self.frame.file).text;
+        let is_slip =
+            is_count && &text[base.span.start as usize..base.span.end as usize] == "10" && self.in_project();
+        if is_slip {
+            let site =
+                self.site(SiteKind::Operator(BinaryOp::BitXor), span, [Some(base.span), Some(exponent.span)]);
+            self.lint(site, LintKind::CaretPower);
+        }
+        is_slip
+    }
+
+    /// Reports `amount * decimals`, and says whether it is sure to be a slip.
+    pub(in crate::collect) fn misuses_digits(
+        &mut self,
+        op: BinaryOp,
+        operands: [&Use; 2],
+        span: Span,
+    ) -> bool {
+        let terms = operands.map(|operand| operand.value.term);
+        let known = terms.iter().position(|&term| self.counts_digits(term));
+        let Some(side) = known.or_else(|| terms.iter().position(|&term| self.names_digits(term))) else {
+            return false;
+        };
+        // `2 * decimals` and `decimals / 2` are still counts of digits.
+        let is_small =
+            self.out.terms.as_small_integer(terms[1 - side]).is_some_and(|it| it != 10 && it < 100);
+        if is_small || !self.in_project() {
+            return false;
+        }
+        let site = self.site(SiteKind::Operator(op), span, operands.map(|operand| Some(operand.span)));
+        let slot = self.origins.get(&terms[side]).map(|origin| origin.0);
+        self.lint(site, LintKind::DigitsAsFactor { side, is_named: known.is_none(), slot });
+        known.is_some()
+    }
+
+    pub(in crate::collect) fn names_digits(&mut self, term: TermId) -> bool {
+        self.out.terms[term]
+            .variable_name()
+            .is_some_and(|name| self.subjects.reading(name).is(Quantity::Digits))
+    }
+
+    /// Reports `decimals ** 10` and `10 ** unit`.
+    pub(in crate::collect) fn lint_power(&mut self, [base, exponent]: [&Use; 2], span: Span) {
+        // A product within an exponent is a count of digits, whatever its other factor is.
+        let (sites, file) = (&self.out.sites, self.frame.file);
+        let is_inside = |lint: &mut Lint| {
+            let site = &sites[lint.site];
+            matches!(lint.kind, LintKind::DigitsAsFactor { .. })
+                && site.file == file
+                && exponent.span.contains(site.span)
+        };
+        while self.out.lints.pop_if(is_inside).is_some() {}
+
+        let mut kinds = Vec::new();
+        let is_ten = self.out.terms.as_small_integer(exponent.value.term) == Some(10);
+        if is_ten && self.mentions_digits(base.value.term) {
+            kinds.push(LintKind::DigitsAsBase);
+        } else if self.out.terms.as_small_integer(base.value.term) == Some(10) {
+            self.powers_in(exponent.value.term, &mut kinds);
+        }
+        for kind in kinds {
+            let site =
+                self.site(SiteKind::Operator(BinaryOp::Pow), span, [Some(base.span), Some(exponent.span)]);
+            self.lint(self.visible_site(site), kind);
+        }
+    }
+
+    fn mentions_digits(&mut self, term: TermId) -> bool {
+        match self.out.terms[term] {
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) if self.out.terms.is_small(term) => {
+                self.mentions_digits(a) || self.mentions_digits(b)
+            }
+            _ => self.counts_digits(term) || self.names_digits(term),
+        }
+    }
+
+    fn powers_in(&self, exponent: TermId, found: &mut Vec<LintKind>) {
+        let terms = &self.out.terms;
+        let is_power = match terms[exponent] {
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) if terms.is_small(exponent) => {
+                return [a, b].into_iter().for_each(|part| self.powers_in(part, found));
+            }
+            Term::Binary(BinaryOp::Pow, base, _) => terms.as_small_integer(base) == Some(10),
+            _ => terms.as_constant(exponent).and_then(power_of_ten) >= Some(3),
+        };
+        let slot = self.origins.get(&exponent).map(|origin| origin.0);
+        found.extend((is_power || slot.is_some()).then_some(LintKind::PowerAsDigits { slot }));
+    }
+}

@@ -1,0 +1,209 @@
+//! States what is expected of a number that has a name: by its words, its comment and its width.
+
+use sctype_ir::{StructId, VariableId};
+use sctype_lexicon::{ClueId, Quantity, Reading, Scale, Tag};
+use sctype_syntax::ast::{Name, Visibility};
+use sctype_units::Exponent;
+
+use super::{subjects::Subject, *};
+
+/// The decimals that people give each kind of number.
+const AMOUNT_DIGITS: &[i8] = &[6, 8, 18];
+const PRICE_DIGITS: &[i8] = &[6, 8, 18, 27, 30];
+const FRACTION_DIGITS: &[i8] = &[2, 3, 4, 5, 6, 8, 9, 18, 27];
+/// A word holds no more beside a value.
+const MOST_DIGITS: i8 = 60;
+
+/// Where the locations of a family are declared.
+#[derive(Clone, Copy)]
+pub enum Declarer {
+    State(VariableId),
+    Field(StructId, Name),
+}
+
+impl Collector<'_, '_> {
+    pub(super) fn expect_of_parameters(&mut self, id: FunctionId) {
+        if !self.in_project() {
+            return;
+        }
+        let is_input = self.is_public_entry(id);
+        for (index, subject) in self.subjects.of_function(id).parameters.iter().enumerate() {
+            if let Some(subject) = subject {
+                self.expect_of(subject, &self.frame.values[index].clone(), is_input);
+            }
+        }
+        self.pair_parameters(id);
+    }
+
+    pub(super) fn expect_of_results(&mut self, results: &[Use]) {
+        let Some(id) = self.frame.function.filter(|_| self.in_project()) else { return };
+        let is_output = self.is_public_entry(id);
+        for (subject, result) in self.subjects.of_function(id).results.iter().zip(results) {
+            if let Some(subject) = subject {
+                let span = if result.span.end > 0 { result.span } else { subject.span };
+                self.expect_of(&Subject { span, ..subject.clone() }, &result.value, is_output);
+            }
+        }
+    }
+
+    fn is_public_entry(&self, id: FunctionId) -> bool {
+        self.frame.caller.is_none() && self.program[id].ast.visibility >= Visibility::Public
+    }
+
+    pub(super) fn expect_of_local(&mut self, name: Name, value: &Value, span: Span) {
+        let Some(id) = self.frame.function.filter(|_| value.is_typed && self.in_project()) else { return };
+        if let Some(subject) = self.subjects.of_function(id).locals.get(&name).filter(|it| it.span == span) {
+            self.expect_of(subject, value, false);
+        }
+    }
+
+    /// A field in memory is assigned like a local.
+    pub(super) fn expect_of_field(&mut self, owner: StructId, name: Name, source: &Use) {
+        let subject =
+            (source.value.is_typed && self.in_project()).then(|| self.subjects.of_field(owner, name));
+        if let Some(subject) = subject.flatten() {
+            let (file, function) = (self.frame.file, self.frame.function);
+            let subject = Subject {
+                binding: Binding::Local,
+                file,
+                function,
+                span: source.span,
+                comment: None,
+                ..subject
+            };
+            self.expect_of(&subject, &source.value, false);
+        }
+    }
+
+    /// Once for each family, since it is the same for all of its locations.
+    pub(super) fn expect_of_slot(&mut self, family: FamilyId, value: &Value) {
+        let containers = std::iter::successors(Some(family), |&family| self.out.symbols.container(family));
+        let declarer = containers.last().and_then(|family| self.declarers.get(&family)).copied();
+        let subject = match declarer.filter(|_| self.named_families.insert(family)) {
+            Some(Declarer::State(id)) => self.subjects.of_state(id),
+            Some(Declarer::Field(id, name)) => self.subjects.of_field(id, name),
+            None => None,
+        };
+        if let Some(subject) = subject.filter(|it| self.program.sources.file(it.file).role != Role::Support) {
+            let guard = std::mem::replace(&mut self.entry.guard, Guards::ALWAYS);
+            self.expect_of(&subject, value, true);
+            self.entry.guard = guard;
+        }
+    }
+
+    /// A type at a `boundary` of the contract is one that somebody chose, so it must be plausible.
+    pub(super) fn expect_of(&mut self, subject: &Subject, value: &Value, is_boundary: bool) {
+        if !value.is_typed || subject.reading.tags.has(Tag::Squared) {
+            return;
+        }
+        let Subject { name, binding, file, span, function, .. } = *subject;
+        let site = |kind, span| Site { file, span, function, kind, operands: [None, Some(span)] };
+        let named = site(SiteKind::Name(name, binding), span);
+        // A comment is the more particular, and overrules the name on what it speaks of.
+        let mut reading = subject.reading.clone();
+        if let Some((span, comment)) = &subject.comment {
+            self.expect_reading(comment, value, site(SiteKind::Comment(name), *span));
+            reading.quantity = reading.quantity.filter(|_| comment.quantity.is_none());
+            reading.scale = reading.scale.filter(|_| comment.scale.is_none());
+            reading.nouns.retain(|noun| comment.noun(noun.0.axis()).is_none());
+        }
+        self.expect_reading(&reading, value, named);
+        if subject.bits <= 32 && !reading.is(Quantity::Digits) {
+            // The largest value of a narrow integer is at least a few basis points.
+            self.expect_range(Expectation::Width, value, (0, subject.bits as i8 / 3 + 3), &[], named);
+        }
+        let has_scale = subject.comment.iter().map(|it| &it.1).chain([&reading]).any(|it| it.scale.is_some());
+        let is_amount = reading.is(Quantity::Amount) || reading.is(Quantity::Value);
+        if (is_boundary || is_amount) && !has_scale && !reading.tags.has(Tag::Cumulative) {
+            self.expect_range(Expectation::AmountScale, value, (0, MOST_DIGITS), AMOUNT_DIGITS, named);
+        }
+        if is_boundary {
+            self.expect_range(Expectation::PlausibleScale, value, (0, MOST_DIGITS), &[], named);
+            self.expect(Expectation::PlausibleUnit, &value.form, &Form::default(), named);
+        }
+    }
+
+    fn expect_reading(&mut self, reading: &Reading, value: &Value, site: Site) {
+        if let Some((scale, clue)) = reading.scale {
+            let scale = match scale {
+                Scale::Decimal(digits) => Symbols::power_of_ten(digits.into()),
+                Scale::Binary(bits) => Form::term(Symbols::TWO, Exponent::whole(bits.into())),
+            };
+            self.expect(Expectation::NamedScale, &value.form, &scale, site).clue = Some(clue);
+        }
+        for &(noun, clue) in &reading.nouns {
+            let unit = self.atom(Atom::Noun(noun));
+            self.expect(Expectation::NamedUnit, &value.form, &unit, site).clue = Some(clue);
+        }
+        if let Some(quantity) = reading.quantity {
+            self.expect_quantity(quantity, reading.scale.is_some(), value, site);
+        }
+    }
+
+    fn expect_quantity(
+        &mut self,
+        (quantity, clue): (Quantity, ClueId),
+        has_scale: bool,
+        value: &Value,
+        site: Site,
+    ) {
+        let dimension = match quantity {
+            Quantity::Amount | Quantity::Value => Some(Form::of(Symbols::AMOUNT)),
+            Quantity::Price | Quantity::Fraction | Quantity::Count => Some(Form::default()),
+            Quantity::Instant | Quantity::Duration | Quantity::Time => Some(Form::of(Symbols::SECONDS)),
+            Quantity::Blocks => Some(Form::of(Symbols::BLOCKS)),
+            Quantity::PerSecond | Quantity::PerBlock => {
+                let time = if quantity == Quantity::PerSecond { Symbols::SECONDS } else { Symbols::BLOCKS };
+                let bounds = Bounds { may_be_amount: true, ..Bounds::expected(value.term, (0, 0), &[]) };
+                Some(&self.atom(Atom::Literal(bounds)) - &Form::of(time))
+            }
+            Quantity::Scaled | Quantity::Digits => None,
+        };
+        if let Some(dimension) = dimension {
+            self.expect(Expectation::NamedDimension, &value.form, &dimension, site).clue = Some(clue);
+        }
+        let range = match quantity {
+            _ if has_scale => None,
+            Quantity::Price => Some((Expectation::PriceScale, PRICE_DIGITS)),
+            Quantity::Fraction | Quantity::Scaled => Some((Expectation::FractionScale, FRACTION_DIGITS)),
+            _ => None,
+        };
+        if let Some((expectation, usual)) = range {
+            self.expect_range(expectation, value, (1, MOST_DIGITS), usual, site).clue = Some(clue);
+        }
+        match quantity {
+            Quantity::Count if !has_scale => {
+                self.expect(Expectation::NamedScale, &value.form, &Form::default(), site).clue = Some(clue)
+            }
+            Quantity::Price => {
+                self.expect(Expectation::NamedRate, &value.form, &Form::default(), site).clue = Some(clue)
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn expect_range(
+        &mut self,
+        expectation: Expectation,
+        value: &Value,
+        digits: (i8, i8),
+        usual: &[i8],
+        site: Site,
+    ) -> &mut Constraint {
+        let range = self.atom(Atom::Literal(Bounds::expected(value.term, digits, usual)));
+        self.expect(expectation, &value.form, &range, site)
+    }
+
+    pub(super) fn expect(
+        &mut self,
+        expectation: Expectation,
+        form: &Form,
+        expected: &Form,
+        site: Site,
+    ) -> &mut Constraint {
+        let site = self.out.sites.add(site);
+        let constraint = self.equate(expected, form, site);
+        constraint.basis = Basis::Expected(expectation);
+        constraint
+    }
+}

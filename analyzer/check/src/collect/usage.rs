@@ -1,0 +1,132 @@
+//! States what is expected of a number from the way that it is used.
+
+use num_traits::ToPrimitive;
+use sctype_lexicon::{Quantity, Tag};
+use sctype_syntax::ast::BinaryOp;
+
+use super::*;
+
+impl Collector<'_, '_> {
+    fn site_here(&self, kind: SiteKind, span: Span) -> Site {
+        Site {
+            file: self.frame.file,
+            span,
+            function: self.frame.function,
+            kind,
+            operands: [None, Some(span)],
+        }
+    }
+
+    /// In `amount * fee / 10000`, the fee is a pure number, and 10000 is its scale.
+    pub(super) fn expect_denominator(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
+        let Some(digits @ 2..=5) = self.out.terms.as_constant(divisor).and_then(power_of_ten) else { return };
+        let fractions = factors.map(|term| self.names_fraction(term).then_some(term));
+        let ([Some(fraction), None] | [None, Some(fraction)]) = fractions else { return };
+        if factors.iter().all(|factor| self.entry.factors.contains_key(factor)) {
+            let (form, site) =
+                (self.entry.factors[&fraction].clone(), self.site_here(SiteKind::Denominator, span));
+            self.expect(Expectation::PureFraction, &form, &Form::default(), site);
+            self.expect(Expectation::Denominator, &form, &Symbols::power_of_ten(digits), site);
+        }
+    }
+
+    pub(super) fn names_fraction(&mut self, term: TermId) -> bool {
+        let Some(name) = self.out.terms[term].variable_name() else { return false };
+        let reading = self.subjects.reading(name);
+        reading.is(Quantity::Fraction) || reading.is(Quantity::Scaled) && reading.tags.has(Tag::Fee)
+    }
+
+    /// In `1e18 - x`, `x` is a pure number unless it is an amount or a time.
+    pub(super) fn expect_complement(&mut self, whole: &Value, part: &Value, span: Span) {
+        let digits = self.out.terms.as_constant(whole.term).and_then(power_of_ten);
+        if part.is_typed && digits.is_some_and(|digits| digits >= 2) {
+            let site = self.site_here(SiteKind::Denominator, span);
+            self.expect(Expectation::PureFraction, &part.form, &Form::default(), site);
+        }
+    }
+
+    /// A ratio at 8 decimals is not compared with `0.5e18`, and no amount at 6 starts from `1000e18`.
+    pub(super) fn expect_size(&mut self, value: &Value, literal: TermId, site: SiteId) {
+        /// A ratio is seldom above ten thousand or below a millionth.
+        const RATIO_SPREAD: (i8, i8) = (4, 6);
+        /// Few tokens have more than a hundred billion whole units.
+        const MOST_TOKENS: i8 = 11;
+        let constant =
+            self.out.terms.as_constant(literal).filter(|it| it.seconds == 0 && power_of_two(it).is_none());
+        let digits =
+            constant.and_then(|constant| constant.value.to_f64()).map(|size| size.abs().log10().round());
+        let Some(digits) =
+            digits.filter(|it| (2.0..=36.0).contains(it) && value.is_typed && self.in_project())
+        else {
+            return;
+        };
+        let (digits, site) = (digits as i8, self.out.sites[site]);
+        let value = &Value { term: literal, ..value.clone() };
+        self.expect_range(
+            Expectation::RatioSize,
+            value,
+            (digits - RATIO_SPREAD.0, digits + RATIO_SPREAD.1),
+            &[],
+            site,
+        );
+        if digits > MOST_TOKENS {
+            self.expect_range(Expectation::AmountSize, value, (digits - MOST_TOKENS, i8::MAX), &[], site);
+        }
+    }
+
+    /// `amount * 1e27 / index` converts the amount, if `index` is stored and is no fee.
+    pub(super) fn expect_rate(&mut self, factors: [TermId; 2], divisor: &Value, span: Span) {
+        let is_scale =
+            |&factor: &TermId| self.out.terms.as_constant(factor).and_then(power_of_ten) >= Some(12);
+        if factors.iter().any(is_scale)
+            && self.origins.contains_key(&divisor.term)
+            && !self.names_fraction(divisor.term)
+        {
+            let name = self.out.terms[divisor.term].variable_name().unwrap_or_default();
+            let site = self.site_here(SiteKind::Rate(name), span);
+            self.expect(Expectation::AppliedRate, &divisor.form, &Form::default(), site);
+        }
+    }
+
+    /// In `total == 0 ? x : x * a / b`, one of `a` and `b` counts shares and the other assets.
+    pub(super) fn expect_pro_rata(&mut self, arms: &[(GuardId, Use)]) {
+        let [first, second] = arms else { return };
+        for ((guard, plain), (other_guard, scaled)) in [(first, second), (second, first)] {
+            let terms = &self.out.terms;
+            let Term::Binary(BinaryOp::Div, product, divisor) = terms[scaled.value.term] else { continue };
+            let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { continue };
+            let Some((_, factor)) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term)
+            else {
+                continue;
+            };
+            let is_empty_under = |guard| {
+                self.out.guards.tests(guard).filter(|test| test.is_branch).any(|test| {
+                    terms.any(test.condition, &mut |part| {
+                        self.tested_for_zero(part, test.holds).is_some_and(|it| it == factor || it == divisor)
+                    })
+                })
+            };
+            let is_empty = is_empty_under(*guard) && !is_empty_under(*other_guard);
+            let forms = [factor, divisor].map(|term| self.entry.factors.get(&term).cloned());
+            if let (true, [Some(above), Some(below)]) = (is_empty, forms) {
+                let site = self.site_here(SiteKind::Rate(Default::default()), scaled.span);
+                self.expect(Expectation::ProRata, &(&above - &below), &Form::default(), site);
+            }
+        }
+    }
+
+    /// An amount is in the token that it is named after: `(tokenIn, amountIn)`, `(debtAsset, debtAmount)`.
+    pub(super) fn pair_parameters(&mut self, id: FunctionId) {
+        let (program, lexicon) = (self.program, self.subjects.lexicon);
+        for (amount, token) in self.pairs.entry(id).or_insert_with(|| pairs::of(program, lexicon, id)).clone()
+        {
+            let (value, parameter) = (self.frame.values[amount].clone(), &program[id].ast.parameters[amount]);
+            if value.is_typed {
+                let kind = SiteKind::Name(parameter.name.unwrap_or_default(), Binding::Parameter);
+                let (token, site) =
+                    (self.token(self.frame.values[token].term), self.site_here(kind, parameter.span));
+                self.expect(Expectation::PairedToken, &value.form, &token, site);
+            }
+        }
+    }
+}

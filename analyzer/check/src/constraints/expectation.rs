@@ -1,0 +1,67 @@
+//! What authors probably meant. Each is a constraint that can be retracted, at a cost.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Expectation {
+    /// `1e18 - x` gives a pure number `x` the literal's scale.
+    Complement,
+    /// In `amount * fee / 10000`, the divisor is the scale of the fee.
+    Denominator,
+    /// A number in either of those converts no tokens.
+    PureFraction,
+    /// `amountIn` is in `tokenIn`.
+    PairedToken,
+    /// A word gives the dimension, as `deadline` does.
+    NamedDimension,
+    /// A word gives the scale, as `Wad` does.
+    NamedScale,
+    /// A word gives the unit, as `shares` does.
+    NamedUnit,
+    /// A literal that a pure number is compared with, or starts from, is of about its size.
+    RatioSize,
+    /// Such a literal for an amount is no absurd number of tokens.
+    AmountSize,
+    /// An integer of few bits has few decimals.
+    Width,
+    /// An amount has decimals that a token might have.
+    AmountScale,
+    /// A price has decimals.
+    PriceScale,
+    /// So does a fee or a ratio.
+    FractionScale,
+    /// No input, slot or result has fewer decimals than none.
+    PlausibleScale,
+    /// None is in squared tokens, or in one over a token.
+    PlausibleUnit,
+    /// What is named like a price converts one unit to another.
+    NamedRate,
+    /// So does a stored number that amounts are divided by, such as an index.
+    AppliedRate,
+    /// So does `supply / total` where the first deposit mints one share for each token.
+    ProRata,
+}
+
+impl Expectation {
+    /// Whether it only tests a type that the rest gives, and gives none itself.
+    pub fn is_probe(self) -> bool {
+        self >= Self::PlausibleScale
+    }
+
+    /// Whether it holds when a unit is *not* that of a pure number.
+    pub fn is_rate(self) -> bool {
+        self >= Self::NamedRate
+    }
+
+    /// Whether it gives a scale only within bounds.
+    pub fn is_range(self) -> bool {
+        (Self::RatioSize..=Self::PlausibleScale).contains(&self)
+    }
+}
+
+/// What a name belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Binding {
+    Slot,
+    Parameter,
+    Result,
+    Local,
+}

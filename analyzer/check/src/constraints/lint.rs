@@ -1,0 +1,59 @@
+//! Slips that show while the code is run symbolically, with no solving.
+
+use sctype_syntax::ast::Name;
+use sctype_units::{Form, Meaning, Operation};
+
+use super::{AnnotationId, FamilyId, SiteId, SiteKind};
+
+pub struct Lint {
+    pub site: SiteId,
+    pub kind: LintKind,
+}
+
+/// A `side` is 0 for the left operand and 1 for the right.
+pub enum LintKind {
+    /// `10 ^ decimals`
+    CaretPower,
+    /// `amount * decimals`. If only its name says so, it is no count of digits where `slot` holds a power.
+    DigitsAsFactor { side: usize, is_named: bool, slot: Option<FamilyId> },
+    /// `decimals ** 10`
+    DigitsAsBase,
+    /// `10 ** unit`. If it is read from a `slot`, that has yet to be shown to hold a power.
+    PowerAsDigits { slot: Option<FamilyId> },
+    /// `fee = amount * 10000 / feeBps`
+    InvertedFee { name: Name, rate: Name, digits: i32 },
+    /// A sum takes in a `part` that it has contained since `earlier`.
+    CountedTwice { side: usize, earlier: SiteId, part: Form, is_fee: bool, is_averaged: bool },
+    /// A fee is taken off what one party receives, and collected from them too.
+    ChargedTwice { earlier: SiteId },
+    /// A declared reserve falls by one term of a payment.
+    PartialWithdrawal { payment: SiteId },
+    /// A point in time is compared with, or stored as, a length of time.
+    InstantAsDuration { side: usize },
+    /// `a >= dust && a >= dust`
+    RepeatedOperand,
+    /// The result of a pure conversion is dropped.
+    DiscardedResult { function: Name },
+    /// A limit is tested on an amount from which a fee is then taken, though the rest is what is booked.
+    GrossAgainstFloor { deduction: SiteId },
+    /// The financial table forbids an operation.
+    IllegalOperation { operation: Operation, operands: [Meaning; 2], reasons: Vec<Reason> },
+    /// A value does not fit the financial type of its destination.
+    Misfit { destination: Destination, expected: Meaning, actual: Meaning, reasons: Vec<Reason> },
+}
+
+#[derive(Clone, Copy)]
+pub enum Destination {
+    Declared(SiteKind),
+    /// A limit of this name, which the value on this side is compared with.
+    Bound(Name, usize),
+}
+
+/// Why a value has its financial type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reason {
+    Declared(AnnotationId, Meaning),
+    Passed(SiteId, Meaning),
+    Used(SiteId, Meaning),
+    Deducted(SiteId),
+}

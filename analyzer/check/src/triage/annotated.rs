@@ -1,0 +1,100 @@
+//! How a conflict is judged when sctype.toml or a comment takes part in it.
+
+use sctype_units::Form;
+
+use super::Triage;
+use crate::{constraints::*, solve::Core};
+
+impl Core {
+    /// Whether sctype.toml takes part. The excuses for what inference may have got wrong then yield.
+    pub fn is_declared(&self, constraints: &Constraints) -> bool {
+        self.kinds(constraints).any(|kind| {
+            matches!(kind, SiteKind::Annotation { id, .. } if !id.is_comment) || kind == SiteKind::Signature
+        })
+    }
+
+    pub fn is_commented(&self, constraints: &Constraints) -> bool {
+        self.stated(constraints).any(|constraint| constraint.basis == Basis::Commented)
+    }
+
+    /// Whether it runs through a field whose token may depend on the kind of its record.
+    pub fn crosses_kinds(&self, constraints: &Constraints) -> bool {
+        let symbols = self
+            .stated(constraints)
+            .flat_map(|constraint| constraint.left.symbols().chain(constraint.right.symbols()));
+        let mut cells = symbols
+            .filter(|symbol| symbol.is_variable())
+            .filter_map(|symbol| constraints.symbols.variables()[symbol.index()].cell);
+        cells.any(|cell| constraints.tagged_fields.contains(&cell.0))
+    }
+
+    /// Whether one comment alone is set against the code.
+    pub fn has_lone_comment(&self, constraints: &Constraints) -> bool {
+        let mut comments = self.stated(constraints).filter(|constraint| constraint.basis == Basis::Commented);
+        comments.next().is_some_and(|first| comments.all(|other| other.site == first.site))
+    }
+
+    /// Whether it sets two comments on variables against each other. Where they meet in a sum, the sum
+    /// is the likelier slip; one comment against the code, or a passing remark, is the likelier itself.
+    pub fn joins_comments(&self, constraints: &Constraints) -> bool {
+        let comments = || {
+            self.kinds(constraints).filter_map(|kind| match kind {
+                SiteKind::Annotation { id, is_remark } => Some((id, is_remark)),
+                _ => None,
+            })
+        };
+        let first = comments().next();
+        comments().all(|comment| !comment.1) && comments().any(|comment| Some(comment) != first)
+    }
+}
+
+impl Triage<'_, '_> {
+    /// The residual with one name for the labels that are aliases where the core runs.
+    pub(super) fn without_aliases(&mut self, residual: &Form, core: &Core) -> Form {
+        if !core.is_commented(self.context.constraints) {
+            return residual.clone();
+        }
+        let files: Vec<_> = core
+            .stated(self.context.constraints)
+            .map(|constraint| self.context.constraints.sites[constraint.site].file)
+            .collect();
+        let (labels, mut first) =
+            (std::mem::take(&mut self.context.constraints.labels), rustc_hash::FxHashMap::default());
+        let renamed = self.context.constraints.map_addresses(residual, |terms, term| match terms[term] {
+            Term::Label(name) => *first.entry(labels.representative(name, &files)).or_insert(term),
+            _ => term,
+        });
+        self.context.constraints.labels = labels;
+        renamed
+    }
+
+    /// `{UoA/tok}` over `{UoA/tok}` is a pure number here, though it may be the price of one token in
+    /// another. That explains any residual between two things that `tok` can stand for.
+    pub(super) fn cancels_two_tokens(&self, residual: &Form, core: &Core) -> bool {
+        let Constraints { symbols, terms, .. } = &*self.context.constraints;
+        let wildcard = |symbol| match symbols.as_atom(symbol)? {
+            Atom::Token(term) if matches!(terms[term], Term::Label(name) if Labels::spelling(name) == "tok") => {
+                Some(term)
+            }
+            _ => None,
+        };
+        let mut uses = core
+            .stated(self.context.constraints)
+            .flat_map(|constraint| constraint.left.symbols())
+            .filter_map(wildcard);
+        let fits = |any, (a, b)| [a, b].iter().all(|&token| self.differ_by_name(any, token) != Some(true));
+        uses.nth(1).zip(self.two_tokens(residual)).is_some_and(|(any, pair)| fits(any, pair))
+    }
+
+    /// Whether two units differ, if a label or a currency settles that.
+    pub(super) fn differ_by_name(&self, a: TermId, b: TermId) -> Option<bool> {
+        let Constraints { terms, labels, tokens, .. } = &*self.context.constraints;
+        match (terms[a], terms[b]) {
+            (Term::Label(a), Term::Label(b)) => Some(labels.differ(a, b)),
+            (Term::Label(name), other) | (other, Term::Label(name)) => {
+                Some(Labels::is_currency(name) && other != Term::Named(name))
+            }
+            _ => (tokens.currencies.contains(&a) || tokens.currencies.contains(&b)).then_some(true),
+        }
+    }
+}

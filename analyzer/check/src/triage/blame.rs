@@ -1,0 +1,257 @@
+//! Finds the fewest edits that would settle the conflicts of a view.
+//!
+//! Each dependent constraint is a parity check on the sites of its core, as in an error-correcting code.
+//! An edit at a site changes every check that runs through it. So the likeliest site lies on many failing
+//! checks and few passing ones, and the sites that lie on the very same checks cannot be told apart by
+//! types: those are the *suspects*. They are the same whichever cores elimination happened to find.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_ir::{FunctionId, Program};
+use sctype_lexicon::{Lexicon, Tag};
+use sctype_syntax::{
+    Role,
+    ast::{BinaryOp, Mutability},
+};
+use sctype_units::{Exponent, Form};
+
+use super::{Triage, reading::Clash};
+use crate::{
+    constraints::*,
+    solve::{Core, Step, System, View},
+};
+
+/// What a check counts for. One that rests on an expectation counts for less than one within the code.
+const CODE_CHECK: i32 = 20;
+const EXPECTED_CHECK: i32 = 12;
+
+/// The checks of one view.
+#[derive(Default)]
+pub(super) struct Tally {
+    /// For each site, the dependent sites that agree through it, with what each counts for.
+    agreements: FxHashMap<SiteId, (i32, SiteId)>,
+    pub clashes: Vec<Clash>,
+}
+
+/// The conflicts that one edit would settle.
+pub(super) struct Cause {
+    pub view: View,
+    /// The plainest: one within the code if there is any, and with the shortest core.
+    pub clash: Clash,
+    pub culprit: SiteId,
+    pub step: Step,
+    /// The left side of the culprit less its right, and those sides, as the rest of the program has them.
+    pub residual: Form,
+    pub sides: [Form; 2],
+    /// The steps of the core that could be wrong in its place, itself among them.
+    pub suspects: Vec<Step>,
+    pub contradictions: usize,
+    pub is_supported: bool,
+    /// Whether it is the dependent constraint of all its conflicts, and so gave nothing a type.
+    pub is_last: bool,
+    /// Whether the code conflicts here with no help from expectations.
+    pub is_within_code: bool,
+    pub escapes_loop: bool,
+}
+
+impl Tally {
+    pub fn agree(&mut self, core: &Core, constraints: &Constraints) {
+        let (weight, groups) = (weight(core, constraints), core.net_groups());
+        let Some(&(check, _)) = groups.last() else { return };
+        for (site, _) in groups {
+            // The same check comes up once for each caller, and those are neighbours.
+            let (total, last) = self.agreements.entry(site).or_insert((weight, check));
+            *total += if std::mem::replace(last, check) == check { 0 } else { weight };
+        }
+    }
+
+    pub fn agreeing(&self) -> FxHashSet<SiteId> {
+        self.agreements.keys().copied().collect()
+    }
+
+    pub fn support(&self, site: SiteId) -> i32 {
+        self.agreements.get(&site).map_or(0, |agreements| agreements.0)
+    }
+}
+
+fn weight(core: &Core, constraints: &Constraints) -> i32 {
+    if core.stated(constraints).any(|it| it.expectation().is_some()) { EXPECTED_CHECK } else { CODE_CHECK }
+}
+
+impl Triage<'_, '_> {
+    /// Takes the clashes out of the tally. Culprits that are `late` were blamed in an earlier round.
+    pub(super) fn blame(
+        &mut self,
+        system: &mut System,
+        tally: &mut Tally,
+        late: &FxHashSet<SiteId>,
+    ) -> Vec<Cause> {
+        let mut clashes = std::mem::take(&mut tally.clashes);
+        clashes
+            .sort_by_cached_key(|clash| (-weight(&clash.core, self.constraints()), clash.core.steps().len()));
+        let nets = Vec::from_iter(clashes.iter().map(|clash| clash.core.net_groups()));
+        let mut through = FxHashMap::<SiteId, Vec<usize>>::default();
+        for (index, net) in nets.iter().enumerate() {
+            net.iter().for_each(|&(site, _)| through.entry(site).or_default().push(index));
+        }
+        let constraints = self.constraints();
+        let against: FxHashMap<_, i32> = (through.iter())
+            .map(|(&site, indices)| {
+                let checks = indices.iter().map(|&at| &clashes[at].core);
+                let checks: FxHashMap<_, _> =
+                    checks.map(|it| (it.dependent().group, weight(it, constraints))).collect();
+                (site, checks.values().sum())
+            })
+            .collect();
+        let gain = |site| against[&site] - tally.support(site);
+
+        let mut accused =
+            Vec::from_iter(clashes.iter().zip(&nets).enumerate().filter_map(|(index, (clash, net))| {
+                let steps =
+                    clash.core.steps().iter().filter(|step| net.iter().any(|it| Some(it.0) == step.group));
+                let scored = steps.filter_map(|&step| {
+                    let (site, prior) = (step.group?, self.prior(system.view, &clash.core, step)?);
+                    Some((
+                        gain(site) + prior + 5 * i32::from(late.contains(&site)),
+                        self.position(step),
+                        step,
+                    ))
+                });
+                scored.max_by_key(|it| (it.0, it.1)).map(|(score, _, step)| (score, index, step))
+            }));
+        accused.sort_by_key(|&(score, index, _)| (std::cmp::Reverse(score), index));
+
+        let (mut clashes, mut causes) = (Vec::from_iter(clashes.into_iter().map(Some)), Vec::new());
+        for (_, index, step) in accused {
+            let Some(culprit) = step.group.filter(|_| clashes[index].is_some()) else { continue };
+            let mut settled = through[&culprit].iter().filter_map(|&at| Some((at, clashes[at].take()?)));
+            let Some((index, clash)) = settled.next() else { continue };
+            let mut checks = FxHashSet::from_iter(settled.map(|other| other.1.core.dependent().group));
+            checks.insert(clash.core.dependent().group);
+            let step =
+                clash.core.steps().iter().copied().rfind(|it| it.group == Some(culprit)).unwrap_or(step);
+            let is_suspect = |step: &Step| {
+                step.group.is_none_or(|site| against.contains_key(&site) && gain(site) >= gain(culprit))
+            };
+            let suspects = Vec::from_iter(clash.core.steps().iter().copied().filter(is_suspect));
+            let net = nets[index].iter().find(|it| it.0 == culprit).map_or(Exponent::ONE, |it| it.1);
+            let sign = if self.groups.is_reversed(step.constraint) { -Exponent::ONE } else { Exponent::ONE };
+            let residual = clash.residual.times(sign / net);
+            causes.push(Cause {
+                view: system.view,
+                sides: self.sides(system, step, &residual),
+                is_last: checks.iter().all(|&check| check == Some(culprit)),
+                is_within_code: weight(&clash.core, self.constraints()) == CODE_CHECK,
+                contradictions: checks.len(),
+                is_supported: tally.support(culprit) > 0,
+                escapes_loop: false,
+                clash,
+                culprit,
+                step,
+                residual,
+                suspects,
+            });
+        }
+        causes
+    }
+
+    /// Where the culprit was believed, the side that got its type from it is put right by the residual.
+    fn sides(&self, system: &mut System, culprit: Step, residual: &Form) -> [Form; 2] {
+        let Constraint { left, right, .. } = self.constraints().get(culprit.constraint);
+        let (left, right) = (system.resolve(left), system.explained(right));
+        let rows = system.solver.explain(&right);
+        match rows.iter().any(|&(row, _)| system.rows[row as usize].constraint == culprit.constraint) {
+            _ if left != right.form => [left, right.form],
+            true => [left.clone(), &left - residual],
+            false => [&right.form + residual, right.form],
+        }
+    }
+
+    /// Breaks a tie. A value that is handed down through several calls was wrong when first handed over;
+    /// otherwise the later step is where two types meet.
+    fn position(&self, step: Step) -> i64 {
+        let is_argument = matches!(self.site_of(step.constraint).kind, SiteKind::Argument { .. });
+        i64::from(step.constraint) * if is_argument { -1 } else { 1 }
+    }
+
+    /// How readily a reader would see this step as the slip, if it can be one. Standards, declarations and
+    /// dependencies are never blamed.
+    fn prior(&self, view: View, core: &Core, step: Step) -> Option<i32> {
+        use SiteKind::*;
+        let constraints = self.constraints();
+        let (constraint, site) = (constraints.get(step.constraint), self.site_of(step.constraint));
+        let is_first_mint = constraint.is_first_deposit && site.kind == Join;
+        if matches!(constraint.basis, Basis::Declared | Basis::Suggested)
+            || is_first_mint
+            || self.program.sources.file(site.file).role == Role::Support
+        {
+            return None;
+        }
+        let others = || core.stated(constraints).map(|other| (other, constraints.sites[other.site].kind));
+        let is_given = |side: &Form| {
+            others().any(|(other, kind)| matches!(kind, Argument { .. }) && other.left == *side)
+        };
+        let is_declared =
+            || others().any(|(other, _)| other.basis == Basis::Declared && other.right == constraint.left);
+        let is_formula = constraint.right.terms().len() > 1;
+        let naturalness = match site.kind {
+            Promise | Signature | Call => return None,
+            Name(..) | Comment(_) | Rate(_) => -2,
+            _ if constraint.basis == Basis::Defining => 0,
+            Annotation { .. } if core.joins_comments(constraints) => 5,
+            Annotation { .. } => 8,
+            // A declared parameter says exactly which argument is wrong.
+            Argument { .. } if is_declared() => 7,
+            // A helper that only relates its parameters is as right as what it is given.
+            Operator(_) if is_given(&constraint.left) && is_given(&constraint.right) => 1,
+            Join | Store | Modelled { .. } if is_given(&constraint.right) => 1,
+            // The arm that leaves a value as it was cannot have misscaled it.
+            Join if constraint.is_parameter && !view.is_unit() => 2,
+            // What leaves the contract in the wrong token is the harm, wherever it was booked.
+            Modelled { .. } if view == View::Token => 6,
+            // `1e18 - rate` tells the scale of a rate, and leaves little room for a slip.
+            Operator(BinaryOp::Sub) if constraint.expectation().is_some() && !is_formula => 2,
+            Operator(_) if constraints.accumulates(step.constraint) => 2,
+            Carry(false) if others().any(|(other, _)| other.squares(&constraint.left)) => 7,
+            ShiftCount => 7,
+            Operator(_) => 6,
+            Store | Modelled { .. } | Carry(true) => 5,
+            Join | Fulfilment | LibraryResult => 4,
+            Definition(_) | Denominator => 3,
+            Argument { .. } => 2,
+            Carry(false) | Key => 1,
+            Result { .. } => -1,
+        };
+        // Slips are made in formulas, but less often in one that many calls rely on.
+        let function = site.function.map(|id| self.program[id].ast);
+        let is_helper =
+            constraint.caller.is_some() && function.is_some_and(|it| it.mutability == Mutability::Pure);
+        let is_generic = is_helper && site.function.is_some_and(|id| self.generic.contains(&id));
+        let is_careful = constraint.caller.is_some()
+            && constraints.guards[constraint.guard].influence == Influence::Digits;
+        Some(
+            naturalness + 2 * i32::from(is_formula && !is_helper)
+                - 40 * i32::from(is_generic)
+                - 10 * i32::from(is_careful),
+        )
+    }
+}
+
+pub(super) fn generic_functions(
+    program: &Program,
+    lexicon: &Lexicon,
+    constraints: &Constraints,
+) -> FxHashSet<FunctionId> {
+    const MANY_CALLS: usize = 6;
+    let mut callers = FxHashMap::<_, FxHashSet<_>>::default();
+    for of_call in constraints.list.chunk_by(|a, b| a.caller == b.caller) {
+        if let (Some(function), Some(caller)) =
+            (constraints.sites[of_call[0].site].function, of_call[0].caller)
+        {
+            callers.entry(function).or_default().insert(caller);
+        }
+    }
+    callers.retain(|&id, callers| {
+        callers.len() >= MANY_CALLS || lexicon.tags(&program[id].ast.name).has(Tag::Arithmetic)
+    });
+    callers.into_keys().collect()
+}

@@ -1,0 +1,79 @@
+//! Finds sums over a loop whose terms are in a different token each time round.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_units::{Exponent, Form};
+
+use super::{Assumption, Sign, Signs, Triage, blame::Cause, reading::Clash};
+use crate::{
+    constraints::*,
+    solve::{Core, Solution, View},
+};
+
+impl Triage<'_, '_> {
+    pub(super) fn escapes(&mut self, solution: &mut Solution) -> Vec<Cause> {
+        let rows = solution.system(View::Token).rows.iter().zip(0..);
+        let sums =
+            rows.filter(|(row, _)| row.group.is_some() && self.constraints().accumulates(row.constraint));
+        let rows: FxHashMap<_, u32> = sums.map(|(row, index)| (row.constraint as usize, index)).collect();
+        let (mut causes, mut seen) = (Vec::new(), FxHashSet::default());
+        for position in 0..self.constraints().accumulators.len() {
+            let Accumulator { constraint, index: iteration } = self.constraints().accumulators[position];
+            let Constraint { right: addend, site, .. } = self.constraints().list[constraint].clone();
+            let tokens = solution.system(View::Token);
+            let unit = tokens.explained(&addend);
+            let Some(&row) = rows.get(&constraint).filter(|_| !unit.form.has_variables()) else { continue };
+            let core = Core::new(tokens, row, &unit);
+            let (unit, paths) = self.on_paths(&unit.form, &core);
+            let Some((token, power)) = self.varying(&unit, iteration) else { continue };
+            let mut signs = match unit.terms().len() {
+                1 if power == Exponent::ONE => Signs::of(Sign::SumOfTokens),
+                2 if power.is_negative() => Signs::of(Sign::SumOfPrices),
+                _ => continue,
+            };
+            paths.add_signs(self.constraints(), &mut signs);
+            if signs.has(Sign::Flag) || !seen.insert(site) {
+                continue;
+            }
+            // Amounts that were first brought to the same decimals are meant to be summed.
+            let decimals = solution.system(View::Decimals);
+            let scale = decimals.resolve(&addend);
+            signs.add(Sign::AtPar, !decimals.rows.is_empty() && self.varying(&scale, iteration).is_none());
+            // The tokens of a list of strategies, unlike those of a list of tokens, are usually all the same.
+            let terms = &mut self.context.constraints.terms;
+            let is_listed =
+                matches!(terms[token], Term::Element(..)) && self.context.identity.is_token(terms, token);
+            signs.add(if is_listed { Sign::Elements } else { Sign::Strangers }, true);
+            let (step, suspects) = (core.dependent(), core.steps().to_vec());
+            causes.push(Cause {
+                view: View::Token,
+                clash: Clash {
+                    core,
+                    residual: unit.clone(),
+                    signs,
+                    assumption: Some(Assumption::Basket(token)),
+                },
+                culprit: site,
+                step,
+                residual: unit.times(-Exponent::ONE),
+                sides: [Form::default(), unit],
+                suspects,
+                contradictions: 1,
+                is_supported: false,
+                is_last: true,
+                is_within_code: true,
+                escapes_loop: true,
+            });
+        }
+        causes
+    }
+
+    /// A token that changes with a loop's iteration, and the net power of all such tokens.
+    fn varying(&self, form: &Form, iteration: TermId) -> Option<(TermId, Exponent)> {
+        let mut varying = form.terms().iter().filter_map(|&(symbol, exponent)| {
+            let address = self.constraints().symbols.as_atom(symbol)?.address()?;
+            (self.constraints().terms.iteration(address) == Some(iteration)).then_some((address, exponent))
+        });
+        let first = varying.next()?;
+        Some(varying.fold(first, |sum, other| (sum.0, sum.1 + other.1))).filter(|net| !net.1.is_zero())
+    }
+}

@@ -1,0 +1,68 @@
+//! Lists what speaks for and against each lint.
+
+use rustc_hash::FxHashSet;
+use sctype_findings::Evidence;
+
+use super::{Sign, Signs, Triage};
+use crate::{
+    constraints::*,
+    solve::{Solution, View},
+};
+
+impl Triage<'_, '_> {
+    /// Each lint that stands once the whole project is known, by its index.
+    pub(super) fn lints(&self, solution: &mut Solution) -> Vec<(usize, Signs, Evidence)> {
+        let mut seen = FxHashSet::default();
+        let weighed = self.constraints().lints.iter().enumerate().filter_map(|(index, lint)| {
+            let (signs, evidence) = self.lint_signs(lint, solution)?;
+            seen.insert((lint.site, signs.slip())).then_some((index, signs, evidence))
+        });
+        weighed.collect()
+    }
+
+    fn lint_signs(&self, lint: &Lint, solution: &mut Solution) -> Option<(Signs, Evidence)> {
+        let constraints = self.constraints();
+        let holds_power = |slot: &FamilyId| constraints.power_slots.contains(slot);
+        let (slip, evidence) = match &lint.kind {
+            LintKind::CaretPower => (Sign::CaretPower, Evidence::Code),
+            LintKind::DigitsAsFactor { is_named: true, slot, .. }
+                if slot.as_ref().is_some_and(holds_power) =>
+            {
+                return None;
+            }
+            LintKind::DigitsAsFactor { is_named: true, .. } => (Sign::DigitsAsFactor, Evidence::Name),
+            LintKind::DigitsAsFactor { .. } | LintKind::DigitsAsBase => {
+                (Sign::DigitsAsFactor, Evidence::Code)
+            }
+            LintKind::PowerAsDigits { slot: Some(slot) } if !holds_power(slot) => return None,
+            LintKind::PowerAsDigits { .. } => (Sign::PowerAsDigits, Evidence::Code),
+            LintKind::InvertedFee { .. } => (Sign::InvertedFee, Evidence::Name),
+            LintKind::CountedTwice { is_averaged: true, .. } => return None,
+            LintKind::CountedTwice { part, .. } => {
+                // Times, block numbers and offsets are often stepped twice.
+                let dimension = solution.system(View::Dimension).resolve(part);
+                let may_be_amount = dimension.symbols().all(|it| it == Symbols::AMOUNT || it.is_variable());
+                (may_be_amount && !dimension.is_zero()).then_some((Sign::CountedTwice, Evidence::Code))?
+            }
+            LintKind::ChargedTwice { .. } => (Sign::ChargedTwice, Evidence::Code),
+            LintKind::InstantAsDuration { .. } => return None,
+            LintKind::RepeatedOperand => (Sign::RepeatedOperand, Evidence::Code),
+            LintKind::DiscardedResult { .. } => (Sign::DiscardedResult, Evidence::Code),
+            LintKind::GrossAgainstFloor { .. } => (Sign::GrossAgainstFloor, Evidence::Name),
+            LintKind::PartialWithdrawal { .. }
+            | LintKind::IllegalOperation { .. }
+            | LintKind::Misfit { .. } => (Sign::DeclaredMeaning, Evidence::Declaration),
+        };
+        let mut signs = Signs::of(slip);
+        signs.add(Sign::NamedDimension, slip == Sign::DigitsAsFactor && evidence == Evidence::Name);
+        if let LintKind::CountedTwice { earlier, is_fee, ref part, .. } = lint.kind {
+            signs.add(Sign::OfFee, is_fee);
+            signs.add(
+                Sign::AcrossCalls,
+                constraints.sites[earlier].function != constraints.sites[lint.site].function,
+            );
+            signs.add(Sign::Standard, !solution.system(View::Dimension).resolve(part).has_variables());
+        }
+        Some((signs, evidence))
+    }
+}

@@ -1,0 +1,237 @@
+//! Says what a residual of scales means.
+
+use std::f64::consts::LOG10_2;
+
+use sctype_units::Form;
+
+use super::{
+    Assumption, Sign, Signs, Triage,
+    paths::Paths,
+    reading::{Clash, Reading},
+};
+use crate::{
+    constraints::*,
+    solve::{Core, Relation},
+};
+
+/// The common decimals, the usual ones first.
+const TOKEN_DECIMALS: &[i32] = &[18, 6, 8];
+const FEED_DECIMALS: &[i32] = &[8, 18];
+/// With more choices than this, some combination fits whatever the code does.
+const MAX_CHOICES: usize = 5;
+
+/// A residual in digits: a range, plus multiples of unknown decimals and of expected scales.
+#[derive(Default)]
+pub(super) struct Gap {
+    least: f64,
+    greatest: f64,
+    /// Each with its multiple, and whether it is a feed.
+    pub decimals: Vec<(TermId, f64, bool)>,
+    expected: Vec<(Bounds, f64)>,
+    bits: f64,
+    is_varying: bool,
+}
+
+impl Gap {
+    /// The sum of the multiples of the decimals of feeds, or of tokens.
+    fn excess(&self, of_feeds: bool) -> f64 {
+        self.decimals.iter().filter(|it| it.2 == of_feeds).map(|it| it.1).sum()
+    }
+
+    fn offset(&self, token: i32, feed: i32) -> f64 {
+        self.excess(false) * f64::from(token) + self.excess(true) * f64::from(feed)
+    }
+
+    /// Whether it can be zero once this many digits are added, with each expected scale a usual one.
+    pub fn vanishes_at(&self, offset: f64) -> bool {
+        self.vanishes_with(&self.expected, (self.least + offset, self.greatest + offset), true)
+    }
+
+    fn vanishes_with(
+        &self,
+        expected: &[(Bounds, f64)],
+        (least, greatest): (f64, f64),
+        is_usual: bool,
+    ) -> bool {
+        let Some((&(bounds, multiple), rest)) = expected.split_first() else {
+            return !self.is_varying && least <= 0.01 && greatest >= -0.01;
+        };
+        let within = |low: f64, high: f64| {
+            let [a, b] = [low * multiple, high * multiple];
+            self.vanishes_with(rest, (least + a.min(b), greatest + a.max(b)), is_usual)
+        };
+        match is_usual && bounds.usual != 0 && self.bits == 0.0 {
+            true => bounds.usual_digits().any(|digits| within(digits.into(), digits.into())),
+            false => within(bounds.digits.0.into(), bounds.digits.1.into()),
+        }
+    }
+
+    /// Whether it vanishes whatever the decimals are, as long as all tokens have the same.
+    fn always_vanishes(&self) -> bool {
+        [(18, 8), (6, 8), (18, 18)].iter().all(|&(token, feed)| self.vanishes_at(self.offset(token, feed)))
+    }
+
+    /// The likeliest decimals under which it vanishes.
+    fn solution(&self, count: usize, offset: f64) -> Option<Vec<(TermId, i32)>> {
+        let Some(&(term, multiple, is_feed)) = self.decimals[..count].last() else {
+            return self.vanishes_at(offset).then(Vec::new);
+        };
+        if is_feed { FEED_DECIMALS } else { TOKEN_DECIMALS }.iter().find_map(|&digits| {
+            let mut chosen = self.solution(count - 1, offset + f64::from(digits) * multiple)?;
+            chosen.push((term, digits));
+            Some(chosen)
+        })
+    }
+
+    /// The kind of factor that it is, where no decimals settle it.
+    fn slip(&self) -> Sign {
+        let offset = self.offset(18, 8);
+        let is_off_by = |digits: &[f64]| {
+            digits.iter().any(|it| self.vanishes_at(offset + it) || self.vanishes_at(offset - it))
+        };
+        let nearest = 0f64.clamp(self.least + offset, self.greatest + offset);
+        match () {
+            _ if self.excess(false) != 0.0 || self.excess(true) != 0.0 || self.is_varying => {
+                Sign::DecimalsFactor
+            }
+            _ if self.bits != 0.0 && self.least == self.greatest && self.bits % 16.0 == 0.0 => {
+                Sign::UsualFactor
+            }
+            _ if is_off_by(&[18.0, 27.0, 36.0]) => Sign::UsualFactor,
+            _ if is_off_by(&[1.0, 2.0, 3.0, 4.0]) && (nearest.abs() <= 4.0 || !self.expected.is_empty()) => {
+                Sign::SmallFactor
+            }
+            _ if is_off_by(&[6.0, 8.0, 9.0, 10.0, 12.0]) => Sign::DecimalsGap,
+            _ => Sign::OddFactor,
+        }
+    }
+}
+
+impl Triage<'_, '_> {
+    pub(super) fn read_scale(&mut self, residual: &Form, core: &dyn Fn() -> Core) -> Reading {
+        let is_loose = self.literals(residual).next().is_some();
+        let settled = if is_loose { Reading::Fits } else { Reading::Agrees };
+        let gap = self.gap(residual, None);
+        // Whose decimals they are is for the finer view to judge.
+        if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes() {
+            return settled;
+        }
+        let core = core();
+        let paths = self.paths(&core);
+        let gap = self.gap(residual, Some(&paths));
+        if gap.always_vanishes() {
+            return Reading::Fits;
+        }
+        let needed = self.needed_decimals(&gap);
+        let mut signs = Signs::of(match &needed {
+            None => gap.slip(),
+            Some(_) if gap.excess(false) == 0.0 && gap.excess(true) != 0.0 => Sign::FixedFeedDecimals,
+            Some(_) => Sign::FixedDecimals,
+        });
+        // An expected scale says too little to show that code relies on a feed's decimals.
+        if needed.is_some() && !gap.expected.is_empty() && gap.excess(false) == 0.0 {
+            return Reading::Fits;
+        }
+        let usual = gap.offset(18, 8);
+        let is_unusual = needed.is_none()
+            && gap.vanishes_with(&gap.expected, (gap.least + usual, gap.greatest + usual), false);
+        signs.add(Sign::UnusualScale, is_unusual);
+        signs.add(Sign::LooseLiteral, gap.least != gap.greatest);
+        paths.add_signs(self.constraints(), &mut signs);
+        self.add_decimals_signs(&gap, needed.as_deref(), &core, &mut signs);
+        Clash::reading(core, residual.clone(), signs, needed.map(Assumption::Decimals))
+    }
+
+    /// No fixed factor can be meant to bridge the decimals of one token, as two calls see it.
+    fn needed_decimals(&mut self, gap: &Gap) -> Option<Vec<(TermId, i32)>> {
+        let mut distinct: Vec<(TermId, f64, bool)> = Vec::new();
+        for &(token, multiple, is_feed) in &gap.decimals {
+            match distinct.iter().position(|other| self.relation(token, other.0) == Relation::Namesakes) {
+                Some(at) => distinct[at].1 += multiple,
+                None => distinct.push((token, multiple, is_feed)),
+            }
+        }
+        distinct.retain(|it| it.1 != 0.0);
+        let gap = Gap { decimals: distinct, expected: gap.expected.clone(), ..*gap };
+        gap.solution(gap.decimals.len(), 0.0).filter(|needed| !needed.is_empty())
+    }
+
+    /// Relying on some decimals is likelier a slip in code that knows them to vary.
+    pub(super) fn add_decimals_signs(
+        &mut self,
+        gap: &Gap,
+        needed: Option<&[(TermId, i32)]>,
+        core: &Core,
+        signs: &mut Signs,
+    ) {
+        let constraints = &*self.context.constraints;
+        signs.add(Sign::Rescales, core.stated(constraints).any(|it| constraints.rescales(it)));
+        let files = Vec::from_iter(core.stated(constraints).map(|it| constraints.sites[it.site].file));
+        let excess = gap.excess(false) + gap.excess(true);
+        for &(token, ..) in gap.decimals.iter().filter(|it| it.1 * excess >= 0.0) {
+            let (terms, identity) = (&mut self.context.constraints.terms, &mut self.context.identity);
+            let readers = identity.readers(terms, token);
+            signs.add(Sign::DecimalsRead, !readers.is_empty());
+            signs.add(Sign::DecimalsReadHere, readers.iter().any(|file| files.contains(file)));
+            signs.add(
+                Sign::DecimalsVary,
+                terms.is_local(token) || identity.has_varying_decimals(terms, token),
+            );
+        }
+        for &(token, digits) in needed.unwrap_or_default() {
+            let is_own = matches!(self.constraints().terms[token], Term::Instance(_));
+            let known = self.lexicon.decimals_of(&self.name(token)).map(i32::from).or(is_own.then_some(18));
+            signs.add(
+                Sign::DecimalsExpected,
+                known == Some(digits) && needed.is_some_and(|all| all.len() == 1),
+            );
+            signs.add(Sign::DecimalsContradicted, known.is_some_and(|known| known != digits));
+        }
+    }
+
+    pub(super) fn gap(&mut self, residual: &Form, paths: Option<&Paths>) -> Gap {
+        let mut gap = Gap::default();
+        for &(symbol, exponent) in residual.terms() {
+            let multiple = exponent.to_f64();
+            let (least, greatest) = match self.constraints().symbols.as_atom(symbol) {
+                Some(Atom::Ten) => (1.0, 1.0),
+                Some(Atom::Two) => {
+                    gap.bits = multiple;
+                    (LOG10_2, LOG10_2)
+                }
+                Some(Atom::Literal(bounds)) if bounds.is_expected => {
+                    gap.expected.push((bounds, multiple));
+                    continue;
+                }
+                Some(Atom::Literal(bounds)) => (bounds.digits.0.into(), bounds.digits.1.into()),
+                Some(Atom::Decimals(term)) => match self.known_decimals(term, paths) {
+                    Some(digits) => (digits.into(), digits.into()),
+                    None => {
+                        let is_feed =
+                            self.context.identity.is_feed(&mut self.context.constraints.terms, term);
+                        gap.decimals.push((term, multiple, is_feed));
+                        continue;
+                    }
+                },
+                _ => {
+                    gap.is_varying = true;
+                    continue;
+                }
+            };
+            let [a, b] = [least * multiple, greatest * multiple];
+            (gap.least, gap.greatest) = (gap.least + a.min(b), gap.greatest + a.max(b));
+        }
+        gap
+    }
+
+    /// Without `paths` none are known, so that known and unknown decimals can cancel.
+    fn known_decimals(&mut self, token: TermId, paths: Option<&Paths>) -> Option<i32> {
+        let (terms, paths) = (&mut self.context.constraints.terms, paths?);
+        if matches!(terms[token], Term::Label(_)) {
+            return None;
+        }
+        let read = terms.add(Term::Decimals(token));
+        let (read, token) = (paths.simplify(terms, read), paths.simplify(terms, token));
+        terms.as_small_integer(read).or_else(|| self.context.identity.known_decimals(terms, token))
+    }
+}

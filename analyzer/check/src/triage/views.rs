@@ -1,0 +1,122 @@
+//! Solves each view, and finds the causes of its conflicts.
+
+use rustc_hash::FxHashSet;
+use sctype_lexicon::Axis;
+
+use super::{
+    Triage,
+    blame::{Cause, Tally},
+    reading::Reading,
+};
+use crate::{
+    constraints::*,
+    solve::{Core, Solution, Stage, System, View},
+};
+
+/// Settling one conflict can uncover another.
+const ROUNDS: usize = 3;
+
+impl Triage<'_, '_> {
+    pub(super) fn solve_views(&mut self, wants_types: bool) -> (Solution, Vec<Cause>) {
+        let (mut solution, mut causes) = (Solution::default(), Vec::new());
+        let constraints = self.constraints();
+        // Where no code rescales, no token's decimals can be taken for another's.
+        let has_decimals = wants_types
+            || !constraints.annotation_places.is_empty()
+            || constraints.list.iter().any(|constraint| constraints.rescales(constraint));
+        for view in View::OF_TYPES {
+            let mut system = System::new(view, &mut self.context);
+            if view != View::Decimals || has_decimals {
+                causes.extend(self.solve_view(&mut system, solution.systems.first_mut()));
+            }
+            solution.systems.push(system);
+        }
+        causes.extend(self.escapes(&mut solution));
+
+        let relative = System::new(View::Rates, &mut self.context);
+        for view in self.relative_views() {
+            causes.extend(self.solve_view(&mut relative.sibling(view), solution.systems.first_mut()));
+        }
+        (solution, causes)
+    }
+
+    /// Those that can have a conflict.
+    fn relative_views(&self) -> Vec<View> {
+        let constraints = self.constraints();
+        let nouns = constraints.symbols.atoms().iter().filter_map(|atom| match atom {
+            Atom::Noun(noun) => Some(noun.axis()),
+            _ => None,
+        });
+        let axes = Axis::ALL.into_iter().filter(|&axis| nouns.clone().filter(|&it| it == axis).count() > 1);
+        let has_rates = constraints.list.iter().any(|it| it.expectation().is_some_and(Expectation::is_rate));
+        axes.map(View::Nouns).chain(has_rates.then_some(View::Rates)).collect()
+    }
+
+    fn solve_view(&mut self, system: &mut System, dimensions: Option<&mut System>) -> Vec<Cause> {
+        system.fill(&mut self.context, &self.groups, dimensions);
+        let mut late = FxHashSet::default();
+        for round in 1.. {
+            let mut tally = Tally::default();
+            self.read_stage(system, Stage::Code, &late, &mut tally);
+            let agreeing = system.view.is_coarse().then(|| tally.agreeing());
+            self.read_stage(system, Stage::Expectations, &FxHashSet::default(), &mut tally);
+            let causes = self.blame(system, &mut tally, &late);
+            // A slip that was believed has given other values their types, so the code is solved again without it.
+            let is_believed =
+                |cause: &&Cause| cause.is_within_code && !cause.is_last && !late.contains(&cause.culprit);
+            let believed = Vec::from_iter(causes.iter().filter(is_believed).map(|cause| cause.culprit));
+            if believed.is_empty() || round == ROUNDS || system.view.is_relative() {
+                agreeing.iter().for_each(|agreeing| self.mark_checked(system, agreeing));
+                let suspects =
+                    causes.iter().flat_map(|cause| &cause.suspects).filter(|step| step.group.is_some());
+                suspects
+                    .for_each(|step| self.habits.note(self.context.constraints.get(step.constraint), true));
+                return causes;
+            }
+            late.extend(causes.iter().filter(|cause| cause.is_within_code).map(|cause| cause.culprit));
+        }
+        unreachable!("the last round returns")
+    }
+
+    /// A site that is determined in the same way for many callers is read for the first.
+    fn read_stage(&mut self, system: &mut System, stage: Stage, late: &FxHashSet<SiteId>, tally: &mut Tally) {
+        let mut seen = FxHashSet::default();
+        for dependent in system.solve(stage, late) {
+            let row = &system.rows[dependent.row as usize];
+            let constraint = self.constraints().get(row.constraint);
+            if !seen.insert((row.group, constraint.caller, constraint.basis, dependent.residual.form.clone()))
+            {
+                continue;
+            }
+            let index = row.constraint;
+            let core = || Core::new(system, dependent.row, &dependent.residual);
+            match self.read(system.view, index, &dependent.residual.form, &core) {
+                Reading::Agrees => {
+                    let core = core();
+                    core.stated(self.context.constraints).for_each(|it| self.habits.note(it, false));
+                    tally.agree(&core, self.constraints());
+                }
+                Reading::Fits => self.habits.note(self.context.constraints.get(index), false),
+                Reading::Infeasible => {}
+                Reading::Conflicts(clash) => tally.clashes.push(*clash),
+            }
+        }
+    }
+
+    /// An operation is checked if its operands have known types even without it, and they agree.
+    fn mark_checked(&mut self, system: &mut System, agreeing: &FxHashSet<SiteId>) {
+        let constraints = &*self.context.constraints;
+        for index in 0..system.rows.len() {
+            let row = &system.rows[index];
+            let Constraint { left, site, .. } = constraints.get(row.constraint);
+            if row.group.is_some_and(|group| agreeing.contains(&group))
+                && row.basis == Basis::Code
+                && constraints.sites[*site].kind.is_operation()
+                && !self.checked.contains(site)
+                && system.resolve(left).symbols().all(|symbol| constraints.is_definite(symbol))
+            {
+                self.checked.insert(*site);
+            }
+        }
+    }
+}
