@@ -225,6 +225,8 @@ pub enum Builtin {
     /// `shares(owner, ..)`: a unit of its own for each choice of the operands, such as the shares
     /// that a vault issues for one token. It is not an ERC-20.
     Shares,
+    /// `choose(test, a, b)`: one of two addresses.
+    Choose,
     /// `abs(x)`
     Abs,
     /// `inferred(getter)`: whatever one type the project gives to that getter, which need not exist.

@@ -207,3 +207,37 @@ function C.sum(%0 n)
   return (%7)",
     );
 }
+
+#[test]
+fn an_absent_type_is_a_number_only_by_its_name_and_a_struct_by_its_use() {
+    let sources = parse(
+        r#"import {UD60x18 as Wide, Currency, Lock} from "absent.sol";
+        contract C {
+            Wide rate; Currency coin; Lock held;
+            function f(Lock memory lock) internal { lock.start = lock.amount; }
+        }"#,
+    );
+    let program = Program::build(&sources);
+    let types = Vec::from_iter(program.variables.iter().map(|variable| &variable.ty));
+    assert_eq!(Vec::from_iter(types.iter().map(|ty| program.is_numeric(ty))), [true, false, false]);
+    let &sctype_ir::Type::Struct(lock) = types[2] else { panic!("{:?}", types[2]) };
+    assert_eq!(
+        Vec::from_iter(program[lock].fields.iter().map(|field| field.0.as_str())),
+        ["amount", "start"]
+    );
+}
+
+#[test]
+fn calldata_names_its_function_however_the_selector_is_written() {
+    for encoding in [
+        r#"encodeWithSignature("approve(address,uint256)", to, x)"#,
+        r#"encodeWithSelector(bytes4(keccak256("approve(address,uint256)")), to, x)"#,
+        "encodeWithSelector(0x095ea7b3, to, x)",
+        "encodeWithSelector(IERC20(to).approve.selector, to, x)",
+        "encodeCall(IERC20.approve, (to, x))",
+    ] {
+        let sources = parse(&format!("function f(address to, uint x) {{ abi.{encoding}; }}"));
+        let text = print(&Program::build(&sources), FileId(0));
+        assert!(text.contains("%2 = call encoded approve(%0, %1)"), "{encoding}: {text}");
+    }
+}

@@ -316,6 +316,11 @@ impl Collector<'_, '_> {
                 }
                 Value { term, ..operands[kept].value.clone() }
             }
+            Builtin::Choose => Value::plain(self.out.terms.choice(
+                first.term,
+                operands[1].value.term,
+                operands[2].value.term,
+            )),
             // An oracle's exponent is the negative of its decimals.
             Builtin::Abs => match self.out.terms[first.term] {
                 Term::Binary(BinaryOp::Sub, Terms::ZERO, term) if self.counts_digits(term) => {

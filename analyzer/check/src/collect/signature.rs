@@ -60,7 +60,12 @@ impl<'a> Collector<'a, '_> {
         for (parameter, argument) in signature.parameters.iter().zip(&arguments) {
             self.pass_argument(&mut applied, parameter, argument);
         }
-        if let (Some(given), None, 1) = (&applied.given, &model.place, quantities(&signature.results)) {
+        // An order names both of its tokens. Those of a path or of a pool's index may be pegged, or guessed.
+        let is_order = signature.parameters.iter().any(|it| !it.fields.is_empty())
+            && quantities(&signature.results) == 1;
+        if let (Some(given), None, true) =
+            (&applied.given, &model.place, is_order || is_conversion(signature))
+        {
             self.separate(given, &signature.results, &applied.scope);
         }
         let mut term = self.term(Term::Field(applied.scope.receiver.address, call.name));

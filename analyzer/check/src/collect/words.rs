@@ -43,10 +43,10 @@ impl Collector<'_, '_> {
                 let lowest = fields.first().filter(|field| is_packed && field.0 == 0).cloned();
                 (if is_packed { fields } else { Vec::new() }, lowest.map(|field| field.1))
             }
-            _ => match self.mask_width(right.term).filter(|_| left.is_typed) {
-                Some(_) => return Some(Value { term, meaning: None, ..left.clone() }),
-                None => (Vec::new(), None),
-            },
+            _ if left.is_typed && self.keeps_lowest_field(left.term, right.term) => {
+                return Some(Value { term, meaning: None, ..left.clone() });
+            }
+            _ => (Vec::new(), None),
         };
         self.entry.words.insert(term, fields);
         lowest.map(|lowest| Value { term, meaning: None, ..lowest })
@@ -62,10 +62,12 @@ impl Collector<'_, '_> {
         self.entry.words.get(&word.term).cloned().unwrap_or_else(whole)
     }
 
-    /// The width of a mask for the lowest bits.
-    fn mask_width(&self, mask: TermId) -> Option<u64> {
-        let ones = self.out.terms.as_constant(mask)?.value.numer().magnitude();
-        Some(ones.bits()).filter(|&bits| bits >= MIN_BITS as u64 && ones.count_ones() == bits)
+    /// A mask of one byte more often takes a position out of an index, unless a shift comes first.
+    fn keeps_lowest_field(&self, word: TermId, mask: TermId) -> bool {
+        let is_shifted = matches!(self.out.terms[word], Term::Binary(BinaryOp::Shr, ..));
+        let least = if is_shifted { MIN_BITS } else { 2 * MIN_BITS };
+        let ones = self.out.terms.as_constant(mask).map(|mask| mask.value.numer().magnitude());
+        ones.is_some_and(|ones| ones.bits() >= least as u64 && ones.count_ones() == ones.bits())
     }
 
     fn field_at(&mut self, mut word: TermId, bit: i32) -> Option<Value> {

@@ -25,7 +25,7 @@ pub(super) const OPERATORS: [(&str, BinaryOp, u8); 12] = [
     ("!=", BinaryOp::Ne, 1),
 ];
 
-pub(super) const BUILTINS: [(&str, Builtin); 10] = [
+pub(super) const BUILTINS: [(&str, Builtin); 11] = [
     ("decimals", Builtin::Decimals),
     ("sqrt", Builtin::Sqrt),
     ("same", Builtin::Same),
@@ -34,6 +34,7 @@ pub(super) const BUILTINS: [(&str, Builtin); 10] = [
     ("quote", Builtin::Quote),
     ("whole", Builtin::Whole),
     ("shares", Builtin::Shares),
+    ("choose", Builtin::Choose),
     ("abs", Builtin::Abs),
     ("inferred", Builtin::Inferred),
 ];
@@ -126,7 +127,11 @@ fn primary(cursor: &mut Cursor) -> Parsed<Formula> {
     // With no arguments, `decimals()` and `shares()` are ordinary getters.
     match builtin(name).filter(|_| !arguments.is_empty()) {
         None => Ok(Formula::Member(Box::new(Formula::Name("this".into())), name.into(), arguments)),
-        Some(builtin) if arguments.len() == 1 || matches!(builtin, Builtin::Same | Builtin::Shares) => {
+        Some(Builtin::Choose) if arguments.len() != 3 => Err(start.error("`choose` takes three arguments")),
+        Some(builtin)
+            if arguments.len() == 1
+                || matches!(builtin, Builtin::Same | Builtin::Shares | Builtin::Choose) =>
+        {
             Ok(Formula::Builtin(builtin, arguments))
         }
         Some(_) => Err(start.error(format!("`{name}` takes one argument"))),

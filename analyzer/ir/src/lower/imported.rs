@@ -1,13 +1,13 @@
-//! Free functions, constants and methods of libraries whose source is absent.
+//! Free functions, constants, methods and variables of libraries whose source is absent.
 //!
 //! Their rules are in the models. Here they get their library and the Solidity type of their result,
 //! which decides what the next `.mul` or `*` means.
 
 use std::path::Path;
 
-use sctype_syntax::ast::{BinaryOp, ImportedNames, Name, Span};
+use sctype_syntax::ast::{BinaryOp, Expr, ImportedNames, Name, Span};
 
-use super::{Lowering, Typed, call::Site};
+use super::{Lowering, Typed, call::Site, name::Resolved};
 use crate::*;
 
 const PRB_TYPES: [&str; 2] = ["UD60x18", "SD59x18"];
@@ -16,7 +16,25 @@ const PRB_TYPES: [&str; 2] = ["UD60x18", "SD59x18"];
 const CLOSED: &str = "abs add avg ceil div divCeil divide exp exp2 floor frac gm inv ln log10 log2 max min mod \
     mul mulCeil multiply pow powu reciprocal sqrt sub subtract uncheckedAdd uncheckedSub";
 
-impl Lowering<'_, '_> {
+impl<'s> Lowering<'_, 's> {
+    /// Solmate's ERC-20 keeps in public variables what others keep behind functions of the same names.
+    pub(super) fn inherited_getter(
+        &mut self,
+        variable: &Resolved,
+        key: Option<&'s Expr>,
+        span: Span,
+    ) -> Option<Typed> {
+        let &Resolved::Unbound(name) = variable else { return None };
+        let bases = &self.program[self.home.contract?].missing_bases;
+        if !matches!((name.as_str(), key), ("totalSupply" | "decimals", None) | ("balanceOf", Some(_)))
+            || !bases.iter().any(|base| base.contains("ERC20") || base.contains("ERC4626"))
+        {
+            return None;
+        }
+        let keys = Vec::from_iter(key.map(|key| self.expression(key)));
+        self.emit_call(Callee::Absent(name), &keys, None, vec![Type::UINT], span).pop()
+    }
+
     /// A call of a bare name that is declared nowhere.
     pub(super) fn call_imported(&mut self, local: Name, site: Site) -> Vec<Typed> {
         let import = self.program.imported(self.home.file, local);

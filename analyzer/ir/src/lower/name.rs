@@ -27,6 +27,9 @@ impl<'s> Lowering<'_, 's> {
             ExprKind::Member(owner, name) => self.member(owner, *name, expression.span),
             ExprKind::Index(base, index) => {
                 let resolved = self.resolve(base);
+                if let Some(balance) = self.inherited_getter(&resolved, Some(index), expression.span) {
+                    return Resolved::Value(balance);
+                }
                 let base = self.read_as(
                     resolved,
                     Type::Mapping(Type::Unknown.into(), Type::Unknown.into()),
@@ -52,6 +55,7 @@ impl<'s> Lowering<'_, 's> {
             }
             Resolved::Unwrapped(id) => Typed { ty: Type::UINT, ..self.read(&Resolved::Local(*id), span) },
             Resolved::Location(location, ty) => self.emit(Op::Load(*location), ty.clone(), span),
+            _ if let Some(value) = self.inherited_getter(resolved, None, span) => value,
             Resolved::Unbound(name) => self.emit(Op::Load(Location::Inherited(*name)), Type::Unknown, span),
             Resolved::Items(..) => self.unknown(span),
         }
