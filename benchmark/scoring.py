@@ -36,5 +36,6 @@ def gone_with_fix(bug: Bug, original: Run, fixed: Run) -> list[Finding]:
     # A finding also vanishes when the fixed code is not analysed, which proves nothing.
     if fixed.failure or len(fixed.skipped) > len(original.skipped):
         return []
-    remaining = {finding.key for finding in fixed.findings}
-    return [finding for finding in in_site_functions(bug, original.findings) if finding.key not in remaining]
+    # `sctype why` also lists what is not reported, which a fix may leave on the line. Its slip is another.
+    remaining = {(finding.key, finding.signs[:1]) for finding in fixed.findings}
+    return [it for it in in_site_functions(bug, original.findings) if (it.key, it.signs[:1]) not in remaining]

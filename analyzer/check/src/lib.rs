@@ -22,7 +22,6 @@ use rayon::prelude::*;
 use sctype_declare::Declarations;
 use sctype_findings::Outcome;
 use sctype_ir::Program;
-use sctype_lexicon::Lexicon;
 use sctype_syntax::Sources;
 pub use types::Detail;
 
@@ -47,7 +46,7 @@ pub fn check_in_detail(
     detail: &Detail,
     redeclare: Option<Redeclare>,
 ) -> Outcome {
-    let project = Project::new(program, declarations, Lexicon::built_in());
+    let project = Project::new(program, declarations, declarations.lexicon());
     let wording = if redeclare.is_some() { Wording::Repairs } else { Wording::Examples };
     let parts = project.parts();
     let results = parts.par_iter().with_max_len(1).map(|part| stages::check(&project, part, wording, detail));
@@ -70,7 +69,7 @@ pub fn check_in_detail(
 }
 
 fn check_briefly(program: &Program, declarations: &Declarations, parts: &[&Part]) -> Outcome {
-    let project = Project::new(program, declarations, Lexicon::built_in());
+    let project = Project::new(program, declarations, declarations.lexicon());
     let check = |part: &&Part| stages::check(&project, part, Wording::Brief, &Detail::None).tally;
     tally::outcome(program, declarations, parts.par_iter().map(check).collect::<Vec<_>>())
 }

@@ -45,7 +45,7 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
     let Project { program, lexicon, .. } = *project;
     let (mut constraints, visited) = project.collect(part, detail.has_types());
     let wants = triage::Wants { types: detail.has_types(), dismissed: matches!(detail, Detail::Why(_)) };
-    let (triaged, mut solution) = triage::triage(program, lexicon, &mut constraints, wants);
+    let (mut triaged, mut solution) = triage::triage(program, lexicon, &mut constraints, wants);
     let scenes = match wording {
         Wording::Brief => Scenes::default(),
         _ => Scenes::new(program, &triaged.verdicts, &mut constraints, &mut solution),
@@ -65,6 +65,9 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
             tally.skipped.push(failure::skipped(site.place(), "a finding here could not be worded"));
             continue;
         };
+        if verdict.level.is_some() {
+            triaged.effects.contradict(verdict, &constraints, project.declarations);
+        }
         let function = site.function.filter(|_| !repairs.is_empty());
         proposals.extend(function.map(|function| Proposal { place: site.place(), function, repairs }));
         if verdict.level.is_some() { &mut tally.findings } else { &mut reasoning.dismissed }.push(finding);
@@ -75,6 +78,8 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
     );
     let unchecked: FxHashSet<_> = triaged.unchecked(&constraints).collect();
     tally.operations.extend(constraints.operations.iter().map(|place| (*place, !unchecked.contains(place))));
+    tally.statuses.extend(triaged.effects.statuses);
+    tally.checks.extend(triaged.effects.checks);
     if wants.dismissed {
         reasoning.habits.extend(triaged.habits.iter().map(|it| (it.key.clone(), [it.held, it.broken])));
         reasoning.thresholds = [Costs::measured().warning, Costs::measured().error];

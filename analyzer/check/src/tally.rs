@@ -1,8 +1,8 @@
 //! Adds up what the parts of a project gave, into one outcome.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use sctype_declare::Declarations;
-use sctype_findings::{Coverage, Finding, Label, Outcome, Place};
+use sctype_declare::{DeclarationId, Declarations};
+use sctype_findings::{Coverage, Effect, Finding, Label, Outcome, Place, Status};
 use sctype_ir::Program;
 use sctype_syntax::{
     FileId, Role,
@@ -18,6 +18,9 @@ pub struct Tally {
     pub skipped: Vec<Label>,
     /// Each with whether it was checked.
     pub operations: Vec<((FileId, Span), bool)>,
+    pub statuses: Vec<(DeclarationId, Status)>,
+    /// The operations that each declaration took part in.
+    pub checks: FxHashSet<(DeclarationId, FileId, Span)>,
 }
 
 pub fn outcome(
@@ -25,7 +28,7 @@ pub fn outcome(
     declarations: &Declarations,
     tallies: impl IntoIterator<Item = Tally>,
 ) -> Outcome {
-    let Tally { mut findings, mut assumptions, mut skipped, operations } =
+    let Tally { mut findings, mut assumptions, mut skipped, operations, statuses, checks } =
         tallies.into_iter().reduce(Tally::and).unwrap_or_default();
     let is_reported = |file: FileId| matches!(program.sources.file(file).role, Role::Target | Role::Imported);
     let is_shown = |place: &Place| !matches!(place, Place::Source(file, _) if !is_reported(*file));
@@ -43,6 +46,10 @@ pub fn outcome(
         |label| matches!(label.place, Place::Source(file, _) if stated.insert((file, label.message.clone()))),
     );
 
+    let mut effects =
+        effects(declarations, statuses, checks.iter().filter(|it| is_reported(it.1)).map(|it| it.0));
+    effects.retain(|effect| is_shown(&effect.place));
+
     skipped.sort();
     skipped.dedup();
     let files = (0..program.sources.files.len() as u32).map(FileId).filter(|&file| is_reported(file));
@@ -56,6 +63,7 @@ pub fn outcome(
             .count(),
         functions: program.functions.iter().filter(|f| is_reported(f.home.file) && f.body.is_some()).count(),
         annotations: declarations.count,
+        declarations: effects,
         ..Outcome::default()
     }
 }
@@ -66,6 +74,8 @@ impl Tally {
         self.assumptions.extend(other.assumptions);
         self.skipped.extend(other.skipped);
         self.operations.extend(other.operations);
+        self.statuses.extend(other.statuses);
+        self.checks.extend(other.checks);
         self
     }
 }
@@ -88,4 +98,22 @@ fn coverage(
         Coverage { file, operations, checked }
     };
     files.map(of_file).collect()
+}
+
+fn effects(
+    declarations: &Declarations,
+    statuses: Vec<(DeclarationId, Status)>,
+    checks: impl Iterator<Item = DeclarationId>,
+) -> Vec<Effect> {
+    let mut known = FxHashMap::<_, (Status, usize)>::default();
+    for (declaration, status) in statuses {
+        let own = &mut known.entry(declaration).or_default().0;
+        *own = status.max(*own);
+    }
+    checks.for_each(|declaration| known.entry(declaration).or_default().1 += 1);
+    let effects = declarations.register.iter().map(|(declaration, place, key)| {
+        let (status, checks) = known.get(&declaration).copied().unwrap_or_default();
+        Effect { place: place.clone(), key: key.to_owned(), status, checks }
+    });
+    Effect::merged(effects.collect())
 }

@@ -70,6 +70,7 @@ impl Entry {
         let signature =
             |text: &String| parse_signature(text).unwrap_or_else(|error| panic!("`{text}`, {error}"));
         kinds.iter().map(move |&kind| Model {
+            declaration: None,
             title: self.title.clone(),
             kind,
             names: self.names.clone(),

@@ -6,13 +6,13 @@ mod comments;
 mod config;
 mod draft;
 mod file;
-
 mod index;
 mod load;
 mod model;
 mod nearest;
 mod notation;
 mod problem;
+mod register;
 mod target;
 mod type_files;
 
@@ -22,4 +22,5 @@ pub use draft::Draft;
 pub use load::Files;
 pub use model::*;
 pub use notation::{NotationError, parse_quantity, parse_signature, parse_type};
+pub use register::{DeclarationId, Register};
 pub use type_files::contract_of as type_file_contract;

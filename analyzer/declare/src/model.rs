@@ -2,11 +2,14 @@
 
 use num_rational::BigRational;
 use sctype_findings::{Finding, Level, Place, Rule};
+use sctype_lexicon::Lexicon;
 use sctype_syntax::{
     FileId,
     ast::{BinaryOp, Name, Span},
 };
 use sctype_units::{Exponent, Meaning};
+
+use crate::{DeclarationId, Register};
 
 #[derive(Debug, Default)]
 pub struct Declarations {
@@ -17,7 +20,7 @@ pub struct Declarations {
     /// The tokens and other units that sctype.toml names.
     pub units: Vec<Unit>,
     /// Pairs of `units` that count one for one.
-    pub pegs: Vec<[Name; 2]>,
+    pub pegs: Vec<([Name; 2], DeclarationId)>,
     pub aliases: Vec<Alias>,
     /// Rules whose level is changed. `None` turns one off.
     pub levels: Vec<(Rule, Option<Level>)>,
@@ -25,11 +28,20 @@ pub struct Declarations {
     /// In order of precedence: the user's, then the built-in ones.
     pub models: Vec<Model>,
     /// (interface, contract): calls on the first are analysed with the bodies of the second.
-    pub implementations: Vec<(Name, Name)>,
+    pub implementations: Vec<(Name, Name, DeclarationId)>,
     /// Declarations that are malformed or name nothing.
     pub problems: Vec<Finding>,
     /// How many declarations the user wrote.
     pub count: usize,
+    pub register: Register,
+    /// Present if sctype.toml changes how names are read.
+    pub lexicon: Option<Lexicon>,
+}
+
+impl Declarations {
+    pub fn lexicon(&self) -> &Lexicon {
+        self.lexicon.as_ref().unwrap_or_else(|| Lexicon::built_in())
+    }
 }
 
 /// A type that sctype.toml or a comment gives to one place in the source.
@@ -47,6 +59,7 @@ pub struct Annotation {
     /// Code is held to sctype.toml, but a comment may be the one that is wrong.
     pub is_comment: bool,
     pub place: Place,
+    pub declaration: DeclarationId,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,6 +80,8 @@ pub struct Unit {
     pub decimals: Option<u8>,
     /// The contracts of the project that are this token.
     pub contracts: Vec<Name>,
+    /// Absent for a unit that is only a name.
+    pub declaration: Option<DeclarationId>,
 }
 
 /// Two names that comments use for one unit.
@@ -90,6 +105,7 @@ pub struct Variable {
     pub field: Option<Name>,
     pub ty: Type,
     pub place: Place,
+    pub declaration: DeclarationId,
 }
 
 /// The signatures of an interface, a library or a base contract.
@@ -116,6 +132,7 @@ pub struct Model {
     pub is_trusted: bool,
     /// Absent for a built-in model.
     pub place: Option<Place>,
+    pub declaration: Option<DeclarationId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

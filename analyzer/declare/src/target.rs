@@ -4,7 +4,7 @@ use sctype_findings::Place;
 use sctype_syntax::ast::{self, Name};
 
 use crate::{
-    Annotation, Subject, Type,
+    Annotation, DeclarationId, Subject, Type,
     index::{Index, Scope, locals},
 };
 
@@ -79,10 +79,10 @@ impl<'a> Target<'a> {
         variables
     }
 
-    pub fn annotation(self, ty: Type, place: Place) -> Annotation {
+    pub fn annotation(self, ty: Type, place: Place, declaration: DeclarationId) -> Annotation {
         let Self { subject, field, names, .. } = self;
         let is_comment = matches!(place, Place::Source(..));
-        Annotation { file: self.scope.file_id, subject, field, ty, names, is_comment, place }
+        Annotation { file: self.scope.file_id, subject, field, ty, names, is_comment, place, declaration }
     }
 }
 

@@ -1,12 +1,14 @@
 //! What a check produces: findings, assumptions and counts. It knows nothing of how they were found
 //! or how they are printed.
 
+mod effect;
 mod reasoning;
 mod rule;
 mod typing;
 
 use std::cmp::Reverse;
 
+pub use effect::{Effect, Status};
 pub use reasoning::{Reasoning, Sign};
 pub use rule::{Class, Level, Rule};
 use sctype_syntax::{FileId, ast::Span};
@@ -25,6 +27,8 @@ pub struct Outcome {
     pub contracts: usize,
     pub functions: usize,
     pub annotations: usize,
+    /// Sorted by place.
+    pub declarations: Vec<Effect>,
     pub typing: Typing,
     pub reasoning: Reasoning,
 }
@@ -32,7 +36,7 @@ pub struct Outcome {
 #[derive(Clone, Debug)]
 pub struct Coverage {
     pub file: FileId,
-    /// Additions, subtractions and comparisons of two numbers that are not literals.
+    /// The places where two numbers must agree: sums, comparisons, stores, arguments and results.
     pub operations: usize,
     /// Those of them whose operand types are known from elsewhere.
     pub checked: usize,

@@ -3,6 +3,7 @@
 //! The words are data, in `lexicon.toml`. A suggestion is only an expectation: later stages test it
 //! against the code, and count how often each word is right.
 
+mod added;
 mod comments;
 mod data;
 mod names;

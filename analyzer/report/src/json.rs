@@ -13,6 +13,7 @@ struct Document<'a> {
     version: u32,
     findings: Vec<Entry<'a>>,
     assumptions: Vec<Remark<'a>>,
+    declarations: Vec<crate::declarations::Entry<'a>>,
     summary: Summary<'a>,
 }
 
@@ -99,6 +100,7 @@ impl<'a> Report<'a> {
             version: VERSION,
             findings: findings.map(|((finding, standing), id)| self.entry(finding, standing, id)).collect(),
             assumptions: self.remarks(&self.outcome.assumptions),
+            declarations: self.declaration_entries(),
             summary: self.summary(),
         };
         to_json(&document)

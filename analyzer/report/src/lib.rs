@@ -2,6 +2,7 @@
 
 mod annotated;
 mod baseline;
+mod declarations;
 mod excerpt;
 mod github;
 mod html;

@@ -12,7 +12,7 @@ impl Report<'_> {
             format!("{location}: {level}[{rule}]: {} ({standing})", one_line(&finding.message))
         });
         let remarks = [self.skipped_lines(), self.baseline_lines(), self.triage.settings.lines()].concat();
-        join_lines(findings.chain(remarks).chain([self.total_line()]))
+        join_lines(findings.chain(remarks).chain(self.declarations_line()).chain([self.total_line()]))
     }
 
     /// What is not checked, each with its kind and the reason.

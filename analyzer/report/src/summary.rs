@@ -78,6 +78,7 @@ impl Report<'_> {
             format!("Function count: {}", outcome.functions),
             self.coverage_line(),
         ];
+        lines.extend(self.declarations_line());
         lines.extend(self.triage.settings.lines());
         lines.extend(self.left_out_line());
         lines.extend(self.hidden_line());

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::mem;
 
-use sctype_findings::{Outcome, Typing};
+use sctype_findings::{Effect, Outcome, Typing};
 use sctype_syntax::{FileId, Sources, ast::ContractKind};
 
 /// Two packages may read one sctype.toml or deploy one file, so repeats are dropped.
@@ -15,6 +15,7 @@ pub(crate) fn outcomes(parts: Vec<Outcome>, sources: &Sources) -> Outcome {
             assumptions,
             skipped,
             coverage,
+            declarations,
             typing,
             reasoning,
             contracts: _,
@@ -27,6 +28,7 @@ pub(crate) fn outcomes(parts: Vec<Outcome>, sources: &Sources) -> Outcome {
         all.assumptions.extend(assumptions);
         all.skipped.extend(skipped);
         all.coverage.extend(coverage);
+        all.declarations.extend(declarations);
         typings.push(typing);
         reasonings.push(reasoning);
     }
@@ -35,6 +37,7 @@ pub(crate) fn outcomes(parts: Vec<Outcome>, sources: &Sources) -> Outcome {
         labels.sort();
         labels.dedup();
     }
+    all.declarations = Effect::merged(all.declarations);
     all.coverage.sort_by_key(|coverage| coverage.file);
     all.coverage.dedup_by_key(|coverage| coverage.file);
     for unit in all.coverage.iter().map(|coverage| &sources.file(coverage.file).ast) {

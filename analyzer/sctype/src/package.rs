@@ -127,6 +127,7 @@ impl Prepared {
         outcome.findings.retain(|finding| keeps(&finding.place));
         outcome.reasoning.dismissed.retain(|finding| keeps(&finding.place));
         outcome.assumptions.retain(|label| keeps(&label.place));
+        outcome.declarations.retain(|effect| keeps(&effect.place));
         outcome.coverage.retain(|coverage| is_shown(coverage.file));
         // `skipped` stays whole: a failure may have cost more than the place that it is told at.
         merge::keep_types(&mut outcome.typing, |id| !is_hidden(id));

@@ -20,6 +20,8 @@ pub struct Annotations<'a> {
     constants: Option<FxHashSet<(FileId, Subject)>>,
     /// The addresses that have been given their token or their feed's unit.
     pub addresses: FxHashSet<(AnnotationId, TermId)>,
+    /// The feeds whose unit sctype.toml gives.
+    pub feeds: FxHashSet<TermId>,
 }
 
 /// What is declared of a function, or of any that it overrides or implements. Each annotation comes
@@ -50,8 +52,8 @@ impl<'a> Annotations<'a> {
             let id = AnnotationId { index, is_comment: annotation.is_comment };
             subjects.entry((annotation.file, annotation.subject)).or_default().push(id);
         }
-        let (states, promises, families, constants, addresses) = Default::default();
-        Self { declarations, subjects, states, promises, families, constants, addresses }
+        let (states, promises, families, constants, addresses, feeds) = Default::default();
+        Self { declarations, subjects, states, promises, families, constants, addresses, feeds }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,6 +1,6 @@
 //! Applies what the user declared about variables and fields.
 
-use sctype_declare::{Declarations, Formula, Scale, Type as Declared};
+use sctype_declare::{DeclarationId, Declarations, Formula, Scale, Type as Declared};
 use sctype_ir::{Instruction, Op, StructId, Type, VariableId};
 use sctype_syntax::ast::Name;
 use smallvec::SmallVec;
@@ -11,7 +11,7 @@ use super::{
 };
 
 /// A variable's unit and its meaning may be declared apart.
-type Types<'a> = SmallVec<[&'a Declared; 2]>;
+type Types<'a> = SmallVec<[&'a sctype_declare::Variable; 2]>;
 
 #[derive(Default)]
 pub struct Index<'a> {
@@ -22,7 +22,7 @@ pub struct Index<'a> {
     /// A parameter that is named like a declared rate or index is one too.
     ratios: FxHashMap<Name, Meaning>,
     /// Tokens that are declared under a name which no variable has.
-    tokens: Vec<&'a Declared>,
+    tokens: Vec<&'a sctype_declare::Variable>,
 }
 
 impl<'a> Index<'a> {
@@ -33,8 +33,7 @@ impl<'a> Index<'a> {
             program.contract_ids().for_each(|id| contracts.entry(program[id].ast.name).or_default().push(id));
         }
         for declared in &declarations.variables {
-            if let Some(ratio) =
-                meaning(&Types::from_slice(&[&declared.ty])).filter(|meaning| meaning.is_ratio())
+            if let Some(ratio) = meaning(&Types::from_slice(&[declared])).filter(|meaning| meaning.is_ratio())
             {
                 index.ratios.insert(declared.field.unwrap_or(declared.name), ratio);
             }
@@ -47,19 +46,19 @@ impl<'a> Index<'a> {
                         {
                             holders.extend(local_type(program, id, declared.name));
                             if declared.field.is_none() {
-                                index.locals.entry((id, declared.name)).or_default().push(&declared.ty);
+                                index.locals.entry((id, declared.name)).or_default().push(declared);
                             }
                         }
                     }
                     (None, Some(id)) if declared.field.is_none() => {
-                        index.states.entry(id).or_default().push(&declared.ty)
+                        index.states.entry(id).or_default().push(declared)
                     }
                     (None, Some(id)) => holders.push(&program[id].ty),
-                    (None, None) => index.tokens.push(&declared.ty),
+                    (None, None) => index.tokens.push(declared),
                 }
                 for holder in holders {
                     if let (Type::Struct(id), Some(field)) = (holder.innermost(), declared.field) {
-                        index.fields.entry((*id, field)).or_default().push(&declared.ty);
+                        index.fields.entry((*id, field)).or_default().push(declared);
                     }
                 }
             }
@@ -90,7 +89,7 @@ impl<'a> Index<'a> {
     /// A variable that is declared to have a unit is no mere literal, even if it never changes.
     pub fn has_unit(&self, id: VariableId) -> bool {
         let mut types = self.states.get(&id).into_iter().flatten();
-        types.any(|ty| matches!(ty, Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| !unit.is_empty())))
+        types.any(|it| matches!(&it.ty, Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| !unit.is_empty())))
     }
 
     pub fn meaning_of_state(&self, id: VariableId) -> Option<Meaning> {
@@ -102,7 +101,7 @@ fn meaning(types: &Types) -> Option<Meaning> {
     types
         .iter()
         .rev()
-        .find_map(|ty| if let Declared::Quantity(quantity) = ty { quantity.meaning } else { None })
+        .find_map(|it| if let Declared::Quantity(quantity) = &it.ty { quantity.meaning } else { None })
 }
 
 fn local_type<'p>(program: &'p Program, id: FunctionId, name: Name) -> Option<&'p Type> {
@@ -126,9 +125,10 @@ fn local_type<'p>(program: &'p Program, id: FunctionId, name: Name) -> Option<&'
 
 impl<'a> Collector<'a, '_> {
     pub(super) fn declare_named_tokens(&mut self) {
-        for ty in self.declared.tokens.clone() {
-            if let Declared::Token { name: Some(name), decimals } = ty {
+        for declared in self.declared.tokens.clone() {
+            if let Declared::Token { name: Some(name), decimals } = &declared.ty {
                 let term = self.term(Term::Named(*name));
+                self.note_holder(term, declared.declaration);
                 self.out.tokens.declared.insert(term, *name);
                 self.declare_decimals(term, decimals);
             }
@@ -137,19 +137,33 @@ impl<'a> Collector<'a, '_> {
 
     pub(super) fn declare_state(&mut self, _context: Context, id: VariableId, term: TermId) {
         let is_single = !self.program[id].ty.is_aggregate();
-        for ty in self.declared.states.get(&id).filter(|_| is_single).cloned().unwrap_or_default() {
-            if let Declared::Token { decimals, .. } = ty
+        for declared in self.declared.states.get(&id).filter(|_| is_single).cloned().unwrap_or_default() {
+            self.out.applied.used.insert(declared.declaration);
+            if let Declared::Token { decimals, .. } = &declared.ty
                 && self.out.tokens.declared.insert(term, self.program[id].name).is_none()
             {
+                self.note_holder(term, declared.declaration);
                 self.declare_decimals(term, decimals);
             }
         }
     }
 
+    /// A constant that stays a literal takes only its financial type from what is declared.
+    pub(super) fn note_constant(&mut self, id: VariableId, annotations: &annotations::Ids) {
+        let typed = annotations.iter().filter(|&&it| self.annotations.meaning(&[it][..].into()).is_some());
+        self.out.applied.used.extend(typed.map(|&it| self.annotations.get(it).declaration));
+        let filed = self.declared.states.get(&id).filter(|types| meaning(types).is_some());
+        self.out.applied.used.extend(filed.into_iter().flatten().map(|it| it.declaration));
+    }
+
     /// The term of an address read from a declared field or element.
     pub(super) fn declare_address(&mut self, family: FamilyId, term: TermId) -> TermId {
-        match self.declared.families.get(&family).and_then(|types| types.last().copied()) {
-            Some(Declared::Token { name, decimals }) if !self.out.tokens.declared.contains_key(&term) => {
+        let Some(&declared) = self.declared.families.get(&family).and_then(|it| it.last()) else {
+            return term;
+        };
+        match &declared.ty {
+            Declared::Token { name, decimals } if !self.out.tokens.declared.contains_key(&term) => {
+                self.note_holder(term, declared.declaration);
                 self.declare_token(term, *name, decimals)
             }
             _ => term,
@@ -166,6 +180,21 @@ impl<'a> Collector<'a, '_> {
         }
         self.declare_decimals(term, decimals);
         term
+    }
+
+    /// A type file's token. Its numbers are only labels, so they raise no conflict's level.
+    fn note_holder(&mut self, address: TermId, declaration: DeclarationId) {
+        self.out.applied.addresses.push((address, Fact::Holder, declaration));
+    }
+
+    /// Marks what a declared signature has stated since the constraint at `first`.
+    pub(super) fn credit_since(&mut self, first: usize, declaration: Option<DeclarationId>) {
+        let Some(declaration) = declaration else { return };
+        self.out.applied.used.insert(declaration);
+        let is_stated = |it: &&mut Constraint| matches!(it.basis, Basis::Declared | Basis::Suggested);
+        for constraint in self.out.list[first..].iter_mut().filter(is_stated) {
+            constraint.declaration.get_or_insert(declaration);
+        }
     }
 
     fn declare_decimals(&mut self, token: TermId, decimals: &Scale) {
@@ -221,8 +250,9 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn hold(&mut self, types: &Types<'a>, mut value: Value, scope: &Scope, basis: Basis) -> Value {
-        for ty in types {
-            match ty {
+        for declared in types {
+            self.out.applied.used.insert(declared.declaration);
+            match &declared.ty {
                 Declared::Quantity(quantity) if value.is_typed => {
                     let (form, facets) = self.quantity(quantity, scope);
                     let kind =
@@ -230,9 +260,11 @@ impl<'a> Collector<'a, '_> {
                     let site = self.site(kind, scope.span, [None, Some(scope.span)]);
                     let constraint = self.equate(&form, &value.form, site);
                     (constraint.facets, constraint.basis) = (facets, basis);
+                    constraint.declaration = Some(declared.declaration);
                     value.meaning = quantity.meaning.or(value.meaning);
                 }
                 Declared::Token { name, decimals } => {
+                    self.note_holder(value.term, declared.declaration);
                     value.term = self.declare_token(value.term, *name, decimals)
                 }
                 _ => {}

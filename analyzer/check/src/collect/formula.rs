@@ -190,7 +190,9 @@ impl Collector<'_, '_> {
             table = owner;
         }
         match self.out.terms[table] {
-            Term::Element(table, key) if self.address_keys.contains(&table) => {
+            Term::Element(table, key)
+                if self.address_keys.contains(&table) && !self.annotations.feeds.contains(&feed) =>
+            {
                 let (currency, token) = (self.out.terms.shape(table), self.token(key));
                 &(&self.atom(Atom::Currency(currency)) - &token) + &self.scale_of(&token)
             }

@@ -1,6 +1,6 @@
 //! Holds state variables, fields and locals to their annotations.
 
-use sctype_declare::{Formula, Subject, Type as Declared};
+use sctype_declare::{DeclarationId, Formula, Quantity, Scale, Subject, Type as Declared};
 use sctype_findings::Place as Origin;
 use sctype_ir::{Type, VariableId};
 use sctype_syntax::ast::Name;
@@ -25,6 +25,8 @@ impl Collector<'_, '_> {
             self.out.tokens.currencies.extend((!unit.is_token).then_some(term));
             self.out.tokens.holders.entry(term).or_default();
             self.out.tokens.decimals.extend(unit.decimals.map(|digits| (term, digits.into())));
+            let facts = [Some(Fact::Token), unit.decimals.map(|_| Fact::Decimals)].into_iter().flatten();
+            self.out.applied.addresses.extend(facts.filter_map(|fact| Some((term, fact, unit.declaration?))));
             let is_token = |&id: &ContractId| {
                 program.linearisation(id).any(|base| unit.contracts.contains(&program[base].ast.name))
             };
@@ -34,8 +36,9 @@ impl Collector<'_, '_> {
                 self.out.tokens.declared.insert(instance, unit.name);
             }
         }
-        for pair in &declarations.pegs {
+        for &(pair, declaration) in &declarations.pegs {
             let pair = pair.map(|name| self.named_unit(name));
+            self.out.applied.addresses.extend(pair.map(|unit| (unit, Fact::Peg, declaration)));
             self.out.tokens.pegs.push(pair);
         }
         self.out.labels = Labels::new(declarations);
@@ -209,6 +212,7 @@ impl Collector<'_, '_> {
 
     fn hold_number(&mut self, id: AnnotationId, held: &Use, scope: &Scope, via: Option<SiteKind>) -> Value {
         let Some(quantity) = self.annotations.quantity(id) else { return held.value.clone() };
+        self.out.applied.used.insert(self.annotations.get(id).declaration);
         via.into_iter().for_each(|kind| self.expect_meaning(id, held, kind));
         self.note_meaning(held.value.term, &[id]);
         let mut value = Value { meaning: quantity.meaning.or(held.value.meaning), ..held.value.clone() };
@@ -236,17 +240,41 @@ impl Collector<'_, '_> {
                 self.out.tokens.aliases.push(if is_local { (address, token) } else { (token, address) });
             }
             Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| unit.len() > 1) => {
-                let (stated, facets) = self.quantity(quantity, scope);
-                let feed =
-                    Scope::new(Receiver { address, contract: None, interface: None }, Vec::new(), scope.span);
-                let quote = Formula::Builtin(sctype_declare::Builtin::Quote, Vec::new());
-                let answer = &self.unit(&quote, &feed) + &self.atom(Atom::Decimals(address));
-                // A bare `{USD/asset}` says nothing of a feed's decimals.
-                let is_scaled = matches!(quantity.scale, sctype_declare::Scale::Whole(_));
-                self.state_annotation(id, [&stated, &answer], if is_scaled { facets } else { Facets::Unit });
+                self.hold_feed(id, quantity, address, scope)
             }
             _ => {}
         }
+    }
+
+    fn hold_feed(&mut self, id: AnnotationId, answer: &Quantity, address: TermId, scope: &Scope) {
+        let declaration = self.annotations.get(id).declaration;
+        let (stated, mut facets) = self.quantity(answer, scope);
+        self.annotations.feeds.extend((!id.is_comment).then_some(address));
+        self.out.applied.addresses.push((address, Fact::Feed, declaration));
+        let feed = Scope::new(Receiver { address, contract: None, interface: None }, Vec::new(), scope.span);
+        let mut actual = self.unit(&Formula::Builtin(sctype_declare::Builtin::Quote, Vec::new()), &feed);
+        match &answer.scale {
+            Scale::Whole(factor) => match self.digits_of(factor, scope).filter(|_| !id.is_comment) {
+                Some(digits) => {
+                    self.state_decimals(address, digits, declaration);
+                    facets = Facets::Unit;
+                }
+                None => actual = &actual + &self.atom(Atom::Decimals(address)),
+            },
+            // A bare `{USD/asset}` says nothing of a feed's decimals.
+            _ => facets = Facets::Unit,
+        }
+        self.state_annotation(id, [&stated, &actual], facets);
+    }
+
+    fn digits_of(&mut self, factor: &Formula, scope: &Scope) -> Option<i32> {
+        let factor = self.formula(factor, scope).value.term;
+        self.out.terms.as_constant(factor).and_then(power_of_ten)
+    }
+
+    fn state_decimals(&mut self, address: TermId, digits: i32, declaration: DeclarationId) {
+        self.out.tokens.decimals.push((address, digits));
+        self.out.applied.addresses.push((address, Fact::Decimals, declaration));
     }
 
     /// Every use of one annotation has one site, so that a wrong comment is one finding.
@@ -264,6 +292,7 @@ impl Collector<'_, '_> {
             self.out.sites.add(Site { file: annotation.file, span, function, kind, operands: [None; 2] });
         let constraint = self.equate(stated, actual, site);
         (constraint.facets, constraint.caller) = (facets, None);
+        constraint.declaration = Some(annotation.declaration);
         constraint.basis = if id.is_comment { Basis::Commented } else { Basis::Declared };
     }
 }

@@ -1,6 +1,6 @@
 //! Finds the contract in the project that an external call reaches.
 
-use sctype_declare::Declarations;
+use sctype_declare::{DeclarationId, Declarations};
 use sctype_ir::{Member, Type};
 use sctype_syntax::ast::{ContractKind, Name};
 
@@ -32,7 +32,7 @@ pub struct Links<'a> {
 impl<'a> Links<'a> {
     pub fn new(by_name: &'a Implementations, package: usize, declarations: &Declarations) -> Self {
         Self {
-            declared: declarations.implementations.iter().copied().collect(),
+            declared: declarations.implementations.iter().map(|it| (it.0, it.1)).collect(),
             by_name,
             package,
             known: FxHashMap::default(),
@@ -55,6 +55,14 @@ impl<'a> Links<'a> {
         let mut targets = candidates.filter_map(|id| Some((id, implemented(program, id, name, arity)?)));
         let target = targets.next().filter(|first| targets.all(|other| other.1 == first.1));
         *self.known.entry(key).or_insert(target)
+    }
+
+    /// The declared implementations that some call reached.
+    pub fn followed(&self, program: &Program, declarations: &Declarations) -> Vec<DeclarationId> {
+        let reached = self.known.iter().filter(|call| call.1.is_some());
+        let names = FxHashSet::from_iter(reached.filter_map(|call| program.type_name(&call.0.0)));
+        let is_reached = |own: Name| names.iter().any(|&it| it == own || it.get(1..) == Some(own.as_str()));
+        declarations.implementations.iter().filter(|it| is_reached(it.0)).map(|it| it.2).collect()
     }
 
     fn candidates(&self, program: &Program, ty: &Type) -> Vec<ContractId> {

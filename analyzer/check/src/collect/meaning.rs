@@ -67,8 +67,9 @@ impl Collector<'_, '_> {
             return None;
         }
         let result = combine(a, operation, b);
+        let reasons = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
+        self.note_tested(&reasons, site);
         if result.is_none() {
-            let reasons = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
             self.lint(
                 self.visible_site(site),
                 LintKind::IllegalOperation { operation, operands: [a, b], reasons },
@@ -237,9 +238,6 @@ impl Collector<'_, '_> {
     }
 
     fn judge_demand(&mut self, demand: &Demand, actual: Meaning, shown_at: Option<SiteId>) {
-        if actual.fits(demand.meaning) {
-            return;
-        }
         let mut reasons = Vec::from_iter(demand.reason);
         match shown_at.map(|site| (site, self.out.sites[site].kind)) {
             Some((site, SiteKind::Operator(_))) => reasons.push(Reason::Deducted(site)),
@@ -247,6 +245,17 @@ impl Collector<'_, '_> {
             None => reasons.extend(self.reasons(demand.term, actual)),
         }
         let Demand { site, destination, meaning: expected, .. } = *demand;
-        self.lint(site, LintKind::Misfit { destination, expected, actual, reasons });
+        self.note_tested(&reasons, site);
+        if !actual.fits(expected) {
+            self.lint(site, LintKind::Misfit { destination, expected, actual, reasons });
+        }
+    }
+
+    /// A declaration that only meets itself is not tested.
+    fn note_tested(&mut self, reasons: &[Reason], site: SiteId) {
+        if reasons.iter().any(|reason| *reason != reasons[0]) {
+            let declared = reasons.iter().filter_map(|reason| reason.annotation());
+            self.out.applied.tested.extend(declared.map(|id| (self.annotations.get(id).declaration, site)));
+        }
     }
 }

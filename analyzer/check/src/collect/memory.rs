@@ -118,6 +118,7 @@ impl Collector<'_, '_> {
                 } else {
                     Value::plain(Terms::NATIVE)
                 };
+                self.note_constant(id, &annotations);
                 Value {
                     meaning: self.annotations.meaning(&annotations).or(self.declared.meaning_of_state(id)),
                     ..value

@@ -26,6 +26,7 @@ mod meaning;
 mod memory;
 mod model;
 mod naming;
+mod operations;
 mod outside;
 mod pairs;
 mod part;
@@ -281,6 +282,7 @@ impl Collector<'_, '_> {
             facets: Facets::Both,
             basis: Basis::Code,
             clue: None,
+            declaration: None,
             visit: self.frame.visit,
             site,
             guard: self.entry.guard,

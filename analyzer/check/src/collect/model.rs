@@ -23,6 +23,7 @@ pub struct Known<'a> {
     pub signature: &'a Signature,
     /// What a type file says of a function that is also built in. It fills in what that leaves open.
     pub summary: Option<&'a Signature>,
+    pub declaration: Option<sctype_declare::DeclarationId>,
 }
 
 pub struct Models<'a> {
@@ -50,7 +51,7 @@ impl<'a> Models<'a> {
                     true => &mut models.patterns,
                     false => models.exact.entry(signature.name).or_default(),
                 };
-                list.push((rank, Known { model, signature, summary: None }));
+                list.push((rank, Known { model, signature, summary: None, declaration: model.declaration }));
             }
         }
         models
@@ -111,7 +112,9 @@ impl<'a> Collector<'a, '_> {
 fn choose<'a>(mut candidates: impl Iterator<Item = Known<'a>>) -> Option<Known<'a>> {
     let best = candidates.next()?;
     match candidates.find(|known| best.model.caller.is_some() && known.model.place.is_none()) {
-        Some(built_in) => Some(Known { summary: Some(best.signature), ..built_in }),
+        Some(built_in) => {
+            Some(Known { summary: Some(best.signature), declaration: best.declaration, ..built_in })
+        }
         None => Some(best),
     }
 }

@@ -14,7 +14,7 @@ pub fn of(program: &Program, lexicon: &Lexicon, id: FunctionId) -> Vec<(usize, u
     };
     let tokens =
         stems(Tag::Token, &|ty| ty.is_address() || matches!(ty, Type::Missing(_)) && !program.is_numeric(ty));
-    if tokens.is_empty() {
+    if tokens.is_empty() || lexicon.clues().is_empty() {
         return Vec::new();
     }
     // A bare `amount` beside a bare `token` is too often what is paid for that token.

@@ -111,6 +111,7 @@ impl Collector<'_, '_> {
     /// What one `return` gives back.
     pub(super) fn hold_results(&mut self, operands: &[Operand]) -> Vec<Use> {
         let mut results: Vec<_> = operands.iter().map(|&operand| self.operand(operand)).collect();
+        self.count_results(&results);
         let Some(id) = self.frame.function.filter(|_| !self.annotations.is_empty()) else { return results };
         for (result, ty) in results.iter_mut().zip(&self.program[id].results) {
             result.value = self.hold_value(None, result.clone(), ty, result.span.start);

@@ -38,7 +38,7 @@ impl<'a> Collector<'a, '_> {
         receiver: Option<Receiver>,
         call: Invocation,
     ) -> Vec<Value> {
-        let Known { model, signature, .. } = known;
+        let (Known { model, signature, .. }, first) = (known, self.out.list.len());
         if let (None, Some(token), true) = (&receiver, call.arguments.first(), model.title.contains("ERC20"))
         {
             self.out.tokens.certain.insert(token.value.term);
@@ -92,7 +92,9 @@ impl<'a> Collector<'a, '_> {
                 applied.scope.names.push((result.name, Use { value: value.clone(), span: call.span }));
                 value
             });
-        results.collect()
+        let results = results.collect();
+        self.credit_since(first, known.declaration);
+        results
     }
 
     fn pass_argument(&mut self, applied: &mut Applied<'a>, parameter: &Parameter, argument: &Use) {

@@ -1,5 +1,6 @@
 //! Equations between types, and the places in the source that state them.
 
+use sctype_declare::DeclarationId;
 use sctype_findings::{Label, Place};
 use sctype_ir::FunctionId;
 use sctype_lexicon::ClueId;
@@ -20,6 +21,8 @@ pub struct Constraint {
     pub basis: Basis,
     /// The word that an expectation rests on.
     pub clue: Option<ClueId>,
+    /// The declaration that states it.
+    pub declaration: Option<DeclarationId>,
     pub site: SiteId,
     pub guard: GuardId,
     /// The call that the site's function was evaluated for.
@@ -40,6 +43,15 @@ pub struct Constraint {
 impl Constraint {
     pub fn expectation(&self) -> Option<Expectation> {
         if let Basis::Expected(expectation) = self.basis { Some(expectation) } else { None }
+    }
+
+    /// Whether it is what the code requires at an operation, which coverage counts.
+    pub fn is_operation(&self, sites: &Sites) -> bool {
+        let site = &sites[self.site];
+        matches!(self.basis, Basis::Code | Basis::Standard)
+            && self.facets != Facets::Neither
+            && site.kind.is_operation()
+            && site.span.end > 0
     }
 
     /// Whether its right side is the square of a variable.
@@ -163,7 +175,11 @@ impl SiteKind {
 
     /// Whether two numbers must agree here.
     pub fn is_operation(self) -> bool {
-        matches!(self, Self::Operator(_))
+        use SiteKind::*;
+        matches!(
+            self,
+            Operator(_) | Store | Argument { .. } | Modelled { .. } | Definition(None) | Fulfilment
+        )
     }
 }
 

@@ -57,3 +57,9 @@ pub enum Reason {
     Used(SiteId, Meaning),
     Deducted(SiteId),
 }
+
+impl Reason {
+    pub fn annotation(self) -> Option<AnnotationId> {
+        if let Self::Declared(id, _) = self { Some(id) } else { None }
+    }
+}

@@ -1,5 +1,6 @@
 //! What evaluating the program learns, for the solver to judge.
 
+mod applied;
 mod constraint;
 mod expectation;
 mod guard;
@@ -11,6 +12,7 @@ mod table;
 mod term;
 mod visit;
 
+pub use applied::*;
 pub use constraint::*;
 pub use expectation::*;
 pub use guard::*;
@@ -40,6 +42,7 @@ pub struct Constraints {
     pub labels: Labels,
     /// Where each annotation is written.
     pub annotation_places: Vec<sctype_findings::Place>,
+    pub applied: Applied,
     /// Fields of a struct that also stores what kind of record it is.
     pub tagged_fields: FxHashSet<FamilyId>,
     /// Sums carried around a loop.
@@ -54,7 +57,7 @@ pub struct Constraints {
     pub named_times: Vec<(Symbol, bool)>,
     /// The slots that are given a power of ten, such as `10 ** decimals`.
     pub power_slots: FxHashSet<FamilyId>,
-    /// Additions, subtractions and comparisons of two numbers that are not literals.
+    /// The places where two numbers that are not literals must agree.
     pub operations: FxHashSet<(FileId, Span)>,
     /// The numerical routines, whose steps are not checked.
     pub trusted: FxHashSet<sctype_ir::FunctionId>,

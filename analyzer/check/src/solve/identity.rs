@@ -126,7 +126,7 @@ impl Identity {
         canonical
     }
 
-    fn shape(&mut self, terms: &mut Terms, term: TermId) -> TermId {
+    pub fn shape(&mut self, terms: &mut Terms, term: TermId) -> TermId {
         let canonical = self.canonical(terms, term);
         terms.shape(canonical)
     }

@@ -8,6 +8,7 @@ mod annotated;
 mod blame;
 mod causes;
 mod costs;
+mod effects;
 mod escapes;
 mod habits;
 mod lints;
@@ -21,6 +22,7 @@ mod tokens;
 mod views;
 
 pub use costs::Costs;
+pub use effects::Effects;
 pub use habits::Habit;
 use rustc_hash::FxHashSet;
 use sctype_findings::{Evidence, Level};
@@ -43,6 +45,7 @@ pub struct Triaged {
     /// The sites whose types agree with what the rest of the program gives them.
     pub checked: FxHashSet<SiteId>,
     pub habits: Vec<Habit>,
+    pub effects: Effects,
 }
 
 pub struct Verdict {
@@ -102,6 +105,7 @@ struct Triage<'a, 's> {
     context: Context<'a>,
     groups: Groups,
     habits: habits::Habits,
+    effects: Effects,
     /// The functions that serve many calls, or are named as plain arithmetic.
     generic: FxHashSet<sctype_ir::FunctionId>,
     checked: FxHashSet<SiteId>,
@@ -124,14 +128,16 @@ pub fn triage(
 ) -> (Triaged, Solution) {
     let (identity, groups) = (Identity::new(constraints), Groups::new(constraints));
     let generic = blame::generic_functions(program, lexicon, constraints);
-    let context = Context { constraints, identity };
+    let mut context = Context { constraints, identity };
+    let effects = Effects::new(&mut context);
     let (habits, checked) = Default::default();
-    let mut triage = Triage { program, lexicon, context, groups, habits, generic, checked };
+    let mut triage = Triage { program, lexicon, context, groups, habits, effects, generic, checked };
     let (mut solution, causes) = triage.solve_views(wants.types);
     let (verdicts, assumptions) = triage.judge(causes, &mut solution, wants.dismissed);
+    triage.settle_effects(&mut solution);
     let habits = triage.habits.list(lexicon);
     solution.identity = triage.context.identity;
-    (Triaged { verdicts, assumptions, checked: triage.checked, habits }, solution)
+    (Triaged { verdicts, assumptions, checked: triage.checked, habits, effects: triage.effects }, solution)
 }
 
 impl Triaged {

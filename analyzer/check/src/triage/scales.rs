@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     constraints::*,
-    solve::{Core, Relation},
+    solve::{Core, Relation, View},
 };
 
 /// The common decimals, the usual ones first.
@@ -120,7 +120,8 @@ impl Triage<'_, '_> {
         let paths = self.paths(&core);
         let gap = self.gap(residual, Some(&paths));
         if gap.always_vanishes() {
-            return Reading::Fits;
+            let is_declared = self.effects.decides(View::Scale, residual, self.constraints());
+            return if is_declared { settled } else { Reading::Fits };
         }
         let needed = self.needed_decimals(&gap);
         let mut signs = Signs::of(match &needed {

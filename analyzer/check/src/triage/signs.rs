@@ -32,6 +32,7 @@ impl Triage<'_, '_> {
     fn add_expectations(&self, cause: &Cause, signs: &mut Signs) {
         let (constraints, core) = (self.constraints(), &cause.clash.core);
         signs.add(Sign::Declared, core.stated(constraints).any(|it| it.basis == Basis::Declared));
+        signs.add(Sign::Declared, self.effects.decides(cause.view, &cause.clash.residual, constraints));
         signs.add(Sign::Commented, core.is_commented(constraints));
         signs.add(Sign::Standard, core.stated(constraints).any(|it| it.basis == Basis::Standard));
         let doubted = self.suspects(cause).filter(|it| it.expectation().is_some());
@@ -137,6 +138,9 @@ impl Triage<'_, '_> {
         match all.clone().max() {
             Some(weakest) if weakest > Evidence::Code => weakest,
             _ if all.clone().any(|it| it == Evidence::Declaration) => Evidence::Declaration,
+            _ if self.effects.decides(cause.view, &cause.clash.residual, constraints) => {
+                Evidence::Declaration
+            }
             _ => Evidence::Code,
         }
     }

@@ -94,6 +94,12 @@ impl Triage<'_, '_> {
                 Reading::Agrees => {
                     let core = core();
                     core.stated(self.context.constraints).for_each(|it| self.habits.note(it, false));
+                    self.effects.agree(
+                        system.view,
+                        &dependent.residual.form,
+                        &core,
+                        self.context.constraints,
+                    );
                     tally.agree(&core, self.constraints());
                 }
                 Reading::Fits => self.habits.note(self.context.constraints.get(index), false),
@@ -110,8 +116,8 @@ impl Triage<'_, '_> {
             let row = &system.rows[index];
             let Constraint { left, site, .. } = constraints.get(row.constraint);
             if row.group.is_some_and(|group| agreeing.contains(&group))
-                && row.basis == Basis::Code
-                && constraints.sites[*site].kind.is_operation()
+                && row.basis != Basis::Default
+                && constraints.get(row.constraint).is_operation(&constraints.sites)
                 && !self.checked.contains(site)
                 && system.resolve(left).symbols().all(|symbol| constraints.is_definite(symbol))
             {

@@ -76,7 +76,8 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
             Ok(quantity) => {
                 let Some(quantity) = bind(quantity, &target, index, out) else { continue };
                 out.count += usize::from(is_reported && counted.insert(place.clone()));
-                out.annotations.push(target.annotation(Type::Quantity(quantity), place));
+                let declaration = out.register.enter(&place, tag.text);
+                out.annotations.push(target.annotation(Type::Quantity(quantity), place, declaration));
             }
             Err(error) if tag.is_surely_meant() && is_reported && counted.insert(place.clone()) => {
                 let message = format!("the unit comment `{}` is ignored: {}", tag.text, error.message);

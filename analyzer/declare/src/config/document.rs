@@ -4,7 +4,9 @@ use sctype_findings::Place;
 use toml::de::{DeTable, DeValue};
 
 use super::Config;
-use crate::{Declarations, comments::Dialects, index::Index, nearest::suggestion, problem::problem};
+use crate::{
+    DeclarationId, Declarations, comments::Dialects, index::Index, nearest::suggestion, problem::problem,
+};
 
 /// A value, or the reason why an entry is refused.
 pub(super) type Read<T = ()> = Result<T, String>;
@@ -36,6 +38,10 @@ impl<'d> Entry<'d> {
         entries
     }
 
+    pub fn with_key(&self, key: String) -> Self {
+        Self { key, ..*self }
+    }
+
     pub fn key_among(&self, keys: &[&str]) -> Read<&str> {
         match keys.contains(&self.key.as_str()) {
             true => Ok(&self.key),
@@ -49,6 +55,10 @@ impl<'d> Entry<'d> {
 
     pub fn text(&self) -> Read<&'d str> {
         self.value.as_str().map(str::trim).ok_or_else(|| self.must_be("a string in quotes"))
+    }
+
+    pub fn flag(&self) -> Read<bool> {
+        self.value.as_bool().ok_or_else(|| self.must_be("`true` or `false`"))
     }
 
     pub fn integer(&self) -> Read<u8> {
@@ -83,6 +93,11 @@ impl Reader<'_> {
         let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
         let text = text.lines().nth(line).unwrap_or_default().to_owned();
         Place::Line { file: self.config.file.name.clone(), line: line as u32 + 1, text }
+    }
+
+    pub fn register(&mut self, key: &str, entry: &Entry) -> DeclarationId {
+        let place = self.place(entry.offset);
+        self.out.register.enter(&place, key)
     }
 
     pub fn complain(&mut self, offset: usize, message: String) {

@@ -1,10 +1,11 @@
 //! sctype.toml, which `docs/declarations.md` describes.
 //!
-//! `document` reads TOML values with their places, `settings` and `units` read the small tables,
+//! `document` reads TOML values with their places, `settings`, `names` and `units` read the small tables,
 //! `lookup` finds what a key names, and `types` checks each type against the names in its scope.
 
 mod document;
 mod lookup;
+mod names;
 mod paths;
 mod settings;
 mod types;
@@ -31,11 +32,12 @@ use crate::{
 const VERSION: u8 = 1;
 
 /// In the order of reading, since later tables use the names that earlier ones give.
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "version",
     "paths",
     "rules",
     "comments",
+    "names",
     "units",
     "tokens",
     "pegs",
@@ -123,6 +125,7 @@ impl Reader<'_> {
                 "paths" => reader.table(entry, Self::paths),
                 "rules" => reader.table(entry, Self::rule),
                 "comments" => reader.table(entry, Self::comments),
+                "names" => reader.names(entry),
                 "units" => reader.list(entry, Self::unit),
                 "tokens" => reader.table(entry, Self::token),
                 "pegs" => reader.list(entry, Self::peg),

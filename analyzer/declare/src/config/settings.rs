@@ -66,7 +66,8 @@ impl Reader<'_> {
                 "`{contract}` is an interface; the contract that implements it goes on the right"
             ));
         }
-        self.out.implementations.push((interface, contract));
+        let declaration = self.register(&entry.key, entry);
+        self.out.implementations.push((interface, contract, declaration));
         self.out.count += 1;
         Ok(())
     }

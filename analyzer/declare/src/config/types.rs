@@ -22,6 +22,10 @@ impl<'a> Reader<'a> {
         let targets = self.targets(path)?;
         let text = entry.text()?;
         let quantity = parse_quantity(text).map_err(|error| malformed(text, error))?;
+        // Another package may have what this one lacks, and reports on it.
+        if targets.is_empty() && !self.config.is_shared {
+            self.register(&entry.key, entry);
+        }
         for mut target in targets {
             let is_stored = !matches!(target.owner, Owner::Function(_));
             if !keys.is_empty() && !is_stored {
@@ -58,13 +62,17 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let annotation = target.annotation(Type::Quantity(quantity), self.place(entry.offset));
-        let subject = |own: &crate::Annotation| (own.file, own.subject, own.field);
-        let earlier = self.out.annotations.iter().find(|own| subject(own) == subject(&annotation));
+        let subject = (target.scope.file_id, target.subject, target.field);
+        let earlier = self.out.annotations.iter().find(|own| (own.file, own.subject, own.field) == subject);
         if let Some(sctype_findings::Place::Line { line, .. }) = earlier.map(|earlier| &earlier.place) {
             return Err(format!("`{path}` is already declared on line {line}"));
         }
-        self.out.annotations.push(annotation);
+        let declaration = self.register(&entry.key, entry);
+        self.out.annotations.push(target.annotation(
+            Type::Quantity(quantity),
+            self.place(entry.offset),
+            declaration,
+        ));
         Ok(())
     }
 
@@ -118,6 +126,7 @@ impl<'a> Reader<'a> {
         let has_struct = slots().any(|slot| !slot.fields.is_empty());
         let is_formula = signature.results.iter().any(|result| matches!(result.ty, Type::Formula(_)));
         let functions = self.functions(owner, &signature)?;
+        let entry = &entry.with_key(format!("{owner}.{}", signature.name));
         if functions.is_empty() || is_formula || has_struct {
             self.add_model(owner, signature, &names, entry)?;
         } else {
@@ -215,7 +224,7 @@ impl<'a> Reader<'a> {
                 Some(_) => &[ModelKind::Interface],
                 None => &[ModelKind::Interface, ModelKind::Library],
             };
-        let place = self.place(entry.offset);
+        let (place, declaration) = (self.place(entry.offset), Some(self.register(&entry.key, entry)));
         self.out.models.extend(kinds.iter().map(|&kind| Model {
             title: owner.to_string(),
             kind,
@@ -223,6 +232,7 @@ impl<'a> Reader<'a> {
             signatures: vec![signature.clone()],
             is_trusted: true,
             place: Some(place.clone()),
+            declaration,
             ..Model::default()
         }));
         Ok(())

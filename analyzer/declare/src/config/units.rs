@@ -3,7 +3,9 @@
 use sctype_syntax::ast::Name;
 
 use super::document::{Entry, Read, Reader};
-use crate::{Alias, Scale, Type, Unit, index::Content, nearest::suggestion, notation::is_name_character};
+use crate::{
+    Alias, DeclarationId, Scale, Type, Unit, index::Content, nearest::suggestion, notation::is_name_character,
+};
 
 /// Units that need no declaration.
 pub(super) const BUILT_IN: [&str; 4] = ["seconds", "blocks", "native", "USD"];
@@ -19,26 +21,34 @@ impl Reader<'_> {
         {
             return Err(format!("`{name}` is already a unit"));
         }
-        self.out.units.push(Unit { name, is_token, decimals: None, contracts: Vec::new() });
+        self.out.units.push(Unit {
+            name,
+            is_token,
+            decimals: None,
+            contracts: Vec::new(),
+            declaration: None,
+        });
         Ok(name)
     }
 
     pub(super) fn token(&mut self, entry: &Entry) -> Read {
         let (facts, position) = (entry.entries()?, self.out.units.len());
         self.add_unit(&entry.key, true)?;
+        let declaration = self.register(&entry.key, entry);
+        self.out.units[position].declaration = Some(declaration);
         self.out.count += 1;
         self.each(&facts, |reader, fact| {
             if fact.key_among(&["decimals", "at"])? == "decimals" {
                 reader.out.units[position].decimals = Some(fact.integer()?);
                 return Ok(());
             }
-            reader.list(fact, |reader, holder| reader.holder(position, holder))
+            reader.list(fact, |reader, holder| reader.holder(position, declaration, holder))
         });
         Ok(())
     }
 
     /// A contract that is the token, or a variable that holds its address.
-    fn holder(&mut self, token: usize, entry: &Entry) -> Read {
+    fn holder(&mut self, token: usize, declaration: DeclarationId, entry: &Entry) -> Read {
         let path = entry.text()?;
         if !path.contains('.') {
             self.contract(path.into())?;
@@ -53,7 +63,7 @@ impl Reader<'_> {
                 return Err(format!("`{path}` is not an address"));
             }
             let ty = Type::Token { name: Some(self.out.units[token].name), decimals: Scale::Unknown };
-            self.out.annotations.push(target.annotation(ty, self.place(entry.offset)));
+            self.out.annotations.push(target.annotation(ty, self.place(entry.offset), declaration));
         }
         Ok(())
     }
@@ -64,7 +74,8 @@ impl Reader<'_> {
         if names.len() < 2 {
             return Err("a peg is a list of two or more units, as in `pegs = [[\"DAI\", \"USD\"]]`".into());
         }
-        self.out.pegs.extend(names[1..].iter().map(|&other| [names[0], other]));
+        let declaration = self.register(&Vec::from_iter(names.iter().map(Name::as_str)).join(" = "), entry);
+        self.out.pegs.extend(names[1..].iter().map(|&other| ([names[0], other], declaration)));
         self.out.count += 1;
         Ok(())
     }

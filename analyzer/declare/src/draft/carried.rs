@@ -65,7 +65,8 @@ pub(super) fn from_type_files(declarations: &Declarations) -> Vec<Entry> {
             .into_iter()
             .map(|(owner, signatures)| entry("functions", owner.clone(), list(signatures.values()))),
     );
-    let implementations: BTreeMap<_, _> = declarations.implementations.iter().copied().collect();
+    let implementations: BTreeMap<_, _> =
+        declarations.implementations.iter().map(|it| (it.0, it.1)).collect();
     entries.extend(implementations.iter().map(|(interface, contract)| {
         entry("implementations", interface.to_string(), format!("\"{contract}\""))
     }));

@@ -66,7 +66,10 @@ impl Merged {
                 if interfaces.is_empty() {
                     lookup.contract(used)?;
                 }
-                self.declarations.implementations.extend(interfaces.into_iter().map(|used| (used, real)));
+                let declaration = self.declarations.register.enter(place, &used);
+                self.declarations
+                    .implementations
+                    .extend(interfaces.into_iter().map(|used| (used, real, declaration)));
             }
             Record::Variable { path, facts, label } => {
                 self.add_variable(path, facts, label, place, lookup)?
@@ -165,7 +168,10 @@ impl Merged {
         self.share_meanings();
         let mut declarations = self.declarations;
         for (Key { contract, function, name, field }, (facts, place)) in self.variables {
+            let parts = [Some(contract), function, Some(name), field];
+            let path = Vec::from_iter(parts.iter().flatten().map(Name::as_str)).join(".");
             declarations.variables.push(Variable {
+                declaration: declarations.register.enter(&place, &path),
                 contract,
                 function,
                 name,
@@ -177,7 +183,10 @@ impl Merged {
         for ((caller, receiver, function), (results, place)) in self.summaries {
             let results: Vec<_> = results.into_iter().map(Facts::into_type).collect();
             if !results.iter().all(|result| says_nothing(function, result)) {
+                let declaration =
+                    Some(declarations.register.enter(&place, &format!("{receiver}.{function}")));
                 let model = |kind| Model {
+                    declaration,
                     caller: Some(caller),
                     ..summary_model(kind, receiver, function, &results, &place)
                 };

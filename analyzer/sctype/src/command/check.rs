@@ -35,6 +35,10 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "format")]
     list_left_out: bool,
 
+    /// List each declaration with its effect, before the report
+    #[arg(long, conflicts_with = "format")]
+    list_declarations: bool,
+
     /// Never use colour. Setting NO_COLOR does the same
     #[arg(long)]
     disable_color: bool,
@@ -126,10 +130,15 @@ impl Arguments {
 
     fn render(&self, report: &Report) -> String {
         match self.format {
-            Format::Text if self.list_left_out => {
-                report.left_out() + &report.text(colour(self.disable_color))
+            Format::Text => {
+                let left_out = self.list_left_out.then(|| report.left_out());
+                let declarations = self.list_declarations.then(|| report.declarations());
+                left_out
+                    .into_iter()
+                    .chain(declarations)
+                    .chain([report.text(colour(self.disable_color))])
+                    .collect()
             }
-            Format::Text => report.text(colour(self.disable_color)),
             Format::Short => report.short(),
             Format::Json => report.json(),
             Format::Sarif => report.sarif(),

@@ -99,3 +99,110 @@ fn the_schema_and_the_reader_know_the_same_keys_and_rules() {
     let directory = project(&[("sctype.toml", &format!("version = 1\n{config}")), ("Till.sol", TILL)]);
     assert_eq!(sctype(directory.path(), &[]).code, 0);
 }
+
+/// The status of each declaration, by its key.
+fn statuses(config: &str, source: &str) -> Vec<String> {
+    let directory = project(&[("sctype.toml", &format!("version = 1\n{config}")), ("A.sol", source)]);
+    let report = sctype(directory.path(), &["--format", "json"]).json();
+    let describe = |it: &Value| format!("{} {}", it["key"].as_str().unwrap(), it["status"].as_str().unwrap());
+    report["declarations"].as_array().unwrap().iter().map(describe).collect()
+}
+
+const SHOP: &str = "contract Shop {
+    IERC20 cash; IERC20 gold; IERC20 spare; AggregatorV3Interface feed; AggregatorV3Interface idle;
+    uint takings; uint stock; uint bonus; uint dead; uint opened;
+    function sell(uint paid, uint extra) external {
+        cash.transferFrom(msg.sender, address(this), paid);
+        takings += paid;
+        stock -= paid;
+        bonus = extra;
+        opened = block.timestamp;
+        require(address(idle) != address(0));
+    }
+    function ship() external { gold.transfer(msg.sender, stock); }
+    function price() external view returns (uint) {
+        (, int answer,,,) = feed.latestRoundData();
+        return uint(answer) * 1e10;
+    }
+}";
+
+#[test]
+fn each_declaration_has_its_effect() {
+    let config = "pegs = [['SPARE', 'USD']]
+        [tokens]
+        SPARE = { at = 'Shop.spare' }
+        [types]
+        Shop.takings = '{cash}'
+        Shop.bonus = 'D18{USD}'
+        Shop.dead = '{cash}'
+        Shop.opened = '{blocks}'
+        Shop.feed = 'D8{USD/gold}'
+        Shop.idle = 'D8{USD/gold}'
+        Shop.price = 'D18{USD/gold}'
+        Shop.misspelt = '{cash}'";
+    let expected = [
+        "SPARE = USD unused",
+        "SPARE unused",
+        "Shop.takings confirmed",
+        "Shop.bonus assumed",
+        "Shop.dead unused",
+        "Shop.opened contradicted",
+        "Shop.feed confirmed",
+        "Shop.idle unused",
+        "Shop.price confirmed",
+    ];
+    assert_eq!(statuses(config, SHOP), expected);
+}
+
+#[test]
+fn the_summary_counts_effects_and_the_list_names_them() {
+    let config = "version = 1\n[types]\nTill.paid = '{token}'\nTill.feeBps = 'BPS{1}'";
+    let directory = project(&[("sctype.toml", config), ("Till.sol", TILL)]);
+    let text = sctype(directory.path(), &["--list-declarations"]).stdout;
+    let list = "sctype.toml:3:1: confirmed: Till.paid (2 operations)\n\
+                sctype.toml:4:1: unused: Till.feeBps (0 operations)\n";
+    assert!(text.starts_with(list), "{text}");
+    assert!(text.contains("\nDeclarations: 1 confirmed, 1 unused; see `--list-declarations`\n"), "{text}");
+}
+
+#[test]
+fn coverage_rises_with_a_useful_declaration_and_not_with_an_inert_one() {
+    let source = "contract Purse {
+        IERC20 token; uint last; uint dead;
+        function pay(uint amount) external { token.transfer(msg.sender, amount); last = amount; }
+        function seen() external view returns (uint) { return last; }
+    }";
+    let counts =
+        ["", "Purse.dead = '{token}'", "Purse.last = '{token}'", "Purse.seen = '{token}'"].map(|line| {
+            let directory =
+                project(&[("sctype.toml", &format!("version = 1\n[types]\n{line}")), ("A.sol", source)]);
+            let summary = &sctype(directory.path(), &["--format", "json"]).json()["summary"];
+            [&summary["checked"], &summary["operations"]].map(|count| count.as_u64().unwrap())
+        });
+    assert_eq!(counts, [[0, 3], [0, 3], [2, 3], [3, 3]]);
+}
+
+#[test]
+fn a_project_adds_words_or_turns_names_off() {
+    let source = "contract Loan { uint tenor; uint deadline;\nuint rate; // in pips
+        function set(uint a, uint b, uint c) external { tenor = a; deadline = b; rate = c; } }";
+    let types = |config: &str| {
+        let directory = project(&[("sctype.toml", &format!("version = 1\n{config}")), ("A.sol", source)]);
+        let shown = sctype(directory.path(), &["show", "A.sol", "--format", "json"]).json();
+        [0, 1, 2].map(|at| shown["types"][at]["type"].as_str().unwrap().to_owned())
+    };
+    let is_time = |types: [String; 3]| types.map(|ty| ty.contains("seconds"));
+    assert_eq!(is_time(types("")), [false, true, false]);
+    assert_eq!(is_time(types("names.words.Tenor = 'duration'")), [true, true, false]);
+    assert_eq!(is_time(types("[names]\nread = false\nwords.tenor = 'duration'")), [false; 3]);
+    assert!(types("names.phrases.'in pips' = 'fraction D6'")[2].starts_with("D6{"));
+}
+
+#[test]
+fn a_bad_word_is_refused_with_the_valid_forms() {
+    let config =
+        "version = 1\n[names]\nread = 'no'\nwords.tenor = 'durations'\nwords.pips = 'D4 D6'\nwords.'' = 'D4'";
+    let run = sctype(project(&[("sctype.toml", config), ("A.sol", TILL)]).path(), &["--format", "json"]);
+    assert_eq!(run.each("line"), [3, 4, 5, 6]);
+    assert!(run.each("message")[1].as_str().unwrap().contains("`duration`"), "{}", run.stdout);
+}
