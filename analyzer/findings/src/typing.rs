@@ -20,7 +20,27 @@ pub struct Typing {
     pub units: Vec<String>,
     /// Sorted by their units.
     pub rates: Vec<Rate>,
+    /// Sorted by what they are.
+    pub externals: Vec<(External, Uses)>,
 }
+
+/// Something beyond the sources that gives numbers their types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum External {
+    /// The variable or field that holds a token, with its contract if that is known.
+    Token(Option<Name>, Name),
+    Feed(Option<Name>, Name),
+    /// One of the `count` results of a function that has neither a body nor a model.
+    Result {
+        interface: Name,
+        function: Name,
+        position: usize,
+        count: usize,
+    },
+}
+
+/// The operations that depend on it.
+pub type Uses = BTreeSet<(FileId, Span)>;
 
 /// One place where the source names a number.
 #[derive(Clone, Debug)]
@@ -111,7 +131,11 @@ impl Typing {
         let unchecked = Vec::from_iter(BTreeSet::from_iter(unchecked));
         let (mut mentions, mut units, mut rates) =
             (Vec::new(), BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
+        let mut externals = BTreeMap::<_, Uses>::new();
         for part in parts {
+            for (external, uses) in part.externals {
+                externals.entry(external).or_default().extend(uses.into_iter().filter(|it| keeps(it.0)));
+            }
             for Rate { from, to, mentions } in part.rates {
                 rates
                     .entry((from, to))
@@ -133,7 +157,13 @@ impl Typing {
             Rate { from, to, mentions: found.collect() }
         });
         let rates = rates.filter(|rate| !rate.mentions.is_empty()).collect();
-        Self { mentions, unchecked, units: units.into_iter().collect(), rates }
+        Self {
+            mentions,
+            unchecked,
+            units: units.into_iter().collect(),
+            rates,
+            externals: externals.into_iter().collect(),
+        }
     }
 
     pub fn mentions_in(&self, file: FileId) -> &[Mention] {

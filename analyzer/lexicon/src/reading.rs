@@ -104,6 +104,8 @@ pub enum Tag {
     /// A step of a calculation, such as a product that is yet to be divided.
     Squared,
     Cumulative,
+    /// A number that names or counts things, and measures nothing.
+    Identifier,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

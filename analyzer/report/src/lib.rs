@@ -21,7 +21,7 @@ mod why;
 
 pub use baseline::{Baseline, FileState};
 pub use identity::Identity;
-pub use printable::printable;
+pub use printable::{printable, to_json};
 pub use sarif::uri_path;
 use sctype_findings::{Finding, Outcome};
 use sctype_syntax::Sources;

@@ -29,7 +29,7 @@ pub(crate) fn is_terminal_control(character: char) -> bool {
 }
 
 /// serde_json escapes only the controls below U+0020, and JSON gets printed on terminals too.
-pub(crate) fn to_json(document: &impl Serialize) -> String {
+pub fn to_json(document: &impl Serialize) -> String {
     let json = serde_json::to_string_pretty(document).expect("every key is a string");
     let mut escaped = String::with_capacity(json.len());
     for character in json.chars() {

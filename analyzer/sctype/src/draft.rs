@@ -1,33 +1,38 @@
-//! Drafts an sctype.toml, and checks it until it loads and adds no finding.
+//! Drafts the sctype.toml of a project.
+
+mod trial;
 
 use std::{
-    collections::HashSet,
     fs, io,
     path::{Path, PathBuf},
 };
 
 use sctype_check::Detail;
 use sctype_declare::Draft;
-use sctype_findings::{Finding, Place, Rule};
 use sctype_ir::Program;
 use sctype_syntax::{CONFIG_FILE, Role, Sources};
 
+use self::trial::Trial;
 use crate::{
     Error, Options,
     package::{self, Prepared},
 };
 
-/// Taking back one entry can uncover a conflict with another.
-const ROUNDS: usize = 8;
-
 pub struct Drafted {
     /// The project's sctype.toml, or where it would be.
     pub path: PathBuf,
-    /// All that the file holds now, and the draft.
-    pub text: String,
-    pub added_lines: usize,
+    /// What that file holds now.
+    pub existing: Option<String>,
+    pub draft: Draft,
     /// Whether all of the project's code was read and parsed.
     pub is_complete: bool,
+}
+
+impl Drafted {
+    /// All that the file holds now, and the draft.
+    pub fn text(&self) -> String {
+        self.draft.text(self.existing.as_deref())
+    }
 }
 
 /// Reads a project and drafts its declarations.
@@ -45,30 +50,13 @@ pub fn infer(options: &Options) -> Result<Drafted, Error> {
             read.map_err(|error| Error::Types(io::Error::other(format!("{}: {error}", path.display()))))?;
         let program = Program::build(&view);
         let outcome = sctype_check::check_in_detail(&program, &declarations, &Detail::Types, None);
-        let known: HashSet<_> = outcome.findings.iter().map(identity).collect();
         // The whole package is inferred, but only the named paths get entries.
         let mut named = view.clone();
         let beyond = named.files.iter_mut().zip(&sources.files).filter(|(_, it)| !it.role.is_reported());
         beyond.for_each(|(file, _)| file.role = Role::Support);
         let mut draft = Draft::new(&named, &declarations, &outcome.typing);
-        for round in 1.. {
-            let text = draft.text(existing.as_deref());
-            let drafted = files.with_config(&text).read(&view);
-            let mut added = drafted.problems.clone();
-            added.retain(|problem| !known.contains(&identity(problem)));
-            if added.is_empty() {
-                added = sctype_check::check(&program, &drafted).findings;
-                added.retain(|finding| !known.contains(&identity(finding)));
-            }
-            let withheld = added.iter().filter(|finding| withhold(&mut draft, finding)).count();
-            let is_stuck = withheld == 0 || round >= ROUNDS;
-            if added.is_empty() || is_stuck && !draft.withhold_all("together, these add a finding") {
-                break;
-            }
-        }
-        let text = draft.text(existing.as_deref());
-        let added_lines = text.lines().count() - existing.unwrap_or_default().lines().count();
-        Ok(Drafted { path, text, added_lines, is_complete: sources.problems.is_empty() })
+        Trial::new(&program, &files, existing.as_deref(), &outcome.findings).settle(&mut draft);
+        Ok(Drafted { path, existing, draft, is_complete: sources.problems.is_empty() })
     })
 }
 
@@ -99,21 +87,4 @@ fn home_for_config<'a>(view: &'a Sources, working_dir: &'a Path) -> &'a Path {
     let homes: Vec<_> = homes.collect();
     let mut above = homes.first().into_iter().flat_map(|home| home.ancestors());
     above.find(|it| homes.iter().all(|home| home.starts_with(it)) && it.is_dir()).unwrap_or(working_dir)
-}
-
-/// Lines of sctype.toml move when the draft is added, so they go by their text.
-fn identity(finding: &Finding) -> Place {
-    match &finding.place {
-        Place::Line { text, .. } => Place::Line { file: String::new(), line: 0, text: text.clone() },
-        place => place.clone(),
-    }
-}
-
-/// Takes back the entries that a finding rests on, and says whether there were any.
-fn withhold(draft: &mut Draft, finding: &Finding) -> bool {
-    let places = [&finding.place].into_iter().chain(finding.related.iter().map(|label| &label.place));
-    let lines =
-        places.filter_map(|place| if let Place::Line { text, .. } = place { Some(text) } else { None });
-    lines.filter(|line| draft.withhold(line, finding.rule != Rule::BadDeclaration, &finding.message)).count()
-        > 0
 }

@@ -32,7 +32,11 @@ impl Collector<'_, '_> {
                 call,
             ));
         }
-        let Some((contract, target)) = target else { return self.call_foreign(address, member, call) };
+        let Some((contract, target)) = target else {
+            return self
+                .call_foreign(address, member, call)
+                .inspect(|it| self.note_outside(ty, call.name, it));
+        };
         let context = Context {
             contract: Some(contract),
             this: address,

@@ -11,6 +11,17 @@ impl Collector<'_, '_> {
         self.out.visits.push(Visit { function, this, is_entry, values: Box::default() });
     }
 
+    pub(super) fn note_outside(&mut self, interface: &sctype_ir::Type, function: Name, results: &[Value]) {
+        let Some(interface) = self.program.type_name(interface).filter(|_| self.keeps_all_values) else {
+            return;
+        };
+        for (position, result) in results.iter().enumerate().filter(|result| result.1.is_typed) {
+            let external =
+                sctype_findings::External::Result { interface, function, position, count: results.len() };
+            self.out.outside_results.push((external, result.form.clone()));
+        }
+    }
+
     /// A check alone needs only the calls that a finding can lie in.
     pub(super) fn close_visit(&mut self, results: &[Use]) {
         let Some(visit) = self.frame.visit.filter(|_| self.keeps_all_values || self.frame.has_constraints)

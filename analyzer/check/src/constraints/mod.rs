@@ -63,6 +63,8 @@ pub struct Constraints {
     pub trusted: FxHashSet<sctype_ir::FunctionId>,
     pub skipped: Vec<Label>,
     pub visits: Vec<Visit>,
+    /// The results of outside calls, if types were asked for.
+    pub outside_results: Vec<(sctype_findings::External, Form)>,
 }
 
 /// What is known about particular addresses.

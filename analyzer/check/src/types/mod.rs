@@ -4,6 +4,7 @@
 //! of the function, `notation` writes it, `reasons` says why it holds, and `rates` relates the units.
 
 mod basis;
+mod externals;
 mod notation;
 mod places;
 mod rates;
@@ -145,7 +146,8 @@ impl<'a, 's> Typer<'a, 's> {
             mentions.push(mention);
         }
         let (units, rates) = units.finish();
-        Typing { mentions, unchecked, units, rates }
+        let externals = if *detail == Detail::Types { self.externals() } else { Vec::new() };
+        Typing { mentions, unchecked, units, rates, externals }
     }
 
     /// Of the evaluations, those count that know most. The one for the commonest type is returned too.

@@ -1,7 +1,10 @@
 //! Which unchecked operations wait on which unknown numbers.
 
 use rustc_hash::FxHashMap;
-use sctype_syntax::{FileId, ast::Span};
+use sctype_syntax::{
+    FileId,
+    ast::{BinaryOp, Span},
+};
 use sctype_units::{Form, Symbol};
 
 use super::{Sighting, Typer};
@@ -16,8 +19,11 @@ impl Typer<'_, '_> {
         for index in 0..self.constraints.list.len() {
             let constraint = &self.constraints.list[index];
             let site = &self.constraints.sites[constraint.site];
-            if let (SiteKind::Operator(_), Ok(operation)) =
-                (site.kind, unchecked.binary_search(&(site.file, site.span)))
+            // Ids and flags are tested for equality, and amounts seldom only so.
+            let is_equality = matches!(site.kind, SiteKind::Operator(BinaryOp::Eq | BinaryOp::Ne));
+            if constraint.is_operation(&self.constraints.sites)
+                && !is_equality
+                && let Ok(operation) = unchecked.binary_search(&(site.file, site.span))
             {
                 let unknowns = self.unknowns(&constraint.left.clone());
                 unknowns.into_iter().for_each(|unknown| waiting.entry(unknown).or_default().push(operation));
@@ -33,11 +39,14 @@ impl Typer<'_, '_> {
         Vec::from_iter(std::collections::BTreeSet::from_iter(operations))
     }
 
-    fn unknowns(&mut self, form: &Form) -> Vec<(bool, Symbol)> {
+    pub(super) fn unknowns(&mut self, form: &Form) -> Vec<(bool, Symbol)> {
         let free = |view: View| {
             let solved = self.solution.system(view).resolve(form);
             Vec::from_iter(
-                solved.symbols().filter(|symbol| symbol.is_variable()).map(|symbol| (view.is_unit(), symbol)),
+                solved
+                    .symbols()
+                    .filter(|&it| !self.constraints.is_definite(it))
+                    .map(|symbol| (view.is_unit(), symbol)),
             )
         };
         [View::Dimension, View::Scale].map(free).concat()

@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 use attach::Tagged;
 pub(crate) use dialect::{Dialect, Dialects};
-pub(crate) use lines::Lines;
+use lines::Lines;
 use rayon::prelude::*;
 use sctype_findings::{Finding, Level, Place, Rule};
 use sctype_syntax::{

@@ -23,7 +23,7 @@ pub(super) fn from_type_files(declarations: &Declarations) -> Vec<Entry> {
         let path = Vec::from_iter(parts.iter().flatten().map(Name::as_str)).join(".");
         match &variable.ty {
             Type::Quantity(quantity) => {
-                entries.push(Entry::typed(Section::Carried, path, &quantity.to_string(), ""));
+                entries.push(Entry::typed(Section::Carried, path, &quantity.to_string()));
                 quantities.push(quantity);
             }
             Type::Token { name: Some(name), decimals } => {

@@ -1,26 +1,42 @@
-//! A draft of sctype.toml: what was inferred, what names and prose suggest, and what is most worth declaring.
+//! A worksheet in the form of an sctype.toml: leads, questions, and the types that were inferred.
 
 mod carried;
 mod guess;
+mod questions;
 mod subjects;
 mod text;
 
 use std::collections::BTreeSet;
 
-use sctype_findings::Typing;
+pub use questions::{Excerpt, Kind as QuestionKind, Question};
+use sctype_findings::{Evidence, Typing};
 use sctype_syntax::Sources;
+use serde::Serialize;
 
 use crate::{Declarations, index::Index};
-use subjects::Subject;
-
-/// How many unknowns are worth a newcomer's first minutes.
-const MAX_UNKNOWNS: usize = 10;
 
 /// Lines to add to the text of an sctype.toml.
+#[derive(Clone, Debug)]
 pub struct Draft {
     entries: Vec<Entry>,
+    /// The likeliest first.
+    pub leads: Vec<Lead>,
+    pub questions: Vec<Question>,
 }
 
+/// An inferred type that makes a finding once it is declared.
+#[derive(Clone, Debug, Serialize)]
+pub struct Lead {
+    pub key: String,
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// Of the finding.
+    #[serde(flatten)]
+    pub place: Excerpt,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
 struct Entry {
     table: &'static str,
     section: Section,
@@ -30,14 +46,12 @@ struct Entry {
     note: String,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
     Carried,
     Inferred,
-    /// Carried or inferred, but it would add a finding.
+    /// Carried or inferred, but it would change the findings.
     Withheld,
-    Guessed,
-    Unknown,
 }
 
 impl Draft {
@@ -45,78 +59,70 @@ impl Draft {
         let index = Index::new(sources);
         let mut entries = carried::from_type_files(declarations);
         let mut subjects = subjects::all(&index, typing);
-        subjects.retain(|subject| {
-            let is_annotated = |it: &crate::Annotation| (it.file, it.subject) == subject.place;
-            !declarations.annotations.iter().any(is_annotated)
-                && entries.iter().all(|it| it.key != subject.path)
+        let annotated =
+            rustc_hash::FxHashSet::from_iter(declarations.annotations.iter().map(|it| (it.file, it.subject)));
+        let carried = BTreeSet::from_iter(entries.iter().map(|entry| entry.key.clone()));
+        subjects.retain(|it| {
+            !annotated.contains(&(it.scope.file_id, crate::Subject::Variable(it.variable.span)))
+                && !carried.contains(&it.path)
         });
-        for subject in &subjects {
-            entries.extend(match subject.inferred() {
-                Some(ty) => {
-                    subject.is_lasting.then(|| Entry::typed(Section::Inferred, subject.key_for(ty), ty, ""))
-                }
-                None => guess::of(subject)
-                    .map(|(ty, reason)| Entry::typed(Section::Guessed, subject.path.clone(), &ty, &reason)),
-            });
+        let asker = questions::Asker { sources, index: &index, declarations, typing, subjects: &subjects };
+        let questions = asker.questions();
+        for subject in subjects.iter().filter(|subject| subject.is_lasting() && !subject.is_generic()) {
+            // Declaring what only a name suggests would pass a guess off as a fact.
+            let is_shown = subject.mention.is_some_and(|mention| mention.basis <= Evidence::Code);
+            let is_asked = questions.iter().any(|it| it.key.split('[').next() == Some(&subject.path));
+            let ty = subject.inferred().filter(|_| is_shown && !is_asked);
+            entries.extend(ty.map(|ty| Entry::typed(Section::Inferred, subject.key_for(ty), ty)));
         }
-        for unknown in most_useful(&subjects) {
-            // One line for each key, so that uncommenting all of them is still valid.
-            match entries.iter_mut().find(|entry| entry.key == unknown.key) {
-                Some(guess) if guess.section == Section::Guessed => {
-                    guess.note += &format!("; {}", unknown.note)
-                }
-                Some(_) => {}
-                None => entries.push(unknown),
+        Self { entries, leads: Vec::new(), questions }
+    }
+
+    /// The key and the type of each line of `[types]` that is in force.
+    pub fn types(&self) -> impl Iterator<Item = (&str, &str)> {
+        let typed = self.entries.iter().filter(|entry| entry.is_typed());
+        typed.map(|entry| (entry.key.as_str(), entry.value.trim_matches('"')))
+    }
+
+    /// Takes back the entries with these keys, and says whether there were any. With no reason an inferred
+    /// type is dropped, as when its names cannot be written there.
+    pub fn withhold(&mut self, is_meant: impl Fn(&str) -> bool, reason: Option<&str>) -> bool {
+        let mut is_found = false;
+        self.entries.retain_mut(|entry| {
+            if entry.section == Section::Withheld || !is_meant(&entry.key) {
+                return true;
             }
-        }
-        Self { entries }
+            let is_kept = reason.is_some() || entry.section == Section::Carried;
+            (is_found, entry.section) = (true, Section::Withheld);
+            entry.note = reason.unwrap_or("it does not load").to_owned();
+            is_kept
+        });
+        is_found
     }
 
-    /// Takes back the entry on this line of the text, and says whether there was one. An inferred type
-    /// that does not load is dropped: its names cannot be written there.
-    pub fn withhold(&mut self, line: &str, loads: bool, reason: &str) -> bool {
-        let is_active = |entry: &Entry| entry.section < Section::Withheld && entry.line() == line;
-        let Some(position) = self.entries.iter().position(is_active) else { return false };
-        let entry = &mut self.entries[position];
-        if loads || entry.section == Section::Carried {
-            (entry.section, entry.note) = (Section::Withheld, reason.to_owned());
-        } else {
-            self.entries.remove(position);
-        }
-        true
+    /// The key of the entry on this line of the text.
+    pub fn key_on(&self, line: &str) -> Option<&str> {
+        self.entries.iter().find(|entry| entry.line() == line.trim_end()).map(|entry| entry.key.as_str())
     }
 
-    /// Takes back every entry, and says whether there was any.
-    pub fn withhold_all(&mut self, reason: &str) -> bool {
-        let lines: Vec<_> = self.entries.iter().map(Entry::line).collect();
-        lines.iter().filter(|line| self.withhold(line, true, reason)).count() > 0
+    /// Moves an entry to the leads.
+    pub fn lead(&mut self, lead: Lead) {
+        self.entries.retain(|entry| entry.key != lead.key);
+        self.leads.push(lead);
+    }
+
+    /// Only the leads and the questions.
+    pub fn without_types(self) -> Self {
+        Self { entries: Vec::new(), ..self }
     }
 }
 
 impl Entry {
-    fn typed(section: Section, key: String, ty: &str, note: &str) -> Self {
-        Self { table: "types", section, key, value: format!("\"{ty}\""), note: note.to_owned() }
+    fn typed(section: Section, key: String, ty: &str) -> Self {
+        Self { table: "types", section, key, value: format!("\"{ty}\""), note: String::new() }
     }
-}
 
-/// Each is chosen for the operations that those before it leave unchecked.
-fn most_useful(subjects: &[Subject]) -> Vec<Entry> {
-    let (mut entries, mut covered) = (Vec::new(), BTreeSet::<usize>::new());
-    while entries.len() < MAX_UNKNOWNS {
-        let gain =
-            |subject: &Subject| subject.mention.blocks.iter().filter(|it| !covered.contains(*it)).count();
-        let Some(best) = subjects.iter().rev().max_by_key(|subject| (gain(subject), subject.is_lasting))
-        else {
-            break;
-        };
-        let count = gain(best);
-        if count == 0 {
-            break;
-        }
-        let note = format!("{count} unchecked operation{}", if count == 1 { "" } else { "s" });
-        let ty = best.mention.types.first().map_or("D?{?}", String::as_str);
-        entries.push(Entry::typed(Section::Unknown, best.key_for(ty), ty, &note));
-        covered.extend(&best.mention.blocks);
+    fn is_typed(&self) -> bool {
+        self.table == "types" && self.section != Section::Withheld
     }
-    entries
 }

@@ -1,114 +1,149 @@
 //! The state variables, fields, parameters and results that a draft can name.
 
+use std::collections::BTreeSet;
+
 use sctype_findings::{Mention, Typing};
-use sctype_syntax::{FileId, Role, ast};
+use sctype_lexicon::{comment_on_parameter, comment_on_result, comment_on_variable};
+use sctype_syntax::{
+    Role,
+    ast::{self, Mutability, Name, Visibility},
+};
 
 use crate::{
-    comments::Lines,
-    index::{Index, words},
-    target::{key_names, result_name},
+    index::{Index, Scope, words},
+    target::{Owner, Target, key_names, result_name},
 };
 
 pub(super) struct Subject<'a> {
     pub path: String,
-    pub place: (FileId, crate::Subject),
+    pub scope: &'a Scope<'a>,
+    pub owner: Owner<'a>,
     pub variable: &'a ast::Variable,
-    pub mention: &'a Mention,
-    /// Whether it is in storage or part of an interface, so that its type is worth writing down.
-    pub is_lasting: bool,
-    /// What the comments around it say.
-    pub prose: String,
+    /// Its position, if it is a result.
+    pub result: Option<usize>,
+    /// Absent for an address, and in a function without a body.
+    pub mention: Option<&'a Mention>,
 }
 
-pub(super) fn all<'a>(index: &Index<'a>, typing: &'a Typing) -> Vec<Subject<'a>> {
+/// In the order of their contracts' names.
+pub(super) fn all<'a>(index: &'a Index<'a>, typing: &'a Typing) -> Vec<Subject<'a>> {
     let mut subjects = Vec::new();
-    for scope in index.scopes.iter().filter(|scope| scope.file.role != Role::Support) {
-        let (mentions, lines) = (typing.mentions_in(scope.file_id), Lines::new(&scope.file.text));
-        let mut add = |path: String,
-                       variable: &'a ast::Variable,
-                       is_lasting,
-                       documented: Option<(ast::Span, String)>| {
+    for scope in index.scopes.iter().filter(|it| it.file.role != Role::Support || it.is_interface()) {
+        let mentions = typing.mentions_in(scope.file_id);
+        let mut add = |path: String, owner, variable: &'a ast::Variable, result| {
             let from = mentions.partition_point(|mention| mention.span.start < variable.span.start);
-            let mut within =
-                mentions[from..].iter().take_while(|mention| mention.span.end <= variable.span.end);
-            let Some(mention) =
-                within.find(|it| it.is_definition && variable.name.is_none_or(|name| name == it.name))
-            else {
-                return;
-            };
-            let own = lines.leading(variable.span).iter().chain(lines.trailing(variable.span));
-            let tags = documented.iter().flat_map(|(span, tag)| {
-                lines.leading(*span).iter().filter(move |line| line.text.starts_with(tag))
-            });
-            let prose = Vec::from_iter(own.chain(tags).map(|line| line.text)).join(" ");
-            let place = (scope.file_id, crate::Subject::Variable(variable.span));
+            let mut within = mentions[from..].iter().take_while(|it| it.span.end <= variable.span.end);
+            let mention =
+                within.find(|it| it.is_definition && variable.name.is_none_or(|name| name == it.name));
+            let mention = mention.filter(|_| scope.file.role != Role::Support);
             subjects.push(Subject {
                 path: format!("{}.{path}", scope.name),
-                place,
+                scope,
+                owner,
                 variable,
+                result,
                 mention,
-                is_lasting,
-                prose,
             });
         };
         for variable in &scope.items.variables {
-            add(variable.name.unwrap_or_default().to_string(), variable, true, None);
+            add(variable.name.unwrap_or_default().to_string(), Owner::Contract, variable, None);
         }
         for own in &scope.items.structs {
-            own.fields.iter().for_each(|field| {
-                add(format!("{}.{}", own.name, field.name.unwrap_or_default()), field, true, None)
-            });
-        }
-        // A name covers every overload, and theirs may differ.
-        let is_single = |function: &&ast::Function| {
-            scope.function_names().filter(|&name| name == function.name).count() == 1
-        };
-        for function in scope.items.functions.iter().filter(is_single) {
-            let is_public = function.visibility >= ast::Visibility::Public;
-            for (parameter, name) in function.parameters.iter().filter_map(|it| Some((it, it.name?))) {
+            for field in &own.fields {
                 add(
-                    format!("{}.{name}", function.name),
-                    parameter,
-                    is_public,
-                    Some((function.span, format!("@param {name} "))),
+                    format!("{}.{}", own.name, field.name.unwrap_or_default()),
+                    Owner::Struct(own),
+                    field,
+                    None,
                 );
             }
+        }
+        // A name covers every overload, and theirs may differ.
+        let is_single =
+            |function: &&ast::Function| scope.function_names().filter(|&it| it == function.name).count() == 1;
+        for function in scope.items.functions.iter().filter(is_single) {
+            let owner = Owner::Function(function);
+            for (parameter, name) in function.parameters.iter().filter_map(|it| Some((it, it.name?))) {
+                add(format!("{}.{name}", function.name), owner, parameter, None);
+            }
             for (position, result) in function.results.iter().enumerate() {
-                let path = match function.results.len() {
-                    1 => format!("{}.return", function.name),
-                    _ => format!("{}.{}", function.name, result_name(function, position)),
+                let name = if function.results.len() == 1 {
+                    "return".into()
+                } else {
+                    result_name(function, position)
                 };
-                add(
-                    path,
-                    result,
-                    is_public,
-                    (function.results.len() == 1).then(|| (function.span, "@return".into())),
-                );
+                add(format!("{}.{name}", function.name), owner, result, Some(position));
             }
         }
     }
-    subjects.sort_by(|a, b| a.path.split('.').next().cmp(&b.path.split('.').next()));
-    let mut paths = std::collections::BTreeSet::new();
-    subjects.retain(|subject| paths.insert(subject.path.clone()));
+    subjects.sort_by_key(|subject| subject.scope.name.as_str());
+    // One key would declare the namesakes in two files alike.
+    let (mut paths, mut repeated) = (BTreeSet::new(), BTreeSet::new());
+    repeated.extend(subjects.iter().filter(|it| !paths.insert(&it.path)).map(|it| it.path.clone()));
+    subjects.retain(|subject| !repeated.contains(&subject.path) || subject.scope.is_interface());
     subjects
 }
 
-impl Subject<'_> {
-    /// Its one type, if that has a unit.
-    pub fn inferred(&self) -> Option<&str> {
-        let [ty] = &self.mention.types[..] else { return None };
-        (!ty.contains("{?}")).then_some(ty)
+impl<'a> Subject<'a> {
+    pub fn target(&self) -> Target<'a> {
+        Target::variable(self.scope, self.owner, self.variable)
     }
 
-    /// Its path, with names for the keys that the source leaves nameless if the type uses them.
-    pub fn key_for(&self, ty: &str) -> String {
-        let spelt = |(name, depth): (Option<ast::Name>, u32)| match name {
+    pub fn function(&self) -> Option<&'a ast::Function> {
+        if let Owner::Function(function) = self.owner { Some(function) } else { None }
+    }
+
+    /// Whether it is in storage or part of an interface, so that its type is worth writing down.
+    pub fn is_lasting(&self) -> bool {
+        self.function().is_none_or(|function| function.visibility >= Visibility::Public)
+    }
+
+    /// Whether it belongs to arithmetic that may serve any unit.
+    pub fn is_generic(&self) -> bool {
+        self.function().is_some_and(|function| function.mutability == Mutability::Pure)
+            || self.mention.is_some_and(|mention| mention.types.len() > 1)
+    }
+
+    /// A result without a name goes by its function's.
+    pub fn name(&self) -> Name {
+        self.variable.name.or(self.function().map(|function| function.name)).unwrap_or_default()
+    }
+
+    /// Its one type, if that has a unit.
+    pub fn inferred(&self) -> Option<&'a str> {
+        let [ty] = &self.mention?.types[..] else { return None };
+        (!ty.trim_start_matches("D?").contains('?')).then_some(ty)
+    }
+
+    /// The prose about it, on one line.
+    pub fn comment(&self) -> String {
+        let text = &self.scope.file.text;
+        let span = match (self.function(), self.result) {
+            (Some(function), Some(at)) => comment_on_result(text, function.span, at, function.results.len())
+                .or_else(|| comment_on_variable(text, function.span)),
+            (Some(function), None) => comment_on_parameter(text, function.span, &self.name()),
+            (None, _) => comment_on_variable(text, self.variable.span),
+        };
+        let lines = span.into_iter().flat_map(|span| text[span.start as usize..span.end as usize].lines());
+        let words = lines.flat_map(|line| line.trim_matches(['/', '*', ' ', '\t']).split_whitespace());
+        Vec::from_iter(words.filter(|word| !matches!(*word, "@notice" | "@dev"))).join(" ")
+    }
+
+    /// The names of its keys, made up where the source has none.
+    pub fn keys(&self) -> Vec<String> {
+        let spelt = |(name, depth): (Option<Name>, u32)| match name {
             Some(name) if name != "index" || depth == 1 => name.to_string(),
             _ if depth == 1 => "key".to_owned(),
             _ => format!("key{depth}"),
         };
-        let keys: Vec<_> = key_names(&self.variable.ty).into_iter().zip(1..).map(spelt).collect();
-        let is_used = words(ty).any(|word| word.starts_with("key") && keys.iter().any(|key| key == word));
+        let keys = key_names(&self.variable.ty).into_iter().filter(|_| self.function().is_none());
+        keys.zip(1..).map(spelt).collect()
+    }
+
+    /// Its path, with names for its keys if the text uses one that was made up.
+    pub fn key_for(&self, text: &str) -> String {
+        let keys = self.keys();
+        let is_used = words(text).any(|word| word.starts_with("key") && keys.iter().any(|key| key == word));
         keys.iter().filter(|_| is_used).fold(self.path.clone(), |path, key| format!("{path}[{key}]"))
     }
 }

@@ -46,7 +46,7 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Draft an sctype.toml: what was inferred, and what is most worth declaring
+    /// Print a worksheet for sctype.toml: leads, the questions that would check the most, and inferred types
     Infer(infer::Arguments),
     /// Print a file with its inferred types, or say why a variable has its type
     Show(show::Arguments),
