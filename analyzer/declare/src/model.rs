@@ -21,6 +21,8 @@ pub struct Declarations {
     pub units: Vec<Unit>,
     /// Pairs of `units` that count one for one.
     pub pegs: Vec<([Name; 2], DeclarationId)>,
+    /// Those of every token that states none.
+    pub decimals: Option<(u8, DeclarationId)>,
     pub aliases: Vec<Alias>,
     /// Rules whose level is changed. `None` turns one off.
     pub levels: Vec<(Rule, Option<Level>)>,
@@ -52,7 +54,7 @@ pub struct Annotation {
     /// A field of the struct that the subject holds.
     pub field: Option<Name>,
     /// On a mapping, an array or a struct, the type of the numbers in it. On an address, a quantity
-    /// is that of the feed's answer.
+    /// is that of the feed's answer, and a lone scale gives its decimals. A formula is a count of digits.
     pub ty: Type,
     /// What `ty` calls the parameters and then the results of the function, or the keys of the mapping.
     pub names: Vec<Option<Name>>,
@@ -72,7 +74,7 @@ pub enum Subject {
     Value(u32),
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Unit {
     pub name: Name,
     /// Otherwise it is a currency or the like, which no address holds.
@@ -80,6 +82,11 @@ pub struct Unit {
     pub decimals: Option<u8>,
     /// The contracts of the project that are this token.
     pub contracts: Vec<Name>,
+    /// (contract, getter): what that returns is this token. The getter need not exist.
+    pub getters: Vec<[Name; 2]>,
+    pub addresses: Vec<num_bigint::BigInt>,
+    /// The unit of the ledger behind its balances, if it rebases.
+    pub stores: Option<Name>,
     /// Absent for a unit that is only a name.
     pub declaration: Option<DeclarationId>,
 }

@@ -5,7 +5,7 @@ use sctype_syntax::ast::{self, Name};
 
 use crate::{
     Annotation, DeclarationId, Subject, Type,
-    index::{Index, Scope, locals},
+    index::{Index, Scope, enumerated, locals},
 };
 
 #[derive(Clone)]
@@ -102,6 +102,9 @@ pub(crate) fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {
         let (name, element) = match ty {
             ast::Type::Mapping { key_name, value, .. } => (*key_name, value),
             ast::Type::Array(element) => (Some("index".into()), element),
+            ast::Type::Named(path) if path.last().is_some_and(|&name| enumerated(name).is_some()) => {
+                return [names, vec![None]].concat();
+            }
             _ => return names,
         };
         names.push(name);

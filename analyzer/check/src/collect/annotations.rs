@@ -143,6 +143,11 @@ impl<'a> Annotations<'a> {
         self.families.get(&family)
     }
 
+    pub fn holds_digits(&self, family: FamilyId) -> bool {
+        self.slot(family)
+            .is_some_and(|slot| slot.ids.iter().any(|&id| matches!(self.get(id).ty, Declared::Formula(_))))
+    }
+
     pub fn adopt(&mut self, family: FamilyId, ids: Ids, holder: Holder) {
         if !ids.is_empty() {
             self.families.insert(family, Slot { ids, depth: 0, holder });
@@ -160,6 +165,15 @@ impl<'a> Annotations<'a> {
             return;
         }
         self.inherit(outer, family);
+        if let Some(mut slot) = self.families.remove(&family) {
+            // A field that is declared after its keys is the most particular.
+            let is_keyed = slot.ids.iter().any(|&id| self.get(id).field == Some(name));
+            slot.ids.retain(|id| self.get(*id).field == is_keyed.then_some(name));
+            self.families.extend((!slot.ids.is_empty()).then_some((family, slot)));
+            if is_keyed {
+                return;
+            }
+        }
         let Some(owner) = owner else { return };
         let fields = program[owner].ast.fields.iter().filter(|field| field.name == Some(name));
         let ids = self.on(fields.map(|field| subject(program[owner].home.file, field)));

@@ -126,7 +126,7 @@ impl Collector<'_, '_> {
             bases.filter_map(known).find(|it| !it.model.is_standard && it.model.caller.is_none())
         });
         if let Some(known) = known {
-            return Some(self.apply(known, Some(receiver), call));
+            return self.call_ledger(known, call).or_else(|| Some(self.apply(known, Some(receiver), call)));
         }
         self.call_foreign(receiver.address, None, call)
     }

@@ -1,6 +1,6 @@
 //! Holds state variables, fields and locals to their annotations.
 
-use sctype_declare::{DeclarationId, Formula, Quantity, Scale, Subject, Type as Declared};
+use sctype_declare::{Annotation, Formula, Quantity, Scale, Subject, Type as Declared};
 use sctype_findings::Place as Origin;
 use sctype_ir::{Type, VariableId};
 use sctype_syntax::ast::Name;
@@ -13,52 +13,18 @@ use super::{
 };
 
 impl Collector<'_, '_> {
-    /// The tokens, currencies and pegs of sctype.toml.
-    pub(super) fn declare_units(&mut self) {
-        let (program, declarations) = (self.program, self.annotations.declarations);
-        if declarations.units.iter().all(|unit| unit.name != "USD") && !self.annotations.is_empty() {
-            let dollars = self.named_unit("USD".into());
-            self.out.tokens.currencies.insert(dollars);
-        }
-        for unit in &declarations.units {
-            let term = self.named_unit(unit.name);
-            self.out.tokens.currencies.extend((!unit.is_token).then_some(term));
-            self.out.tokens.holders.entry(term).or_default();
-            self.out.tokens.decimals.extend(unit.decimals.map(|digits| (term, digits.into())));
-            let facts = [Some(Fact::Token), unit.decimals.map(|_| Fact::Decimals)].into_iter().flatten();
-            self.out.applied.addresses.extend(facts.filter_map(|fact| Some((term, fact, unit.declaration?))));
-            let is_token = |&id: &ContractId| {
-                program.linearisation(id).any(|base| unit.contracts.contains(&program[base].ast.name))
-            };
-            for contract in program.contract_ids().filter(is_token) {
-                let instance = self.term(Term::Instance(contract));
-                self.out.tokens.aliases.push((instance, term));
-                self.out.tokens.declared.insert(instance, unit.name);
-            }
-        }
-        for &(pair, declaration) in &declarations.pegs {
-            let pair = pair.map(|name| self.named_unit(name));
-            self.out.applied.addresses.extend(pair.map(|unit| (unit, Fact::Peg, declaration)));
-            self.out.tokens.pegs.push(pair);
-        }
-        self.out.labels = Labels::new(declarations);
-        self.out.annotation_places = declarations.annotations.iter().map(|it| it.place.clone()).collect();
-    }
-
-    pub(super) fn named_unit(&mut self, name: Name) -> TermId {
-        if name == "native" {
-            return Terms::NATIVE;
-        }
-        let term = self.term(Term::Named(name));
-        self.out.tokens.declared.insert(term, name);
-        term
-    }
-
     /// A constant with a unit is no mere literal. A comment's `{1}` adds too little to give that up.
     pub(super) fn is_annotated_amount(&mut self, context: Context, id: VariableId) -> bool {
         let ids = self.annotations.of_state(self.program, context.contract, id);
         let unit = |id| self.annotations.quantity(id)?.unit.as_ref();
         ids.into_iter().any(|id| unit(id).is_some_and(|unit| !unit.is_empty() || !id.is_comment))
+    }
+
+    /// A container whose source is absent, such as an enumerable map, is read by its name alone.
+    pub(super) fn annotated_state(&mut self, name: Name) -> Option<VariableId> {
+        let contract = self.frame.context.contract.filter(|_| !self.annotations.is_empty())?;
+        let id = self.program.variable_named(contract, name)?;
+        (!self.annotations.of_state(self.program, Some(contract), id).is_empty()).then_some(id)
     }
 
     /// States the type of a location in storage, or of one in memory that nothing has written.
@@ -83,12 +49,14 @@ impl Collector<'_, '_> {
     ) -> Value {
         let Some(slot) = self.annotations.slot(place.reference.family).cloned() else { return held.value };
         let (mut keys, mut owner) = (Vec::new(), place.term);
-        for _ in 0..=slot.depth {
+        let mut is_in_struct = false;
+        for steps_left in (0..=slot.depth).rev() {
             let (Term::Element(outer, _) | Term::Field(outer, _)) = self.out.terms[owner] else {
                 return held.value;
             };
-            if let Term::Element(_, key) = self.out.terms[owner] {
-                keys.insert(0, Use { value: Value::plain(key), span: held.span });
+            match self.out.terms[owner] {
+                Term::Element(_, key) => keys.insert(0, Use { value: Value::plain(key), span: held.span }),
+                _ => is_in_struct |= steps_left > 0,
             }
             owner = outer;
         }
@@ -108,6 +76,10 @@ impl Collector<'_, '_> {
         ids.retain(|id| {
             !id.is_comment || self.program.is_numeric(ty) || !is_inherited(self.annotations.get(*id).file)
         });
+        // The type of a struct is that of its numbers, and says nothing of its addresses.
+        ids.retain(|id| {
+            !is_in_struct || self.program.is_numeric(ty) || self.annotations.get(*id).field.is_some()
+        });
         for id in ids {
             held.value = self.hold_to_annotation(id, &held, ty, &self.scope_for(id, &keys, &scope), via);
         }
@@ -119,7 +91,9 @@ impl Collector<'_, '_> {
         let Some(slot) = self.annotations.slot(place.reference.family).filter(|_| ty.is_integer()) else {
             return source;
         };
-        if place.reference.copy.is_some() && !place.is_indexed {
+        if place.reference.copy.is_some() && !place.is_indexed
+            || self.annotations.holds_digits(place.reference.family)
+        {
             return Use {
                 span: source.span,
                 value: self.hold_place(place, ty, source, Some(SiteKind::Store)),
@@ -172,6 +146,7 @@ impl Collector<'_, '_> {
         scope: &Scope,
         via: Option<SiteKind>,
     ) -> Value {
+        self.declare_getters(&scope.receiver);
         match (ty, self.annotations.get(id).field) {
             (Type::Struct(owner), only) => {
                 let is_held =
@@ -211,8 +186,13 @@ impl Collector<'_, '_> {
     }
 
     fn hold_number(&mut self, id: AnnotationId, held: &Use, scope: &Scope, via: Option<SiteKind>) -> Value {
-        let Some(quantity) = self.annotations.quantity(id) else { return held.value.clone() };
-        self.out.applied.used.insert(self.annotations.get(id).declaration);
+        let Annotation { ty, declaration, .. } = self.annotations.get(id);
+        let quantity = match ty {
+            Declared::Quantity(quantity) => quantity,
+            Declared::Formula(digits) => return self.hold_digits(id, digits, held, scope, via),
+            _ => return held.value.clone(),
+        };
+        self.out.applied.used.extend(quantity.meaning.map(|_| *declaration));
         via.into_iter().for_each(|kind| self.expect_meaning(id, held, kind));
         self.note_meaning(held.value.term, &[id]);
         let mut value = Value { meaning: quantity.meaning.or(held.value.meaning), ..held.value.clone() };
@@ -235,9 +215,14 @@ impl Collector<'_, '_> {
         match &self.annotations.get(id).ty {
             Declared::Token { name: Some(name), .. } => {
                 let token = self.named_unit(*name);
-                self.out.tokens.holders.entry(token).or_default().push(address);
-                let is_local = self.out.terms.is_local(address);
-                self.out.tokens.aliases.push(if is_local { (address, token) } else { (token, address) });
+                self.state_holder(token, address);
+            }
+            Declared::Quantity(Quantity { unit: None, scale: Scale::Whole(factor), .. })
+                if !id.is_comment =>
+            {
+                if let Some(digits) = self.digits_of(factor, scope) {
+                    self.state_decimals(address, digits, self.annotations.get(id).declaration);
+                }
             }
             Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| unit.len() > 1) => {
                 self.hold_feed(id, quantity, address, scope)
@@ -272,9 +257,31 @@ impl Collector<'_, '_> {
         self.out.terms.as_constant(factor).and_then(power_of_ten)
     }
 
-    fn state_decimals(&mut self, address: TermId, digits: i32, declaration: DeclarationId) {
-        self.out.tokens.decimals.push((address, digits));
-        self.out.applied.addresses.push((address, Fact::Decimals, declaration));
+    /// A variable that is declared to hold some decimals reads as those, and may be given no others.
+    fn hold_digits(
+        &mut self,
+        id: AnnotationId,
+        digits: &Formula,
+        held: &Use,
+        scope: &Scope,
+        via: Option<SiteKind>,
+    ) -> Value {
+        let stated = self.formula(digits, scope).value;
+        self.out.applied.used.insert(self.annotations.get(id).declaration);
+        if let (Some(kind), Term::Decimals(_)) = (via, self.out.terms[held.value.term]) {
+            let [declared, given] = [stated.term, held.value.term].map(|digits| self.power_of_ten(digits));
+            let site = self.site(kind, held.span, [None, Some(held.span)]);
+            let given = self.through(Value::typed(held.value.term, given), site);
+            self.state_annotation(id, [&declared, &given.form], Facets::Scale);
+        }
+        stated
+    }
+
+    /// The value at a location that is declared to hold some decimals.
+    pub(super) fn declared_digits(&mut self, place: Place, term: TermId) -> Option<Value> {
+        let held =
+            self.annotations.holds_digits(place.reference.family).then(|| self.unknown_number(term))?;
+        Some(self.hold_place(place, &Type::UINT, Use { value: held, span: Span::default() }, None))
     }
 
     /// Every use of one annotation has one site, so that a wrong comment is one finding.

@@ -55,6 +55,7 @@ impl Collector<'_, '_> {
             return None;
         }
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
+        let is_further = op == Sub && self.is_further_fee(left.value.term, right.value.term, b);
         if operation == Operation::Compare {
             self.expect_like_bound([left, right], site);
         } else if op == Sub && b.is_some_and(Meaning::is_fee) {
@@ -66,7 +67,7 @@ impl Collector<'_, '_> {
         if !is_judged(a, operation, b) {
             return None;
         }
-        let result = combine(a, operation, b);
+        let result = combine(a, operation, b).or(Some(a).filter(|_| is_further && a.is_balance()));
         let reasons = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
         self.note_tested(&reasons, site);
         if result.is_none() {
@@ -76,6 +77,18 @@ impl Collector<'_, '_> {
             );
         }
         result
+    }
+
+    /// `gross - fee - otherFee` takes each fee once. Type files keep the original's stricter table.
+    fn is_further_fee(&self, mut rest: TermId, fee: TermId, meaning: Option<Meaning>) -> bool {
+        let mut taken = Vec::new();
+        while let Term::Binary(BinaryOp::Sub, whole, part) = self.out.terms[rest] {
+            taken.extend(self.entry.meanings.deducted.contains(&part).then_some(part));
+            rest = whole;
+        }
+        !taken.is_empty()
+            && !taken.contains(&fee)
+            && meaning.is_some_and(|it| it.is_fee() && !self.reasons(fee, it).is_empty())
     }
 
     /// Remembers which of these declarations gives a value its financial type.
@@ -138,6 +151,8 @@ impl Collector<'_, '_> {
             (Add | Sub, Holding, _) if is_left || op == Add => Some(Holding),
             // The complement of a rate, as in `10000 - feeRate`.
             (Sub, FeeRate, false) if !is_left => Some(FeeFactor),
+            // `10000 + feeRate` gives an amount with its fee, and no fee.
+            (Add, FeeRate, false) => None,
             (Sub, FeeFactor, false) if !is_left => Some(FeeRate),
             // `amount * 997 / 1000` takes a fee that nothing declares.
             (Mul | Div, Gross | Net | Principal, false)

@@ -165,6 +165,9 @@ impl Collector<'_, '_> {
     pub(super) fn place(&mut self, location: Location) -> Place {
         match location {
             Location::State(id) => self.state_place(self.frame.context, id),
+            Location::Inherited(name) if let Some(id) = self.annotated_state(name) => {
+                self.state_place(self.frame.context, id)
+            }
             Location::Inherited(name) => {
                 let own = self.own(self.frame.context);
                 self.field_place(&own, name)
@@ -295,6 +298,9 @@ impl Collector<'_, '_> {
         }
         if reference.is_stored && now == term {
             self.origins.insert(term, (reference.family, term));
+        }
+        if let Some(digits) = self.declared_digits(place, now) {
+            return digits;
         }
         self.note_digits(now, ty);
         let slot = self.annotations.slot(reference.family);

@@ -37,6 +37,7 @@ mod signature;
 mod store;
 mod structs;
 mod subjects;
+mod tokens;
 mod usage;
 mod weights;
 mod words;

@@ -34,6 +34,7 @@ impl<'a, 's> Project<'a, 's> {
     pub fn collect(&self, part: &Part, keeps_all_values: bool) -> (Constraints, FxHashSet<FunctionId>) {
         let mut collector = Collector::new(self, part, keeps_all_values);
         collector.run(part);
+        collector.declare_usual_decimals();
         collector.count_operations();
         collector.out.applied.used.extend(collector.links.followed(self.program, self.declarations));
         (collector.out, collector.agenda.visited)

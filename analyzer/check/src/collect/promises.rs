@@ -3,6 +3,7 @@
 use std::mem;
 
 use sctype_ir::{Operand, Type};
+use sctype_syntax::ast::Mutability;
 
 use super::{
     call::Invocation,
@@ -31,6 +32,7 @@ impl Collector<'_, '_> {
             return run(self, call);
         }
         let (scope, mut values) = (Scope::new(receiver, Vec::new(), call.span), call.arguments.to_vec());
+        let factor = self.take_sample(id, &promises, &mut values).unwrap_or_default();
         for &(position, annotation) in promises.iter().filter(|promise| promise.0 < count) {
             let parameter = function.ast.parameters[position].name.unwrap_or_default();
             let (via, scope) = (
@@ -74,7 +76,40 @@ impl Collector<'_, '_> {
                     self.hold_to_annotation(annotation, &values[position], ty, &scope, None);
             }
         }
-        Some(values.drain(count..).map(|result| result.value).collect())
+        Some(values.drain(count..).map(|it| Value { form: &it.value.form + &factor, ..it.value }).collect())
+    }
+
+    /// A conversion is linear, so `convert(1e18)` is a price. The literal gives way to an amount, and the
+    /// factor between the two is returned, for the result.
+    fn take_sample(
+        &mut self,
+        id: FunctionId,
+        promises: &[(usize, AnnotationId)],
+        arguments: &mut [Use],
+    ) -> Option<Form> {
+        let function = &self.program[id];
+        let is_amount = |id| {
+            self.annotations
+                .quantity(id)
+                .is_some_and(|it| it.unit.as_ref().is_some_and(|unit| unit.len() == 1))
+        };
+        let &[(at, given), (result, taken)] = promises else { return None };
+        let is_conversion = function.ast.mutability <= Mutability::View
+            && function.results.len() == 1
+            && result == arguments.len()
+            && is_amount(given)
+            && is_amount(taken);
+        let literal = arguments
+            .get(at)
+            .filter(|_| is_conversion && function.parameters[at].is_integer())?
+            .value
+            .clone();
+        if literal.is_typed || literal.form.is_zero() || !self.is_sample(literal.term) {
+            return None;
+        }
+        let term = self.out.terms.fresh();
+        arguments[at].value = self.unknown_number(term);
+        Some(&(&literal.form - &arguments[at].value.form) + &self.variable(Facets::Unit))
     }
 
     /// Sets what is declared of a function that has no body against what it inherits.

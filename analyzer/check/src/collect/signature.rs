@@ -257,7 +257,7 @@ impl<'a> Collector<'a, '_> {
     }
 
     /// Whether a literal is a real amount, and not a marker for nothing or for everything.
-    fn is_sample(&self, literal: TermId) -> bool {
+    pub(super) fn is_sample(&self, literal: TermId) -> bool {
         !self.is_limit(literal) && self.out.terms.as_small_integer(literal).is_none_or(|value| value > 0)
     }
 
@@ -305,7 +305,8 @@ impl<'a> Collector<'a, '_> {
         let Some(contract) = self.frame.context.contract else { return };
         let known = match function.ast.visibility >= Visibility::Public {
             true => self.known(Owner::Implementation(contract), function.ast.name, function.parameters.len()),
-            false => self.hook(contract, id),
+            // A rebasing token's hook may take either of its units.
+            false => self.hook(contract, id).filter(|_| self.ledger_unit().is_none()),
         };
         if let Some(known) = known {
             self.hold_to(known, &self.own_arguments(id), results, function.ast.span);

@@ -198,6 +198,8 @@ impl Identity {
         }
         let is_vague = |token| {
             matches!(terms[token], Term::Fresh(_) | Term::Constant(_))
+                // A loop's variable, which may hold what the last iteration called by another name.
+                || matches!(terms[token], Term::Field(owner, _) if terms[owner] == Term::Iteration)
                 || terms.any(token, &mut |part| matches!(terms[part], Term::Choice(..)))
         };
         if is_vague(a) || is_vague(b) || !self.is_token(terms, a) || !self.is_token(terms, b) {

@@ -1,9 +1,13 @@
 //! How a conflict is judged when sctype.toml or a comment takes part in it.
 
+use sctype_findings::Level;
 use sctype_units::Form;
 
-use super::Triage;
-use crate::{constraints::*, solve::Core};
+use super::{Conflict, Sign, Signs, Triage, blame::Cause};
+use crate::{
+    constraints::*,
+    solve::{Context, Core},
+};
 
 impl Core {
     /// Whether sctype.toml takes part. The excuses for what inference may have got wrong then yield.
@@ -48,7 +52,74 @@ impl Core {
     }
 }
 
+/// With any of these, the analysis may have joined two things that the program keeps apart.
+const DOUBTS: [Sign; 13] = {
+    use Sign::*;
+    [
+        Flag,
+        BySize,
+        TestsDecimals,
+        Tagged,
+        Carried,
+        Template,
+        Keys,
+        Instances,
+        LooseLiteral,
+        Chosen,
+        Strangers,
+        Holder,
+        Many,
+    ]
+};
+
 impl Triage<'_, '_> {
+    /// Code that plainly contradicts sctype.toml is an error, whatever the margin. A word that does, or one
+    /// input that a flag sends to slots of several types, is at most a warning.
+    pub(super) fn declared_level(&self, cause: &Cause, signs: &Signs, level: Option<Level>) -> Option<Level> {
+        let (constraints, core) = (self.constraints(), &cause.clash.core);
+        let is_stated = core.stated(constraints).all(|it| it.expectation().is_none());
+        let is_binding = core.is_declared(constraints)
+            || self.effects.decides(cause.view, &cause.clash.residual, constraints);
+        // A peg that the file lacks would excuse two tokens, but not their decimals.
+        let may_be_pegged = cause.view.is_unit() && (signs.has(Sign::Akin) || signs.has(Sign::AtPar));
+        let is_doubtful =
+            may_be_pegged || core.is_commented(constraints) || DOUBTS.iter().any(|&it| signs.has(it));
+        let is_loose = signs.has(Sign::Flag) || core.stated(constraints).any(|it| it.clue.is_some());
+        let level = level.or(is_stated.then_some(Level::Warning));
+        match is_binding {
+            true if is_stated && !is_doubtful => Some(Level::Error),
+            true if is_loose => level.map(|_| Level::Warning),
+            _ => level,
+        }
+    }
+
+    /// The solver has one name for all units of a peg. A message uses the one that its declarations do.
+    pub(super) fn with_declared_names(&mut self, mut conflict: Conflict) -> Conflict {
+        let Context { constraints, identity } = &mut self.context;
+        let Constraints { list, symbols, terms, tokens, .. } = &mut **constraints;
+        let stated = conflict.witnesses.iter().map(|it| it.0).chain([conflict.constraint]);
+        let stated = stated.filter(|_| !tokens.pegs.is_empty()).map(|it| &list[it as usize]);
+        let atoms = stated
+            .flat_map(|it| it.left.symbols().chain(it.right.symbols()))
+            .filter_map(|it| symbols.as_atom(it));
+        let mut names = rustc_hash::FxHashMap::default();
+        for atom in atoms {
+            let Atom::Token(token) = atom else { continue };
+            let (own, shared) = (identity.canonical(terms, token), identity.unit(terms, token));
+            // Where two units of one peg take part, neither name would be right for all.
+            names
+                .entry(shared)
+                .and_modify(|name| *name = if *name == own { own } else { shared })
+                .or_insert(own);
+        }
+        let described = conflict.sides.iter_mut().chain(conflict.witnesses.iter_mut().map(|it| &mut it.1));
+        for side in described.filter(|_| !names.is_empty()) {
+            side.unit =
+                constraints.map_addresses(&side.unit, |_, term| names.get(&term).copied().unwrap_or(term));
+        }
+        conflict
+    }
+
     /// The residual with one name for the labels that are aliases where the core runs.
     pub(super) fn without_aliases(&mut self, residual: &Form, core: &Core) -> Form {
         if !core.is_commented(self.context.constraints) {

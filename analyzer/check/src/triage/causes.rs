@@ -69,7 +69,10 @@ impl Triage<'_, '_> {
             }
             if level.is_some() || wants_dismissed {
                 let subject = match cause {
-                    Ok(cause) => Subject::Conflict(Box::new(self.conflict(cause, solution))),
+                    Ok(cause) => {
+                        let conflict = self.conflict(cause, solution);
+                        Subject::Conflict(Box::new(self.with_declared_names(conflict)))
+                    }
                     Err(index) => Subject::Lint(index),
                 };
                 verdicts.push(Verdict { site, subject, signs, margin, level, evidence, assumption });
@@ -87,7 +90,7 @@ impl Triage<'_, '_> {
             Some(cause) if self.blames_declaration(cause) => {
                 (is_stated(cause) || level.is_some()).then_some(Level::Warning)
             }
-            Some(cause) if signs.has(Sign::Declared) && is_stated(cause) => level.or(Some(Level::Warning)),
+            Some(cause) if signs.has(Sign::Declared) => self.declared_level(cause, signs, level),
             _ => level,
         }
     }

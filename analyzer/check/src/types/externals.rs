@@ -19,16 +19,21 @@ impl Typer<'_, '_> {
         let (mut externals, mut seen) = (BTreeMap::<_, Uses>::new(), FxHashSet::default());
         for index in 0..self.constraints.list.len() {
             let constraint = &self.constraints.list[index];
-            if !constraint.is_operation(&self.constraints.sites) || !seen.insert(constraint.site) {
+            let Site { file, span, kind, .. } = self.constraints.sites[constraint.site];
+            // A feed's answer may be passed on with no operation at all.
+            let is_answer = matches!(kind, SiteKind::Result { .. });
+            if !is_answer && !constraint.is_operation(&self.constraints.sites)
+                || !seen.insert(constraint.site)
+            {
                 continue;
             }
-            let Site { file, span, .. } = self.constraints.sites[constraint.site];
             for side in [constraint.left.clone(), constraint.right.clone()] {
                 let unknowns = self.unknowns(&side);
                 let results =
                     unknowns.iter().filter_map(|unknown| by_unknown.get(unknown)).flatten().copied();
                 let scale = self.solution.system(View::Scale).resolve(&side);
-                for external in scale.symbols().filter_map(|symbol| self.holder(symbol)).chain(results) {
+                let all = scale.symbols().filter_map(|symbol| self.holder(symbol)).chain(results);
+                for external in all.filter(|it| !is_answer || matches!(it, External::Feed(..))) {
                     externals.entry(external).or_default().insert((file, span));
                 }
             }

@@ -129,12 +129,9 @@ impl<'a, 's> Typer<'a, 's> {
         }
 
         let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
-        let waiting = self.waiting(&unchecked);
+        let mut defined = Vec::new();
         for (name, sightings) in names.into_values() {
             let (mut mention, best) = self.mention(name, &sightings);
-            if name.is_definition {
-                mention.blocks = self.blocked_by(&sightings, &waiting);
-            }
             if let Some(best) = best {
                 if matches!(detail, Detail::Reasons(_, wanted) if name.name == *wanted) {
                     mention.reasons = self.reasons(best);
@@ -143,10 +140,18 @@ impl<'a, 's> Typer<'a, 's> {
                     units.add(self, best, mentions.len());
                 }
             }
+            defined.extend(name.is_definition.then_some((mentions.len(), sightings)));
             mentions.push(mention);
         }
         let (units, rates) = units.finish();
-        let externals = if *detail == Detail::Types { self.externals() } else { Vec::new() };
+        let mut externals = Vec::new();
+        if *detail == Detail::Types {
+            let waiting = self.waiting(&unchecked);
+            for (at, sightings) in defined {
+                mentions[at].blocks = self.blocked_by(&sightings, &waiting);
+            }
+            externals = self.externals();
+        }
         Typing { mentions, unchecked, units, rates, externals }
     }
 

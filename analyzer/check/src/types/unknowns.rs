@@ -8,13 +8,20 @@ use sctype_syntax::{
 use sctype_units::{Form, Symbol};
 
 use super::{Sighting, Typer};
-use crate::{constraints::SiteKind, solve::View};
+use crate::{
+    constraints::SiteKind,
+    solve::{Stage, View},
+};
 
 /// For each variable that a view leaves free, the operations whose operands depend on it.
 pub struct Waiting(FxHashMap<(bool, Symbol), Vec<usize>>);
 
 impl Typer<'_, '_> {
+    /// What only a name suggests is still worth asking about, so from here on the solution has no expectations.
     pub(super) fn waiting(&mut self, unchecked: &[(FileId, Span)]) -> Waiting {
+        for view in [View::Dimension, View::Scale] {
+            self.solution.system(view).solve(Stage::Code, &Default::default());
+        }
         let mut waiting = FxHashMap::<_, Vec<_>>::default();
         for index in 0..self.constraints.list.len() {
             let constraint = &self.constraints.list[index];
@@ -43,10 +50,7 @@ impl Typer<'_, '_> {
         let free = |view: View| {
             let solved = self.solution.system(view).resolve(form);
             Vec::from_iter(
-                solved
-                    .symbols()
-                    .filter(|&it| !self.constraints.is_definite(it))
-                    .map(|symbol| (view.is_unit(), symbol)),
+                solved.symbols().filter(|symbol| symbol.is_variable()).map(|symbol| (view.is_unit(), symbol)),
             )
         };
         [View::Dimension, View::Scale].map(free).concat()

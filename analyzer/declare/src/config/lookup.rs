@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
         let variables = variables.map(|variable| match (rest, crate::index::type_name(&variable.ty)) {
             ([], _) => Ok(vec![Target::variable(scope, Owner::Contract, variable)]),
             ([field, ..], Some(ty)) => {
-                Err(format!("a field in storage is declared on its struct, as `{ty}.{field}`"))
+                Err(format!("a field in storage is declared on its struct, as `{ty}.{field}`, or after its keys, as `{}.{name}[key].{field}`", scope.name))
             }
             ([field, ..], None) => Err(format!("`{name}` has no field `{field}`")),
         });

@@ -32,13 +32,14 @@ use crate::{
 const VERSION: u8 = 1;
 
 /// In the order of reading, since later tables use the names that earlier ones give.
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "version",
     "paths",
     "rules",
     "comments",
     "names",
     "units",
+    "decimals",
     "tokens",
     "pegs",
     "aliases",
@@ -127,6 +128,7 @@ impl Reader<'_> {
                 "comments" => reader.table(entry, Self::comments),
                 "names" => reader.names(entry),
                 "units" => reader.list(entry, Self::unit),
+                "decimals" => reader.usual_decimals(entry),
                 "tokens" => reader.table(entry, Self::token),
                 "pegs" => reader.list(entry, Self::peg),
                 "aliases" => reader.leaves(entry, Self::alias),

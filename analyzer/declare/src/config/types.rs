@@ -8,20 +8,27 @@ use super::{
     units::BUILT_IN,
 };
 use crate::{
-    Formula, Model, ModelKind, NotationError, Quantity, Signature, Type,
-    index::{Content, Scope},
+    Builtin, Formula, Model, ModelKind, NotationError, Scale, Signature, Type,
+    index::{Content, Scope, words},
     nearest::hint,
-    parse_quantity, parse_signature,
+    parse_quantity, parse_signature, parse_type,
     target::{Owner, Target},
 };
 
 impl<'a> Reader<'a> {
     /// `"Pool.balances[token][user]" = "{token}"`
     pub(super) fn variable(&mut self, entry: &Entry) -> Read {
-        let (path, keys) = split_keys(&entry.key)?;
+        let Key { path, keys, field } = Key::parse(&entry.key)?;
+        if let Some(signature) = self.absent_signature(path, entry.text()?).filter(|_| keys.is_empty()) {
+            let owner = Name::from(path.split('.').next().unwrap_or_default());
+            let read = signature.and_then(|signature| self.signature_of(owner, &signature, entry));
+            // It may be meant for a source that this run did not read, in whose names it is.
+            if read.is_ok() || !self.is_unread(owner) {
+                return read;
+            }
+        }
         let targets = self.targets(path)?;
-        let text = entry.text()?;
-        let quantity = parse_quantity(text).map_err(|error| malformed(text, error))?;
+        let ty = variable_type(entry.text()?)?;
         // Another package may have what this one lacks, and reports on it.
         if targets.is_empty() && !self.config.is_shared {
             self.register(&entry.key, entry);
@@ -34,18 +41,76 @@ impl<'a> Reader<'a> {
                 return Err(format!("`{path}` takes {} keys, not {}", target.names.len(), keys.len()));
             }
             target.names.iter_mut().zip(&keys).for_each(|(name, &key)| *name = Some(key));
-            self.annotate(target, path, quantity.clone(), entry)?;
+            if let Some(field) = field {
+                target = self.stored_field(target, path, field)?;
+            }
+            self.annotate(target, path, ty.clone(), entry)?;
         }
         self.out.count += 1;
         Ok(())
     }
 
-    fn annotate(&mut self, target: Target<'a>, path: &str, mut quantity: Quantity, entry: &Entry) -> Read {
+    /// `Pool.reserves[asset].index` depends on its keys, as a field that is declared on its struct cannot.
+    fn stored_field(&self, target: Target<'a>, path: &str, name: Name) -> Read<Target<'a>> {
+        let all = target
+            .ty
+            .filter(|_| target.field.is_none())
+            .and_then(|ty| self.index.fields(ty))
+            .unwrap_or_default();
+        match all.iter().find(|field| field.name == Some(name)) {
+            Some(field) if self.index.content(&field.ty) == Content::Struct => {
+                Err(format!("`{name}` is a struct; declare its fields on that struct, as `Order.amount`"))
+            }
+            Some(field) => Ok(target.with_field(field)),
+            None => Err(format!(
+                "`{path}` has no field `{name}`{}",
+                hint(name, all.iter().filter_map(|it| it.name))
+            )),
+        }
+    }
+
+    /// What `IOracle.price = "D18{USD/argument0}"` says, where the source of that interface is absent.
+    fn absent_signature(&self, path: &str, ty: &str) -> Option<Read<String>> {
+        let (owner, rest) = path.split_once('.')?;
+        let (function, result) = rest.split_once('.').unwrap_or((rest, "return"));
+        let position = result.strip_prefix("return")?;
+        let position = if position.is_empty() { 0 } else { position.parse::<u8>().ok()? };
+        let is_called = |scope: &Scope| scope.file.text.contains(&format!(".{function}("));
+        let is_absent =
+            self.index.scopes.iter().all(|scope| scope.name != owner) && self.index.mentions(owner.into());
+        if !is_absent
+            || self.targets(path).is_ok_and(|found| !found.is_empty())
+            || !self.index.scopes.iter().any(is_called)
+        {
+            return None;
+        }
+        let used = words(ty).filter_map(|word| word.strip_prefix("argument")?.parse::<u8>().ok()).max();
+        let parameters: String =
+            used.into_iter().flat_map(|last| 0..=last).map(|at| format!("argument{at}, ")).collect();
+        Some(
+            variable_type(ty)
+                .map(|_| format!("{function}({parameters}..) -> ({}{ty})", "_, ".repeat(position.into()))),
+        )
+    }
+
+    fn annotate(&mut self, target: Target<'a>, path: &str, mut ty: Type, entry: &Entry) -> Read {
         let neighbours = target.neighbours(self.index);
         let mut names = Vec::from_iter(target.names.iter().flatten().copied());
         names.extend(neighbours.iter().filter_map(|variable| variable.name));
-        quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?;
-        for (factor, _) in quantity.unit.iter().flatten() {
+        let (unit, is_scale) = match &mut ty {
+            Type::Quantity(quantity) => {
+                quantity.formulas().for_each(|formula| self.call_getters(formula, &names, target.scope));
+                quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?;
+                let is_scale = quantity.unit.is_none() && matches!(quantity.scale, Scale::Whole(_));
+                (quantity.unit.as_deref().unwrap_or_default(), is_scale)
+            }
+            Type::Formula(digits) => {
+                self.call_getters(digits, &names, target.scope);
+                self.check_names(digits, &names).map(|()| (&[][..], false))?
+            }
+            _ => return Ok(()),
+        };
+        for (factor, _) in unit {
             let Formula::Name(name) = factor else { continue };
             let is_key = !matches!(target.owner, Owner::Function(_)) && target.names.contains(&Some(*name));
             let named = neighbours.iter().find(|variable| variable.name == Some(*name) && !is_key);
@@ -55,25 +120,41 @@ impl<'a> Reader<'a> {
         }
         match target.ty.map(|ty| self.index.content(ty)) {
             Some(Content::Other) => return Err(format!("`{path}` holds no number")),
-            Some(Content::Address) if quantity.unit.as_ref().is_none_or(|unit| unit.len() < 2) => {
+            Some(Content::Address) if unit.len() < 2 && !is_scale => {
                 return Err(format!(
-                    "`{path}` is an address: give a feed a unit such as `{{USD/asset}}`, or name a token in `[tokens]`"
+                    "`{path}` is an address: give a feed a unit such as `{{USD/asset}}`, or name a token in `[tokens]`. `D6` gives the decimals of either"
                 ));
             }
             _ => {}
         }
         let subject = (target.scope.file_id, target.subject, target.field);
-        let earlier = self.out.annotations.iter().find(|own| (own.file, own.subject, own.field) == subject);
+        let mut typed = self.out.annotations.iter().filter(|own| !matches!(own.ty, Type::Token { .. }));
+        let earlier = typed.find(|own| (own.file, own.subject, own.field) == subject);
         if let Some(sctype_findings::Place::Line { line, .. }) = earlier.map(|earlier| &earlier.place) {
             return Err(format!("`{path}` is already declared on line {line}"));
         }
         let declaration = self.register(&entry.key, entry);
-        self.out.annotations.push(target.annotation(
-            Type::Quantity(quantity),
-            self.place(entry.offset),
-            declaration,
-        ));
+        self.out.annotations.push(target.annotation(ty, self.place(entry.offset), declaration));
         Ok(())
+    }
+
+    /// `{asset}` is short for `{asset()}` where only a getter has that name.
+    fn call_getters(&self, formula: &mut Formula, names: &[Name], scope: &Scope) {
+        formula.walk(&mut |part| {
+            let Formula::Name(name) = *part else { return };
+            if names.contains(&name) || BUILT_IN.contains(&&*name) || self.out.units.iter().any(|it| it.name == name) {
+                return;
+            }
+            let lineage = self.index.lineage(scope.name);
+            let gives_address = |it: &ast::Function| {
+                it.parameters.is_empty()
+                    && matches!(&it.results[..], [only] if matches!(self.index.content(&only.ty), Content::Address | Content::Unread))
+            };
+            let mut functions = lineage.scopes.iter().flat_map(|scope| &scope.items.functions);
+            if functions.any(|it| it.name == name && gives_address(it)) || !lineage.complete && name == "asset" {
+                *part = Formula::Member(Box::new(Formula::Name("this".into())), name, Vec::new());
+            }
+        });
     }
 
     fn check_names(&self, formula: &mut Formula, names: &[Name]) -> Read {
@@ -86,6 +167,10 @@ impl<'a> Reader<'a> {
                 .chain(BUILT_IN.map(Name::from))
                 .chain(["this", "index"].map(Name::from))
         };
+        let is_getter = |name| {
+            is_standard_getter(name)
+                || self.out.units.iter().flat_map(|it| &it.getters).any(|it| it[1] == name)
+        };
         let mut result = Ok(());
         formula.walk(&mut |part| match *part {
             Formula::Name(name) if !known().any(|known| known == name) => {
@@ -94,7 +179,7 @@ impl<'a> Reader<'a> {
                     hint(name, known())
                 ));
             }
-            Formula::Member(_, name, _) if !self.index.mentions(name) && !is_standard_getter(name) => {
+            Formula::Member(_, name, _) if !is_getter(name) && !self.index.mentions(name) => {
                 let members = self.index.scopes.iter().flat_map(|scope| scope.members());
                 result = Err(format!("nothing in the sources is called `{name}`{}", hint(name, members)));
             }
@@ -105,8 +190,12 @@ impl<'a> Reader<'a> {
 
     /// `IOracle = ["price(token) -> D18{USD/token}"]`
     pub(super) fn signature(&mut self, entry: &Entry) -> Read {
-        let (owner, text) = (Name::from(&entry.key), entry.text()?);
-        let mut signature = parse_signature(text).map_err(|error| malformed(text, error))?;
+        self.signature_of(Name::from(&entry.key), entry.text()?, entry)
+    }
+
+    fn signature_of(&mut self, owner: Name, text: &str, entry: &Entry) -> Read {
+        let form = "a signature reads `quote(token, amount: {token}) -> D18{USD}`";
+        let mut signature = parse_signature(text).map_err(|error| malformed(text, error, form))?;
         let names: Vec<_> =
             signature.parameters.iter().chain(&signature.results).map(|own| own.name).collect();
         for slot in signature.parameters.iter_mut().chain(&mut signature.results) {
@@ -126,7 +215,11 @@ impl<'a> Reader<'a> {
         let has_struct = slots().any(|slot| !slot.fields.is_empty());
         let is_formula = signature.results.iter().any(|result| matches!(result.ty, Type::Formula(_)));
         let functions = self.functions(owner, &signature)?;
-        let entry = &entry.with_key(format!("{owner}.{}", signature.name));
+        let entry = &if entry.key.contains('.') {
+            entry.clone()
+        } else {
+            entry.with_key(format!("{owner}.{}", signature.name))
+        };
         if functions.is_empty() || is_formula || has_struct {
             self.add_model(owner, signature, &names, entry)?;
         } else {
@@ -193,7 +286,12 @@ impl<'a> Reader<'a> {
             for ((slot, _), position) in slots.clone() {
                 target.names[position] = slot.name.or(target.names[position]);
             }
-            self.annotate(target, slot.name.unwrap_or(function.name).as_str(), quantity.clone(), entry)?;
+            self.annotate(
+                target,
+                slot.name.unwrap_or(function.name).as_str(),
+                Type::Quantity(quantity.clone()),
+                entry,
+            )?;
         }
         Ok(())
     }
@@ -240,24 +338,42 @@ impl<'a> Reader<'a> {
 }
 
 /// Getters that a base whose source is absent may bring.
-fn is_standard_getter(name: Name) -> bool {
+pub(super) fn is_standard_getter(name: Name) -> bool {
     matches!(name.as_str(), "asset" | "decimals" | "token0" | "token1" | "underlying")
 }
 
-/// Splits `Pool.balances[token][user]` into its path and the names of its keys.
-fn split_keys(key: &str) -> Read<(&str, Vec<Name>)> {
-    let (path, mut rest) = key.split_at(key.find('[').unwrap_or(key.len()));
-    let mut keys = Vec::new();
-    while !rest.is_empty() {
-        let inside = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']'));
-        let (name, after) =
-            inside.ok_or_else(|| format!("`{key}` is not a name such as `Pool.balances[token][user]`"))?;
-        keys.push(name.trim().into());
-        rest = after;
-    }
-    Ok((path, keys))
+/// `Pool.reserves[asset].index`, in its parts.
+struct Key<'k> {
+    path: &'k str,
+    keys: Vec<Name>,
+    field: Option<Name>,
 }
 
-fn malformed(text: &str, error: NotationError) -> String {
-    format!("in `{text}`, {error}")
+impl<'k> Key<'k> {
+    fn parse(key: &'k str) -> Read<Self> {
+        let (path, mut rest) = key.split_at(key.find('[').unwrap_or(key.len()));
+        let mut keys = Vec::new();
+        while !rest.is_empty() && !rest.starts_with('.') {
+            let inside = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']'));
+            let (name, after) = inside.ok_or_else(|| {
+                format!("`{key}` is not a name such as `Pool.balances[token][user]` or `Pool.reserves[asset].index`")
+            })?;
+            keys.push(name.trim().into());
+            rest = after;
+        }
+        Ok(Self { path, keys, field: rest.strip_prefix('.').map(|field| field.trim().into()) })
+    }
+}
+
+fn variable_type(text: &str) -> Read<Type> {
+    match parse_type(text) {
+        Ok(digits @ Type::Formula(Formula::Builtin(Builtin::Decimals, _))) => Ok(digits),
+        _ => parse_quantity(text).map(Type::Quantity).map_err(|error| {
+            malformed(text, error, "a type reads `{asset}`, `D18{USD/asset}` or `BPS{1} fee_rate`")
+        }),
+    }
+}
+
+fn malformed(text: &str, error: NotationError, form: &str) -> String {
+    format!("in `{text}`, {error}; {form}")
 }

@@ -1,8 +1,12 @@
 //! The tables that name things to count in: units, tokens, pegs and aliases.
 
+use num_bigint::BigInt;
 use sctype_syntax::ast::Name;
 
-use super::document::{Entry, Read, Reader};
+use super::{
+    document::{Entry, Read, Reader},
+    types::is_standard_getter,
+};
 use crate::{
     Alias, DeclarationId, Scale, Type, Unit, index::Content, nearest::suggestion, notation::is_name_character,
 };
@@ -21,13 +25,7 @@ impl Reader<'_> {
         {
             return Err(format!("`{name}` is already a unit"));
         }
-        self.out.units.push(Unit {
-            name,
-            is_token,
-            decimals: None,
-            contracts: Vec::new(),
-            declaration: None,
-        });
+        self.out.units.push(Unit { name, is_token, ..Unit::default() });
         Ok(name)
     }
 
@@ -37,19 +35,79 @@ impl Reader<'_> {
         let declaration = self.register(&entry.key, entry);
         self.out.units[position].declaration = Some(declaration);
         self.out.count += 1;
-        self.each(&facts, |reader, fact| {
-            if fact.key_among(&["decimals", "at"])? == "decimals" {
-                reader.out.units[position].decimals = Some(fact.integer()?);
-                return Ok(());
-            }
-            reader.list(fact, |reader, holder| reader.holder(position, declaration, holder))
+        self.each(&facts, |reader, fact| match fact.key_among(&["decimals", "at", "stores"])? {
+            "decimals" => fact.integer().map(|digits| reader.out.units[position].decimals = Some(digits)),
+            "at" => reader.list(fact, |reader, holder| reader.holder(position, declaration, holder)),
+            _ => reader.ledger(position, fact),
         });
+        let token = &self.out.units[position];
+        if token.stores.is_some() && token.contracts.is_empty() {
+            return Err("`stores` needs the contract that is the token, as in `at = [\"RToken\"]`".into());
+        }
         Ok(())
     }
 
-    /// A contract that is the token, or a variable that holds its address.
+    fn ledger(&mut self, token: usize, entry: &Entry) -> Read {
+        let name = entry.text()?;
+        let known =
+            self.out.units.iter().find(|unit| unit.name == name && !unit.is_token).map(|unit| unit.name);
+        self.out.units[token].stores = Some(known.map_or_else(|| self.add_unit(name, false), Ok)?);
+        Ok(())
+    }
+
+    pub(super) fn usual_decimals(&mut self, entry: &Entry) -> Read {
+        self.out.decimals = Some((entry.integer()?, self.register("decimals", entry)));
+        self.out.count += 1;
+        Ok(())
+    }
+
+    /// `Adapter.wrapped()`. One that the sources lack must be used in a type, or it is a slip of the pen.
+    fn getter(&mut self, token: usize, path: &str) -> Read {
+        let Some((contract, name)) = path.split_once('.') else {
+            return Err(format!("`{path}()` needs its contract, as in `Vault.{path}()`"));
+        };
+        let (contract, name) = (Name::from(contract), plain_name(name)?);
+        self.contract(contract)?;
+        let calls = self
+            .config
+            .file
+            .text
+            .match_indices(&*format!("{name}()"))
+            .map(|found| found.0)
+            .collect::<Vec<_>>();
+        let is_in_a_type = calls.iter().any(|&at| !self.config.file.text[..at].ends_with('.'));
+        if !is_in_a_type && !self.index.mentions(name) && !is_standard_getter(name) {
+            return Err(format!("neither the sources nor any type here has `{name}()`"));
+        }
+        self.out.units[token].getters.push([contract, name]);
+        Ok(())
+    }
+
+    /// A contract that is the token, a variable that holds its address, a getter, or the address itself.
     fn holder(&mut self, token: usize, declaration: DeclarationId, entry: &Entry) -> Read {
-        let path = entry.text()?;
+        let mut path = entry.text()?;
+        if let Some(digits) = path.strip_prefix("0x") {
+            let is_address = digits.len() == 40 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let address = BigInt::parse_bytes(digits.as_bytes(), 16).filter(|_| is_address);
+            let address =
+                address.ok_or_else(|| format!("`{path}` is not an address: one has 40 digits after `0x`"))?;
+            self.out.units[token].addresses.push(address);
+            return Ok(());
+        }
+        let is_inherited = |(contract, name): (&str, &str)| {
+            is_standard_getter(name.into())
+                && !self.index.lineage(contract.into()).complete
+                && self.targets(path).is_err()
+        };
+        if let Some(getter) =
+            path.strip_suffix("()").or(path.split_once('.').is_some_and(is_inherited).then_some(path))
+        {
+            self.getter(token, getter)?;
+            if self.targets(getter).is_err() {
+                return Ok(());
+            }
+            path = getter;
+        }
         if !path.contains('.') {
             self.contract(path.into())?;
             self.out.units[token].contracts.push(path.into());

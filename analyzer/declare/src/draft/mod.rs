@@ -24,7 +24,7 @@ pub struct Draft {
     pub questions: Vec<Question>,
 }
 
-/// An inferred type that makes a finding once it is declared.
+/// An inferred type that makes an error once it is declared.
 #[derive(Clone, Debug, Serialize)]
 pub struct Lead {
     pub key: String,

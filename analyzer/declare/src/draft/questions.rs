@@ -171,12 +171,10 @@ impl<'a> Asker<'a> {
     /// Each is chosen for the operations that those before it leave open. Storage that only shares
     /// operations with those comes next, since it takes both sides of a sum to check it.
     fn about_numbers(&self) -> Vec<Question> {
-        let open = self
-            .subjects
-            .iter()
-            .filter(|it| it.inferred().is_none_or(|ty| ty.starts_with("D?")) && !it.is_generic());
+        let open = self.subjects.iter().filter(|it| !it.is_generic());
         let open = open.filter_map(|it| Some((it, &it.mention?.blocks))).filter(|it| !it.1.is_empty());
-        let mut open = Vec::from_iter(open.filter(|it| self.is_measure(it.0)));
+        let mut open =
+            Vec::from_iter(open.filter(|it| self.is_measure(it.0) && self.is_counted_with(it.0, it.1)));
         let (mut questions, mut covered) = (Vec::new(), BTreeSet::<usize>::new());
         while questions.len() < MAX_NUMBERS {
             let worth = |&(subject, blocks): &(&Subject, &Vec<usize>)| {
@@ -217,6 +215,18 @@ impl<'a> Asker<'a> {
 
     fn is_measure(&self, subject: &Subject) -> bool {
         self.index.content(&subject.variable.ty) == Content::Number && measures(&self.reading(subject))
+    }
+
+    /// A number whose name says nothing must be wide, lasting and used in arithmetic to be worth a question.
+    fn is_counted_with(&self, subject: &Subject, operations: &[usize]) -> bool {
+        let computes = |&at: &usize| {
+            let (file, span) = self.typing.unchecked[at];
+            self.sources.file(file).text[span.start as usize..span.end as usize]
+                .contains(['+', '-', '*', '/', '<', '>', '('])
+        };
+        let is_narrow = matches!(subject.variable.ty, ast::Type::Int { bits: ..=24, .. });
+        !self.reading(subject).is_silent()
+            || !is_narrow && subject.is_lasting() && operations.iter().any(computes)
     }
 
     fn is_address(&self, variable: &ast::Variable) -> bool {

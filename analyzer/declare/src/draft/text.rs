@@ -4,7 +4,7 @@ use super::{Draft, Entry, Excerpt, Lead, Question, QuestionKind, Section};
 
 const EMPTY: &str = "# Declarations for sctype. A line that starts with `#` is not in force.\nversion = 1\n";
 const LEADS: &str =
-    "Leads. Each type was inferred, and declaring it gives the finding above it. Read these first.";
+    "Leads. Each type was inferred, and declaring it gives the error above it. Read these first.";
 const QUESTIONS: &str = "Questions. Correct each guess from the project's own documents, and uncomment it.";
 
 impl Draft {

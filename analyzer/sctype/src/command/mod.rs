@@ -13,6 +13,7 @@ mod lsp;
 pub mod output;
 mod progress;
 mod show;
+mod skill;
 mod why;
 
 use clap::{Parser, Subcommand};
@@ -54,6 +55,8 @@ enum Command {
     Assumptions(assumptions::Arguments),
     /// Say what is known at a line, and why it is or is not reported
     Why(why::Arguments),
+    /// Print instructions for a coding agent, to save as sctype/SKILL.md among its skills
+    Skill,
     /// Describe a rule, with a faulty and a repaired example
     Explain(explain::Arguments),
     /// Print a script that completes sctype's arguments in a shell
@@ -74,6 +77,7 @@ impl Arguments {
             Some(Command::Infer(arguments)) => arguments.run(),
             Some(Command::Ir(arguments)) => arguments.run(),
             Some(Command::Show(arguments)) => arguments.run(),
+            Some(Command::Skill) => skill::run(),
             Some(Command::Why(arguments)) => arguments.run(),
             Some(Command::Lsp(arguments)) => arguments.run(),
         }

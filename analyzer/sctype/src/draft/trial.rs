@@ -104,7 +104,7 @@ impl<'a, 's> Trial<'a, 's> {
         is_changed | draft.withhold(|key| alike.contains(key), Some("some code contradicts a type like it"))
     }
 
-    /// A finding in a function that had none as grave.
+    /// An error in a function that had none.
     fn lead(&self, draft: &Draft, finding: &Finding) -> Option<Lead> {
         let Place::Source(file, span) = finding.place else { return None };
         let place = Excerpt::new(self.program.sources, (file, span));
@@ -112,7 +112,8 @@ impl<'a, 's> Trial<'a, 's> {
             it.level >= finding.level
                 && (&it.contract, &it.function) == (&finding.contract, &finding.function)
         };
-        if draft.leads.len() >= MAX_LEADS
+        if finding.level != Level::Error
+            || draft.leads.len() >= MAX_LEADS
             || self.known.iter().any(is_beside)
             || draft.leads.iter().any(|it| it.place == place)
         {

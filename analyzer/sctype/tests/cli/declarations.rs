@@ -1,10 +1,10 @@
 //! sctype.toml and `sctype infer`.
 
-use std::fs;
+use std::{collections::BTreeSet, fs};
 
 use serde_json::Value;
 
-use crate::run::{AUCTION, BROKEN, project, sctype};
+use crate::run::{AUCTION, BROKEN, Finished, project, sctype};
 
 const GUIDE: &str = include_str!("../../../../docs/guide.md");
 const SCHEMA: &str = include_str!("../../../../docs/sctype.schema.json");
@@ -73,8 +73,7 @@ fn writing_a_draft_keeps_every_line_and_repeats_none() {
     assert_eq!(first, second);
     assert!(config.lines().all(|line| first.lines().any(|own| own == line)), "{first}");
     assert!(
-        first.contains("\n\"Till.pay.amount\" = \"{token}")
-            && first.contains("# \"Till.feeBps\" = \"BPS{1}\""),
+        first.contains("\n\"Till.pay.amount\" = \"{token}") && first.contains("\n# \"Till.token\" = "),
         "{first}"
     );
     assert_eq!(sctype(directory.path(), &[]).code, 0);
@@ -93,9 +92,12 @@ fn the_schema_and_the_reader_know_the_same_keys_and_rules() {
     let rules = Vec::from_iter(sctype::findings::Rule::ALL.iter().map(|rule| rule.name()));
     assert_eq!(schema["properties"]["rules"]["propertyNames"]["enum"], Value::from(rules));
     let keys = schema["properties"].as_object().unwrap().iter().filter(|key| key.0 != "version");
-    let config: String = keys
-        .map(|(key, it)| format!("{key} = {}\n", if it["type"] == "object" { "{}" } else { "[]" }))
-        .collect();
+    let empty = |ty: &Value| match ty.as_str() {
+        Some("object") => "{}",
+        Some("integer") => "18",
+        _ => "[]",
+    };
+    let config: String = keys.map(|(key, it)| format!("{key} = {}\n", empty(&it["type"]))).collect();
     let directory = project(&[("sctype.toml", &format!("version = 1\n{config}")), ("Till.sol", TILL)]);
     assert_eq!(sctype(directory.path(), &[]).code, 0);
 }
@@ -205,4 +207,105 @@ fn a_bad_word_is_refused_with_the_valid_forms() {
     let run = sctype(project(&[("sctype.toml", config), ("A.sol", TILL)]).path(), &["--format", "json"]);
     assert_eq!(run.each("line"), [3, 4, 5, 6]);
     assert!(run.each("message")[1].as_str().unwrap().contains("`duration`"), "{}", run.stdout);
+}
+
+const LENDER: &str = "interface IOracle {
+    /// @return The price in USD, with 8 decimals
+    function price(address token) external view returns (uint);
+}
+library Maths { function least(uint a, uint b) internal pure returns (uint) { return a < b ? a : b; } }
+contract Lender {
+    IERC20 usdc; IOracle oracle; IRates rates; AggregatorV3Interface feed;
+    uint cap; // scaled by 1e18
+    uint feeBps; uint nextId; uint loanCount; uint floor;
+    mapping(uint => uint) loans;
+    function lend(uint id, uint amount, uint count) external {
+        require(id < nextId && count < loanCount);
+        usdc.transfer(msg.sender, amount);
+        loans[id] += amount;
+        require(Maths.least(amount * oracle.price(address(usdc)), 5) < cap);
+        require(rates.current(id) * feeBps > floor);
+    }
+    function spot() external view returns (int answer) { (, answer,,,) = feed.latestRoundData(); }
+}";
+
+#[test]
+fn the_worksheet_asks_about_tokens_feeds_calls_and_storage_only() {
+    let sheet = sctype(project(&[("A.sol", LENDER)]).path(), &["infer", "--format", "json"]).json();
+    let questions = sheet["questions"].as_array().unwrap();
+    let text = |it: &Value, field: &str| it[field].as_str().unwrap().to_owned();
+    let mut asked = Vec::from_iter(
+        questions.iter().map(|it| ["kind", "key", "guess"].map(|field| text(it, field)).join(" ")),
+    );
+    asked.sort();
+    let expected = [
+        "call IOracle.price.return D8{USD/token}",
+        "call IRates.current.return D?{?}",
+        "feed Lender.feed D8{USD/usdc}",
+        "storage Lender.cap D18{?}",
+        "storage Lender.feeBps BPS{1} fee_rate",
+        "storage Lender.floor D?{?}",
+        "token Lender.usdc D6",
+    ];
+    assert_eq!(asked, expected);
+    let cap = questions.iter().find(|it| it["key"] == "Lender.cap").unwrap();
+    assert_eq!(
+        (&cap["line"], &cap["comment"], &cap["uses"][0]["line"]),
+        (&8.into(), &"scaled by 1e18".into(), &15.into())
+    );
+    assert_eq!(cap["names"][0], "usdc");
+}
+
+#[test]
+fn every_guess_loads_and_an_answered_question_is_not_asked_again() {
+    let directory = project(&[("A.sol", LENDER)]);
+    let sheet = sctype(directory.path(), &["infer", "--questions"]).stdout;
+    assert!(!sheet.contains("Inferred"), "{sheet}");
+    fs::write(directory.path().join("sctype.toml"), sheet.replace("\n# \"", "\n\"")).unwrap();
+    let run = sctype(directory.path(), &["--format", "json"]);
+    assert!(!run.each("rule").contains(&"bad-declaration".into()), "{}", run.stdout);
+    let answered =
+        Vec::from_iter(run.json()["declarations"].as_array().unwrap().iter().map(|it| it["key"].clone()));
+    assert_eq!(answered.len(), 7);
+    let again = sctype(directory.path(), &["infer", "--format", "json"]).json();
+    assert!(
+        again["questions"].as_array().unwrap().iter().all(|it| !answered.contains(&it["key"])),
+        "{again}"
+    );
+}
+
+#[test]
+fn a_type_that_would_expose_a_bug_is_a_lead() {
+    let source = "contract Sale {
+        IERC20 weth; uint taken;
+        function put(uint amount) external { weth.transferFrom(msg.sender, address(this), amount); taken += amount; }
+        function pull() external { require(taken < weth.balanceOf(address(this)) * 1e18 / 10 ** weth.decimals()); }
+    }";
+    let directory = project(&[("A.sol", source)]);
+    let sheet = sctype(directory.path(), &["infer", "--format", "json"]).json();
+    assert_eq!(sheet["leads"][0]["line"], 4, "{sheet}");
+    assert!(sheet["inferred"].as_array().unwrap().iter().all(|it| it["key"] != sheet["leads"][0]["key"]));
+    let text = sctype(directory.path(), &["infer"]).stdout;
+    assert!(text.find("# Leads").unwrap() < text.find("# Questions").unwrap(), "{text}");
+}
+
+/// The fixtures' faulty programs are the hardest case: their inferred types include the bugs'.
+#[test]
+fn declaring_the_inferred_types_adds_no_finding_and_loses_none() {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../check/tests/fixtures/plants");
+    let mut in_force = 0;
+    for file in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let directory = project(&[("A.sol", &fs::read_to_string(&file).unwrap())]);
+        let check = || sctype(directory.path(), &["--format", "json"]);
+        let before = check();
+        sctype(directory.path(), &["infer", "--write"]);
+        let after = check();
+        let places = |run: &Finished| {
+            let all = run.each("line").into_iter().zip(run.each("level"));
+            BTreeSet::from_iter(all.map(|(line, level)| format!("{line} {level}")))
+        };
+        assert_eq!(places(&before), places(&after), "{}", file.display());
+        in_force += after.json()["declarations"].as_array().unwrap().len();
+    }
+    assert!(in_force > 10, "{in_force}");
 }

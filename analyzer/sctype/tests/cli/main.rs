@@ -10,6 +10,7 @@ mod packages;
 mod rules;
 mod run;
 mod show;
+mod skill;
 mod suppression;
 mod usage;
 mod verified;
