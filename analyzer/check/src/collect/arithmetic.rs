@@ -39,15 +39,6 @@ impl Collector<'_, '_> {
             Lt | Le | Gt | Ge | Eq | Ne => {
                 let (left, right) = (self.as_threshold(left), self.as_threshold(right));
                 let constraint = self.agree(op, &left, &right, span);
-                for (value, literal) in [(&left, b), (&right, a)] {
-                    if value.value.is_typed
-                        && self.out.terms.as_constant(literal).is_some_and(|it| it.value.numer().bits() > 6)
-                    {
-                        let site =
-                            self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
-                        self.expect_size(&value.value, literal, site);
-                    }
-                }
                 self.note_times([&left.value, &right.value], |this| {
                     this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)])
                 });
@@ -112,7 +103,8 @@ impl Collector<'_, '_> {
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
             (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
             (a, b) if matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.is_margin(a.term, b.term) => None,
-            (a, b) if a.is_typed && b.is_typed => {
+            (a, b) if self.is_half_a_factor(a.term, b.term) => None,
+(a, b) if a.is_typed && b.is_typed => {
                 let site = site(self);
                 self.out.operations.insert((self.frame.file, span));
                 self.equate(&a.form, &b.form, site);
@@ -122,6 +114,9 @@ impl Collector<'_, '_> {
                 if op == BinaryOp::Sub {
                     self.expect_complement(a, b, span);
                 }
+                // In `100e18 - percent`, the literal is no amount but the whole.
+                let is_hundred = op == BinaryOp::Sub && self.out.terms.as_constant(a.term).and_then(power_of_ten) == Some(20);
+                let a = &if is_hundred { Value { form: Symbols::power_of_ten(20), ..a.clone() } } else { a.clone() };
                 if let Some(facets) = self.literal_constraint(op, a, b) {
                     let site = site(self);
                     let constraint = self.equate(&a.form, &b.form, site);
@@ -133,22 +128,32 @@ impl Collector<'_, '_> {
                     };
                     return Some(self.out.list.len() - 1);
                 }
+                // A literal that is added may be a small step, unless it is too large for one.
+                let least_bits = if matches!(op, BinaryOp::Add | BinaryOp::Sub) { 60 } else { 7 };
+                let (value, literal) = if a.is_typed { (a, b.term) } else { (b, a.term) };
+                if value.is_typed && self.out.terms.as_constant(literal).is_some_and(|it| it.value.numer().bits() >= least_bits) {
+                    let site = site(self);
+                    self.expect_size(value, literal, site);
+                }
                 None
             }
         }
     }
 
-    /// `x + x / 1e10` adds a small part of `x`, and `x * y + y / 2` half a unit of `x`.
+    /// `x + x / 1e10` adds a small part of `x`.
     fn is_margin(&self, whole: TermId, part: TermId) -> bool {
+        let Term::Binary(BinaryOp::Div, dividend, divisor) = self.out.terms[part] else { return false };
+        let is_small = |it: &Constant| it.seconds == 0 && it.value.numer().bits() < 50;
+        dividend == whole && self.out.terms.as_constant(divisor).is_some_and(is_small)
+    }
+
+    /// Beside `x * y`, `y / 2` is half a unit of `x`, which only rounds.
+    fn is_half_a_factor(&self, product: TermId, half: TermId) -> bool {
         let terms = &self.out.terms;
-        let Term::Binary(BinaryOp::Div, dividend, divisor) = terms[part] else { return false };
-        let is_half_of =
-            |factor| terms.as_small_integer(divisor) == Some(2) && self.without_constant(dividend) == factor;
-        match terms[whole] {
-            _ if dividend == whole => {
-                terms.as_constant(divisor).is_some_and(|it| it.seconds == 0 && it.value.numer().bits() < 50)
+        match (terms[product], terms[half]) {
+            (Term::Binary(BinaryOp::Mul, x, y), Term::Binary(BinaryOp::Div, whole, two)) => {
+                x != y && terms.as_small_integer(two) == Some(2) && [x, y].contains(&self.without_constant(whole))
             }
-            Term::Binary(BinaryOp::Mul, x, y) => x != y && (is_half_of(x) || is_half_of(y)),
             _ => false,
         }
     }
@@ -212,6 +217,9 @@ impl Collector<'_, '_> {
         }
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         self.find_repeated_addend(op, &left, &right, site);
+if op == BinaryOp::Sub {
+self.note_difference(left.value.term, right.value.term);
+}
         if op == BinaryOp::Sub && self.is_fee(right.value.term) {
             self.entry.deductions.insert(left.value.term, (term, site));
             self.entry.meanings.deducted.insert(right.value.term);
@@ -224,7 +232,7 @@ impl Collector<'_, '_> {
         }
         let operands = [left.value, right.value];
         let result = match &operands {
-            [a, b] if a.is_typed && b.is_typed && constraint.is_none() && !self.is_margin(a.term, b.term) => {
+            [a, b] if a.is_typed && b.is_typed && constraint.is_none() && !self.is_margin(a.term, b.term) && !self.is_half_a_factor(a.term, b.term) => {
                 self.unknown_number(term)
             }
             [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => {
@@ -275,7 +283,7 @@ impl Collector<'_, '_> {
         let mut form = match op {
             BinaryOp::Mul => &self.as_multiplier(&left) + &self.as_multiplier(&right),
             _ if self.multiplies_variables(a) => &left.form - &self.as_divisor(&right, true),
-            _ if !left.is_typed && left.role != literal::Role::Scale => {
+            _ if !left.is_typed && (left.role != literal::Role::Scale || left.may_be_amount) => {
                 &self.as_multiplier(&left) - &self.as_divisor(&right, false)
             }
             _ => &(&left.form - &self.as_divisor(&right, false)) + &self.fraction_of_literals(a, b),

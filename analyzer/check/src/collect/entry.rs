@@ -167,7 +167,9 @@ impl<'a, 's> Collector<'a, 's> {
         self.declare_parameters(id);
         self.assume_promises(id);
         self.expect_of_parameters(id);
+        self.implement_parameters(id);
         let results = self.run_body();
+        self.implement_results(id, &results);
         self.keep_promises(id, &results);
         self.settle_meanings();
         self.lint_floors();
@@ -220,7 +222,10 @@ impl<'a, 's> Collector<'a, 's> {
         match terms[condition] {
             Term::Not(inner) => self.empties_pool(inner, !holds, is_store),
             Term::Binary(BinaryOp::Or | BinaryOp::And, a, b) if terms.is_small(condition) => {
-                self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store)
+                // `x == 0 || product / x == y` tests for overflow.
+                let is_quotient = |term| matches!(terms[term], Term::Binary(BinaryOp::Div, ..));
+let divides = terms.any(condition, &mut |part| matches!(terms[part], Term::Binary(BinaryOp::Eq, x, y) if x != Terms::ZERO && (is_quotient(x) || is_quotient(y))));
+!divides && (self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store))
             }
             _ => (self.tested_for_zero(condition, holds)).is_some_and(|total| {
                 self.entry.proportions.contains(&total)

@@ -314,7 +314,8 @@ impl Collector<'_, '_> {
                 let mut term = operands[kept].value.term;
                 for other in operands.iter().skip(kept + 1).chain(&operands[..kept]) {
                     self.agree(BinaryOp::Lt, &operands[kept], other, scope.span);
-                    term = self.term(Term::Binary(BinaryOp::Rem, term, other.value.term));
+                    // No sum or remainder has this operator, so the term stands for nothing else.
+term = self.term(Term::Binary(BinaryOp::Or, term, other.value.term));
                 }
                 Value { term, ..operands[kept].value.clone() }
             }

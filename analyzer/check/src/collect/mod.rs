@@ -17,6 +17,7 @@ mod flow;
 mod formula;
 mod heap;
 mod hold;
+mod interfaces;
 mod join;
 mod kernel;
 mod link;
@@ -158,6 +159,8 @@ struct Entry<'a> {
     returned: FxHashMap<TermId, u32>,
     /// The constraint of each comparison of two terms.
     comparisons: FxHashMap<(TermId, TermId), usize>,
+    /// The entry of [`Constraints::times`] for each comparison of two terms.
+    time_tests: FxHashMap<(TermId, TermId), usize>,
     /// Arrays whose elements take their types from a signature.
     arrays: FxHashMap<TermId, signature::TypedArray<'a>>,
     encodings: abi::Encodings,

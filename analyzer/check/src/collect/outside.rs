@@ -46,7 +46,8 @@ impl Collector<'_, '_> {
                 let site = self.site(kind, argument.span, [None, Some(argument.span)]);
                 self.equate(&expected.form, &argument.value.form, site);
                 self.expect_of_outside(named(index), &expected);
-            } else if !self.out.terms.is_zero(argument.value.term) && !self.is_limit(argument.value.term) {
+function.into_iter().for_each(|id| self.share(id, index, argument));
+            } else if numbers.len() == 1 && call.results.len() == 1 && !self.out.terms.is_zero(argument.value.term) && !self.is_limit(argument.value.term) {
                 let literal = self.as_multiplier(&Value { may_be_amount: true, ..argument.value.clone() });
                 sample = &(&literal - &expected.form) + &self.variable(Facets::Unit);
             }
@@ -65,7 +66,10 @@ impl Collector<'_, '_> {
                 return self.unknown_of(ty, value.term);
             }
             self.expect_of_outside(subjects.results.get(position).and_then(Option::as_ref), &value);
-            self.copy(Value { form: &value.form + &sample, ..value })
+            if let Some(id) = function {
+ self.share(id, call.arguments.len() + position, &Use { value: value.clone(), span: call.span });
+}
+self.copy(Value { form: &value.form + &sample, ..value })
         });
         Some(results.collect())
     }

@@ -86,6 +86,12 @@ impl Collector<'_, '_> {
             let site = self.site_here(SiteKind::Rate(name), span);
             self.expect(Expectation::AppliedRate, &divisor.form, &Form::default(), site);
         }
+        let is_stored = |term: &TermId| self.origins.contains_key(term);
+        let stored = factors.iter().rev().filter(|it| is_stored(it) && is_stored(&divisor.term));
+        if let Some(above) = stored.filter_map(|it| self.entry.factors.get(it)).next() {
+            let (rate, site) = (above - &divisor.form, self.site_here(SiteKind::Rate(Default::default()), span));
+            self.expect(Expectation::Proportion, &rate, &Form::default(), site);
+        }
     }
 
     /// In `total == 0 ? x : x * a / b`, one of `a` and `b` counts shares and the other assets.

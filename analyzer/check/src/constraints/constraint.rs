@@ -130,6 +130,8 @@ pub enum SiteKind {
     Comment(Name),
     /// The right side is a rate that is applied here, with its name if it has one.
     Rate(Name),
+    /// The right side is passed to or from a function of an interface, and the left is what others pass.
+    Interface(Name),
     /// The right side is a fee, and the left what it is divided by or taken from.
     Denominator,
     /// The right side is a key of a mapping.
@@ -166,7 +168,7 @@ pub enum SiteKind {
 impl SiteKind {
     /// The name that an expectation here is about.
     pub fn name(self) -> Option<Name> {
-        if let Self::Name(name, _) | Self::Comment(name) | Self::Rate(name) = self {
+        if let Self::Name(name, _) | Self::Comment(name) | Self::Rate(name) | Self::Interface(name) = self {
             Some(name)
         } else {
             None

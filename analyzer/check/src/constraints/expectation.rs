@@ -16,6 +16,8 @@ pub enum Expectation {
     NamedScale,
     /// A word gives the unit, as `shares` does.
     NamedUnit,
+    /// All implementations of an interface, and all its callers, use the same scales.
+    SharedInterface,
     /// A literal that a pure number is compared with, or starts from, is of about its size.
     RatioSize,
     /// Such a literal for an amount is no absurd number of tokens.
@@ -38,6 +40,8 @@ pub enum Expectation {
     AppliedRate,
     /// So does `supply / total` where the first deposit mints one share for each token.
     ProRata,
+    /// A quotient of two stored numbers is not applied both ways up to give the same thing.
+    Proportion,
 }
 
 impl Expectation {

@@ -32,8 +32,6 @@ pub enum LintKind {
     InstantAsDuration { side: usize },
     /// `a >= dust && a >= dust`
     RepeatedOperand,
-    /// The result of a pure conversion is dropped.
-    DiscardedResult { function: Name },
     /// A limit is tested on an amount from which a fee is then taken, though the rest is what is booked.
     GrossAgainstFloor { deduction: SiteId },
     /// The financial table forbids an operation.

@@ -104,6 +104,8 @@ pub struct Times {
     pub form: Form,
     /// The points in each, as a multiple of [`Symbols::SECONDS`].
     pub instants: [Form; 2],
+/// Whether one is then taken from the other. Such a test may still show that they are alike.
+pub is_guard: bool,
 }
 
 pub struct Accumulator {

@@ -119,7 +119,8 @@ impl Case<'_, '_> {
             }
             SiteKind::Name(name, _) => format!("`{name}` is expected to be {left}, but is {right}"),
             SiteKind::Comment(name) => format!("the comment makes `{name}` {left}, but it is {right}"),
-            SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
+            SiteKind::Interface(name) => format!("elsewhere, `{name}` has {left} in this place, but `{b}` is {right}"),
+SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
             SiteKind::Carry(true) => {
                 format!("one iteration leaves `{b}` as {right}, but the next uses it as {left}")
             }
@@ -173,7 +174,8 @@ impl Case<'_, '_> {
             SiteKind::Denominator => "how the same rate is divided elsewhere".to_owned(),
             SiteKind::Name(name, _) => format!("what is expected of `{name}`"),
             SiteKind::Comment(name) => format!("what the comment on `{name}` says"),
-            SiteKind::Key => "the mapping's other keys".to_owned(),
+            SiteKind::Interface(name) => format!("the other implementations and callers of `{name}`"),
+SiteKind::Key => "the mapping's other keys".to_owned(),
             SiteKind::Carry(_) => "the loop's other iterations".to_owned(),
             SiteKind::Join if self.other_path().is_some() => "what another path gives".to_owned(),
             SiteKind::Join => "how it is used after this branch".to_owned(),

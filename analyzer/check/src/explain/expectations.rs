@@ -39,7 +39,7 @@ impl Case<'_, '_> {
 
     pub fn idle_rate_wording(&self, rate: Name) -> (String, [String; 2]) {
         let rate = if rate.is_empty() {
-            "the rate between shares and assets".to_owned()
+            "the quotient of two totals".to_owned()
         } else {
             format!("`{rate}`")
         };
@@ -105,7 +105,8 @@ impl Explainer<'_, '_> {
             AmountScale => format!("{subject} is an amount, and has the decimals of some token"),
             PlausibleScale => format!("{subject} has no fewer decimals than none"),
             PlausibleUnit => format!("{subject} is neither in a token squared nor in one over a token"),
-            AppliedRate => format!("{subject} converts one unit to another"),
+            SharedInterface => format!("every implementation of {subject}, and every caller, uses one scale"),
+AppliedRate | Proportion => format!("{subject} converts one unit to another"),
             ProRata => "shares are not assets, although the first deposit mints one for each".to_owned(),
         })
     }

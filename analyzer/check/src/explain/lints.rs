@@ -125,10 +125,6 @@ impl Explainer<'_, '_> {
             LintKind::RepeatedOperand => Wording::new(UnitMismatch, format!("`{left}` is tested twice"))
                 .label(1, "the same as the test before it")
                 .note("the second test was probably meant for another value, such as the other side of a pair".to_owned()),
-            LintKind::DiscardedResult { function } => {
-                Wording::new(ScaleMismatch, format!("`{function}` only computes a value, and that value is dropped"))
-                    .note("its argument stays as it was, so the code after it sees the unconverted number".to_owned())
-            }
             LintKind::GrossAgainstFloor { deduction } => {
                 Wording::new(MeaningMismatch, format!("`{right}` is tested against `{left}` before a fee is taken off it"))
                     .label(1, "still holds the fee")

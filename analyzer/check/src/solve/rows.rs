@@ -101,7 +101,7 @@ fn applies(
             return matches!(view, View::Dimension | View::Token) && constraint.facets.has_unit();
         }
         (PairedToken, _) => return view == View::Token,
-        (NamedRate | AppliedRate | ProRata, _) => view == View::Rates,
+        (NamedRate | AppliedRate | ProRata | Proportion, _) => view == View::Rates,
         (PureFraction, _) => view == View::Token || view.is_relative(),
         (Complement | Denominator | NamedScale, _) => !view.is_unit(),
         (NamedUnit, _) => false,

@@ -109,7 +109,7 @@ impl Triage<'_, '_> {
                 let steps =
                     clash.core.steps().iter().filter(|step| net.iter().any(|it| Some(it.0) == step.group));
                 let scored = steps.filter_map(|&step| {
-                    let (site, prior) = (step.group?, self.prior(system.view, &clash.core, step)?);
+                    let (site, prior) = (step.group?, self.prior(system, clash, step)?);
                     Some((
                         gain(site) + prior + 5 * i32::from(late.contains(&site)),
                         self.position(step),
@@ -175,9 +175,9 @@ impl Triage<'_, '_> {
 
     /// How readily a reader would see this step as the slip, if it can be one. Standards, declarations and
     /// dependencies are never blamed.
-    fn prior(&self, view: View, core: &Core, step: Step) -> Option<i32> {
+    fn prior(&self, system: &mut System, clash: &Clash, step: Step) -> Option<i32> {
         use SiteKind::*;
-        let constraints = self.constraints();
+        let (constraints, view, core) = (self.constraints(), system.view, &clash.core);
         let (constraint, site) = (constraints.get(step.constraint), self.site_of(step.constraint));
         let is_first_mint = constraint.is_first_deposit && site.kind == Join;
         if matches!(constraint.basis, Basis::Declared | Basis::Suggested)
@@ -192,7 +192,17 @@ impl Triage<'_, '_> {
         };
         let is_declared =
             || others().any(|(other, _)| other.basis == Basis::Declared && other.right == constraint.left);
-        let is_formula = constraint.right.terms().len() > 1;
+        let is_formula = system.project(&constraint.right).terms().len() > 1;
+        let is_decimals = |it| matches!(constraints.symbols.as_atom(it), Some(Atom::Decimals(_)));
+        let is_about_decimals = clash.residual.symbols().any(is_decimals);
+        // What a call both takes in and books gives the books their type. If decimals are at stake, the
+        // step that brings it to fixed ones shows what was meant.
+        let mut sets_the_books = || match is_about_decimals {
+            true => is_formula && constraints.rescales(constraint) && system.resolve(&constraint.right).symbols().eq([Symbols::TEN]),
+            false => !is_formula && others().any(|(other, kind)| matches!(kind, Modelled { .. }) && other.entry == constraint.entry),
+        };
+        // `x - x * fee / 10000` agrees with itself.
+        let is_part_of_itself = is_formula && constraint.left.has_variables() && constraint.left.symbols().all(|it| !constraint.right.coefficient(it).is_zero());
         let naturalness = match site.kind {
             Promise | Signature | Call => return None,
             Name(..) | Comment(_) | Rate(_) => -2,
@@ -211,12 +221,14 @@ impl Triage<'_, '_> {
             // `1e18 - rate` tells the scale of a rate, and leaves little room for a slip.
             Operator(BinaryOp::Sub) if constraint.expectation().is_some() && !is_formula => 2,
             Operator(_) if constraints.accumulates(step.constraint) => 2,
+Operator(BinaryOp::Add) | Store if sets_the_books() => 0,
+Operator(BinaryOp::Sub) if is_part_of_itself => 3,
             Carry(false) if others().any(|(other, _)| other.squares(&constraint.left)) => 7,
             ShiftCount => 7,
             Operator(_) => 6,
             Store | Modelled { .. } | Carry(true) => 5,
             Join | Fulfilment | LibraryResult => 4,
-            Definition(_) | Denominator => 3,
+            Definition(_) | Denominator | Interface(_) => 3,
             Argument { .. } => 2,
             Carry(false) | Key => 1,
             Result { .. } => -1,

@@ -30,7 +30,7 @@ impl Triage<'_, '_> {
                 2 if power.is_negative() => Signs::of(Sign::SumOfPrices),
                 _ => continue,
             };
-            paths.add_signs(self.constraints(), &mut signs);
+            paths.add_signs(self.constraints(), self.lexicon, &mut signs);
             if signs.has(Sign::Flag) || !seen.insert(site) {
                 continue;
             }

@@ -47,7 +47,7 @@ impl Triage<'_, '_> {
             LintKind::ChargedTwice { .. } => (Sign::ChargedTwice, Evidence::Code),
             LintKind::InstantAsDuration { .. } => return None,
             LintKind::RepeatedOperand => (Sign::RepeatedOperand, Evidence::Code),
-            LintKind::DiscardedResult { .. } => (Sign::DiscardedResult, Evidence::Code),
+            
             LintKind::GrossAgainstFloor { .. } => (Sign::GrossAgainstFloor, Evidence::Name),
             LintKind::PartialWithdrawal { .. }
             | LintKind::IllegalOperation { .. }

@@ -4,6 +4,7 @@
 //! that may need two paths which exclude each other, or vanish where two addresses are equal.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_lexicon::Lexicon;
 use sctype_syntax::ast::BinaryOp;
 
 use super::{Sign, Signs, Triage};
@@ -168,14 +169,14 @@ impl Paths {
     }
 
     /// Each arm of a test of decimals rescales for its own case, so taking both is no doubt.
-    pub fn add_signs(&self, constraints: &Constraints, signs: &mut Signs) {
+    pub fn add_signs(&self, constraints: &Constraints, lexicon: &Lexicon, signs: &mut Signs) {
         let terms = &constraints.terms;
         for &test in &self.contested {
-            let is_of_size = terms.any(test, &mut |part| {
-                matches!(
-                    terms[part],
-                    Term::Binary(BinaryOp::Lt, ..) | Term::Binary(BinaryOp::Eq, Terms::ZERO, _)
-                )
+            // `side == 0` picks a case, but `supply == 0` does not.
+            let is_quantity = |term| terms[term].variable_name().is_none_or(|it| !lexicon.read_name(&it).is_silent());
+            let is_of_size = terms.any(test, &mut |part| match terms[part] {
+                Term::Binary(BinaryOp::Eq, Terms::ZERO, number) => is_quantity(number),
+                term => matches!(term, Term::Binary(BinaryOp::Lt, ..)),
             });
             let is_of_digits = terms.any(test, &mut |part| constraints.digit_tests.contains(&part));
             signs.add(if is_of_size { Sign::BySize } else { Sign::Flag }, !is_of_digits);

@@ -46,7 +46,7 @@ impl Triage<'_, '_> {
         match (self.constraints().get(dependent).expectation(), view) {
             _ if residual.overflowed() => Reading::Infeasible,
             (Some(Expectation::PlausibleUnit), _) => self.read_plausibility(view, residual, core),
-            (Some(expectation), _) if expectation.is_rate() => self.read_rate(residual, core),
+            (Some(expectation), _) if expectation.is_rate() => self.read_rate(expectation, residual, core),
             _ if residual.is_zero() => Reading::Agrees,
             (_, View::Dimension) => self.read_dimension(residual, core),
             (_, View::Scale) => self.read_scale(residual, core),
@@ -82,7 +82,7 @@ impl Triage<'_, '_> {
         if slip != Sign::Clocks && core.kinds(self.constraints()).any(|kind| kind == SiteKind::Key) {
             return Reading::Fits;
         }
-        self.paths(&core).add_signs(self.constraints(), &mut signs);
+        self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
         Clash::reading(core, residual.clone(), signs, None)
     }
 
@@ -111,7 +111,7 @@ impl Triage<'_, '_> {
         }
         let (core, mut signs) = (core(), Signs::of(slip));
         let paths = self.paths(&core);
-        paths.add_signs(self.constraints(), &mut signs);
+        paths.add_signs(self.constraints(), self.lexicon, &mut signs);
         if view == View::Token {
             let Some(tokens) = self.two_tokens(&excess).filter(|_| !signs.has(Sign::Flag)) else {
                 return Reading::Infeasible;
@@ -123,14 +123,17 @@ impl Triage<'_, '_> {
         Clash::reading(core, excess, signs, None)
     }
 
-    fn read_rate(&mut self, residual: &Form, core: &dyn Fn() -> Core) -> Reading {
+    fn read_rate(&mut self, expectation: Expectation, residual: &Form, core: &dyn Fn() -> Core) -> Reading {
         if !residual.is_zero() {
             return Reading::Fits;
         }
         let core = core();
         // It takes the rate twice to close a core that multiplies in one place and divides in another.
         let is_inverted = core.steps().iter().any(|step| step.multiple.abs() == Exponent::HALF);
-        let mut signs = Signs::of(if is_inverted { Sign::RateInverted } else { Sign::RateOmitted });
+        if expectation == Expectation::Proportion && !is_inverted {
+ return Reading::Fits;
+}
+let mut signs = Signs::of(if is_inverted { Sign::RateInverted } else { Sign::RateOmitted });
         let is_stated_pure =
             core.stated(self.constraints()).any(|it| it.expectation() == Some(Expectation::PureFraction));
         if is_stated_pure || core.steps().len() < 2 {
@@ -159,7 +162,7 @@ impl Triage<'_, '_> {
     /// A flag often chooses a unit, so a conflict between its two outcomes is none.
     fn on_one_path(&mut self, core: Core, residual: Form, signs: &mut Signs) -> Reading {
         let paths: Paths = self.paths(&core);
-        paths.add_signs(self.constraints(), signs);
+        paths.add_signs(self.constraints(), self.lexicon, signs);
         if signs.has(Sign::Flag) {
             Reading::Infeasible
         } else {

@@ -127,7 +127,8 @@ impl Triage<'_, '_> {
         let mut signs = Signs::of(match &needed {
             None => gap.slip(),
             Some(_) if gap.excess(false) == 0.0 && gap.excess(true) != 0.0 => Sign::FixedFeedDecimals,
-            Some(_) => Sign::FixedDecimals,
+            Some(needed) if matches!(needed[..], [(token, 18)] if self.is_rescaled(token, &core)) && gap.expected.is_empty() => Sign::RawForRescaled,
+Some(_) => Sign::FixedDecimals,
         });
         // An expected scale says too little to show that code relies on a feed's decimals.
         if needed.is_some() && !gap.expected.is_empty() && gap.excess(false) == 0.0 {
@@ -138,9 +139,20 @@ impl Triage<'_, '_> {
             && gap.vanishes_with(&gap.expected, (gap.least + usual, gap.greatest + usual), false);
         signs.add(Sign::UnusualScale, is_unusual);
         signs.add(Sign::LooseLiteral, gap.least != gap.greatest);
-        paths.add_signs(self.constraints(), &mut signs);
+        paths.add_signs(self.constraints(), self.lexicon, &mut signs);
         self.add_decimals_signs(&gap, needed.as_deref(), &core, &mut signs);
         Clash::reading(core, residual.clone(), signs, needed.map(Assumption::Decimals))
+    }
+
+    /// Whether some step of a core multiplies or divides by a power of this token's decimals.
+    fn is_rescaled(&mut self, token: TermId, core: &Core) -> bool {
+        let constraints = self.constraints();
+        let powers = core.stated(constraints).filter(|it| constraints.rescales(it)).flat_map(|it| it.right.symbols());
+        let owners = Vec::from_iter(powers.filter_map(|it| match constraints.symbols.as_atom(it)? {
+            Atom::Decimals(owner) => Some(owner),
+            _ => None,
+        }));
+        owners.into_iter().any(|owner| self.relation(token, owner) <= Relation::Chosen)
     }
 
     /// No fixed factor can be meant to bridge the decimals of one token, as two calls see it.

@@ -38,6 +38,7 @@ signs! {
     SmallFactor: "slip.small-factor", "a small power of ten is missing or extra";
     OddFactor: "slip.odd-factor", "an unusual factor is missing or extra";
     DecimalsFactor: "slip.decimals-factor", "a power of some decimals is missing or extra";
+    RawForRescaled: "slip.raw-for-rescaled", "an amount at its own decimals meets one that was brought to 18";
     FixedDecimals: "slip.fixed-decimals", "a token is taken to have particular decimals";
     FixedFeedDecimals: "slip.fixed-feed-decimals", "a feed is taken to have particular decimals";
     OtherDecimals: "slip.other-decimals", "one token's decimals are taken for another's";
@@ -61,7 +62,6 @@ signs! {
     ChargedTwice: "slip.charged-twice", "a fee is charged twice";
     InstantAsDuration: "slip.instant-as-duration", "a point in time is taken for a length of time";
     RepeatedOperand: "slip.repeated-operand", "one test is made twice";
-    DiscardedResult: "slip.discarded-result", "a converted value is dropped";
     GrossAgainstFloor: "slip.gross-against-floor", "a minimum is tested before the fee is taken";
     DeclaredMeaning: "slip.declared-meaning", "declared financial types do not allow it";
 
@@ -82,6 +82,8 @@ signs! {
     Plausibility: "rests.plausibility", "an input, a slot or a result may have an odd type on purpose";
     Rate: "rests.rate", "a rate may convert nothing";
     ProRata: "rests.pro-rata", "shares may stay one for one with assets";
+    Proportion: "rests.proportion", "two stored numbers may be in one unit";
+    SharedInterface: "rests.shared-interface", "each implementation of an interface may have a scale of its own";
     Habit: "rests.habit", "how seldom deployed code and this project break the weakest of those";
     SeveralExpectations: "rests.several-expectations", "it takes more than one expectation";
     ConfirmedExpectation: "rests.confirmed-expectation", "it takes an expectation that other places bear out";
@@ -111,6 +113,13 @@ signs! {
     Supported: "shape.supported", "some places agree with this one";
     Spread: "shape.spread", "how many functions do the same";
     OnlyCompared: "shape.only-compared", "the values are only compared, as with a limit on dust";
+    PlainComparison: "shape.plain-comparison", "it takes a comparison of two plain values, which may be a limit";
+    Bitwise: "shape.bitwise", "it runs through code that packs or masks bits";
+    Functions: "shape.functions", "how many functions it runs through";
+    Neighbours: "shape.neighbours", "how many other conflicts this file's code has";
+    Formula: "shape.formula", "the step that is blamed multiplies or divides";
+    AtDecimals: "shape.at-decimals", "the step that is blamed only stores some decimals";
+    UnitsAgree: "shape.units-agree", "the tokens are right, and only the decimals are another's";
     Helper: "shape.helper", "it lies in a pure function";
     Booked: "shape.booked", "the value is stored or paid";
     Approved: "shape.approved", "the value is only an allowance";
@@ -122,6 +131,7 @@ signs! {
     DecimalsVary: "shape.decimals-vary", "the caller or a list picks the token";
     DecimalsExpected: "shape.decimals-expected", "the token is known for those decimals";
     DecimalsContradicted: "shape.decimals-contradicted", "other code, or the token's name, needs other decimals";
+    Line: "shape.line", "a time is multiplied, as in the equation of a line";
     OfFee: "shape.of-fee", "the term is a fee";
     AcrossCalls: "shape.across-calls", "the two places lie in different functions";
 
@@ -193,6 +203,8 @@ impl From<Expectation> for Sign {
             PlausibleScale | PlausibleUnit => Self::Plausibility,
             NamedRate | AppliedRate => Self::Rate,
             ProRata => Self::ProRata,
+Proportion => Self::Proportion,
+SharedInterface => Self::SharedInterface,
         }
     }
 }

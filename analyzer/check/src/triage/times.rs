@@ -22,7 +22,8 @@ impl Triage<'_, '_> {
         times.sort_by_key(|it| match constraints.sites[it.site].kind {
             SiteKind::Store => 0,
             SiteKind::Operator(sctype_syntax::ast::BinaryOp::Mul) => 2,
-            _ => 1,
+            _ if it.is_guard => 3,
+_ => 1,
         });
         let mut found = Vec::new();
         for with_names in [false, true] {
@@ -31,8 +32,8 @@ impl Triage<'_, '_> {
                 let expected = if is_instant { seconds.clone() } else { Form::default() };
                 solver.assert(u32::MAX, &(&Form::of(variable) - &expected));
             }
-            for (index, Times { site, instants: [left, right], .. }) in (0..).zip(times.iter().copied()) {
-                let Some(residual) = solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero())
+            for (index, Times { site, instants: [left, right], is_guard, .. }) in (0..).zip(times.iter().copied()) {
+                let Some(residual) = solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero() && !is_guard)
                 else {
                     continue;
                 };
@@ -47,10 +48,11 @@ impl Triage<'_, '_> {
         }
         let mut sites = rustc_hash::FxHashSet::default();
         found.retain(|it| sites.insert(it.0.site));
-        let count = found.len();
+        let count = rustc_hash::FxHashSet::from_iter(found.iter().map(|it| constraints.sites[it.0.site].function)).len();
         let weighed = found.into_iter().map(|(lint, with_names, steps)| {
             let mut signs = Signs::of(Sign::InstantAsDuration);
             signs.add(Sign::NamedDimension, with_names);
+signs.add(Sign::Line, constraints.sites[lint.site].kind == SiteKind::Operator(sctype_syntax::ast::BinaryOp::Mul));
             signs.add_count(Sign::Doubts, steps);
             signs.add_count(Sign::Spread, count);
             constraints.lints.push(lint);

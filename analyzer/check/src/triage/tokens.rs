@@ -43,8 +43,13 @@ impl Triage<'_, '_> {
             _ => Sign::OtherToken,
         });
         signs.add(Sign::Many, residual.terms().len() > 2 || power.to_f64().fract() != 0.0);
-        paths.add_signs(self.constraints(), &mut signs);
-        if signs.has(Sign::Flag) {
+        paths.add_signs(self.constraints(), self.lexicon, &mut signs);
+        // A value may be returned together with its decimals, and a route hands one on from token to token.
+        let terms = &self.constraints().terms;
+        let is_route = core.kinds(self.constraints()).any(|kind| matches!(kind, SiteKind::Carry(_)))
+            && pair.symbols().filter_map(|it| self.constraints().symbols.as_atom(it)?.address()).any(|it| terms.iteration(it).is_some())
+            && !core.steps().iter().any(|step| self.constraints().accumulates(step.constraint));
+        if signs.has(Sign::Flag) || view == View::Decimals && signs.has(Sign::BySize) || is_route {
             return Reading::Infeasible;
         }
         let Some((a, b)) = self.two_tokens(&pair) else {

@@ -23,7 +23,8 @@ impl Triage<'_, '_> {
         // Where no code rescales, no token's decimals can be taken for another's.
         let has_decimals = wants_types
             || !constraints.annotation_places.is_empty()
-            || constraints.list.iter().any(|constraint| constraints.rescales(constraint));
+            || !constraints.tokens.decimals_read.is_empty()
+|| constraints.list.iter().any(|constraint| constraints.rescales(constraint));
         for view in View::OF_TYPES {
             let mut system = System::new(view, &mut self.context);
             if view != View::Decimals || has_decimals {
@@ -31,13 +32,22 @@ impl Triage<'_, '_> {
             }
             solution.systems.push(system);
         }
-        causes.extend(self.escapes(&mut solution));
+        self.drop_echoes(&mut causes);
+causes.extend(self.escapes(&mut solution));
 
         let relative = System::new(View::Rates, &mut self.context);
         for view in self.relative_views() {
             causes.extend(self.solve_view(&mut relative.sibling(view), solution.systems.first_mut()));
         }
         (solution, causes)
+    }
+
+    /// An amount that is taken for a time has the wrong scale too, which is no second slip.
+    fn drop_echoes(&self, causes: &mut Vec<Cause>) {
+        let is_plain = |cause: &&Cause| cause.view == View::Dimension && cause.is_within_code;
+        let culprits = FxHashSet::from_iter(causes.iter().filter(is_plain).map(|cause| cause.culprit));
+        let is_echo = |cause: &Cause| cause.clash.core.net_groups().iter().any(|it| culprits.contains(&it.0));
+        causes.retain(|cause| cause.view == View::Dimension || !is_echo(cause));
     }
 
     /// Those that can have a conflict.

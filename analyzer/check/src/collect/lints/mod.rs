@@ -1,7 +1,6 @@
 //! Looks for the slips that need the symbolic values of a run, but no solver.
 
 mod digits;
-mod discards;
 mod fees;
 pub mod payments;
 mod repeats;

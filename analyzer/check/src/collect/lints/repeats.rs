@@ -16,9 +16,14 @@ impl Collector<'_, '_> {
         site: SiteId,
     ) {
         let sign = if op == BinaryOp::Add { 1 } else { -1 };
-        let candidates = [(right, left), (left, right)];
-        for (index, (part, whole)) in candidates.into_iter().enumerate().take(if sign == 1 { 2 } else { 1 }) {
-            let (part_term, whole_term) = (part.value.term, whole.value.term);
+        let mut candidates: SmallVec<[_; 3]> = smallvec![(0, right, right.value.term, left)];
+        match self.out.terms[right.value.term] {
+            _ if sign == 1 => candidates.push((1, left, left.value.term, right)),
+            Term::Binary(BinaryOp::Add, a, b) => candidates.extend([a, b].map(|it| (0, right, it, left))),
+            _ => {}
+        }
+        for (index, part, part_term, whole) in candidates {
+            let whole_term = whole.value.term;
             if !part.value.is_typed || !self.is_one_reading(part_term) || self.counts_digits(part_term) {
                 continue;
             }
@@ -30,7 +35,7 @@ impl Collector<'_, '_> {
                 && here.file == there.file
                 && here.span.contains(there.span);
             // A helper that adds cannot know what its arguments contain, unless it reads the total itself.
-            let is_evident = sign == -1
+            let is_evident = sign == -1 || self.is_fee(part_term) && self.reads_here(part_term)
                 || here.function == there.function
                 || (self.origins.contains_key(&part_term) && self.reads_here(part_term));
             if !counts.contains(&sign)

@@ -21,7 +21,15 @@ impl Collector<'_, '_> {
         };
         let [Some(left), Some(right)] = sides.map(|side| self.instants(side.term, 0)) else { return };
         let (site, form) = (site(self), typed.form.clone());
-        self.out.times.push(Times { site, form, instants: [left, right] });
+        self.entry.time_tests.insert((sides[0].term.min(sides[1].term), sides[0].term.max(sides[1].term)), self.out.times.len());
+self.out.times.push(Times { site, form, instants: [left, right], is_guard: false });
+    }
+
+    /// `if (now > period) start = now - period` only guards the subtraction.
+    pub(in crate::collect) fn note_difference(&mut self, a: TermId, b: TermId) {
+        if let Some(&test) = self.entry.time_tests.get(&(a.min(b), a.max(b))) {
+            self.out.times[test].is_guard = true;
+        }
     }
 
     /// In `rate * time` the time is a length, so that a point has none of its kind.
