@@ -39,15 +39,21 @@ impl Collector<'_, '_> {
             Lt | Le | Gt | Ge | Eq | Ne => {
                 let (left, right) = (self.as_threshold(left), self.as_threshold(right));
                 let constraint = self.agree(op, &left, &right, span);
-                self.note_times([&left.value, &right.value], |this| {
-                    this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)])
-                });
+                if !matches!(op, Eq | Ne) {
+self.note_times([&left.value, &right.value], |this| {
+ this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)])
+ });
+}
                 self.note_floor(op, [&left, &right], span);
                 if b == Terms::ZERO {
                     self.drop_test_of_both(&left);
                 }
                 self.entry.comparisons.extend(constraint.map(|constraint| ((a, b), constraint)));
-                return Value::plain(self.comparison(op, a, b));
+                let test = self.comparison(op, a, b);
+if [&left, &right].iter().all(|it| !it.value.is_typed && self.out.terms.as_constant(it.value.term).is_none()) {
+    self.out.order_tests.extend([a, b]);
+}
+return Value::plain(test);
             }
             Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
             Pow => {

@@ -47,9 +47,12 @@ impl Collector<'_, '_> {
                 self.equate(&expected.form, &argument.value.form, site);
                 self.expect_of_outside(named(index), &expected);
 function.into_iter().for_each(|id| self.share(id, index, argument));
-            } else if numbers.len() == 1 && call.results.len() == 1 && !self.out.terms.is_zero(argument.value.term) && !self.is_limit(argument.value.term) {
+            } else if !self.out.terms.is_zero(argument.value.term) && !self.is_limit(argument.value.term) {
                 let literal = self.as_multiplier(&Value { may_be_amount: true, ..argument.value.clone() });
-                sample = &(&literal - &expected.form) + &self.variable(Facets::Unit);
+                // Any other literal may be a few of the smallest units.
+let digits = self.out.terms.as_constant(argument.value.term).and_then(power_of_ten);
+let is_whole = numbers.len() == 1 && (self.is_computed_power(&argument.value) || matches!(digits, Some(6 | 8 | 18 | 27)));
+sample = &(&literal - &expected.form) + &self.variable(if is_whole { Facets::Unit } else { Facets::Both });
             }
         }
         let results = call.results.iter().enumerate().map(|(position, ty)| {

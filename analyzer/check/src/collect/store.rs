@@ -94,7 +94,9 @@ impl Collector<'_, '_> {
         }
         if source.value.is_typed && source.value.form != slot {
             self.entry.writes.insert(place.term, self.out.list.len());
-            self.equate(&slot, &source.value.form, site);
+            let old = self.entry.heap.get((place.reference.copy, place.term)).map_or(place.term, |it| it.value.term);
+            let facets = if self.is_split(old, source.value.term) { Facets::Unit } else { Facets::Both };
+            self.equate(&slot, &source.value.form, site).facets = facets;
         } else if self.is_computed_power(&source.value) {
             self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
         } else if !source.value.is_typed {
@@ -106,6 +108,13 @@ impl Collector<'_, '_> {
         self.out.power_slots.extend(is_power.then_some(place.reference.family));
         self.note_withdrawal(place.reference.family, source, span);
         self.store_digits(place.reference.family, place.term, source.value.term, site);
+    }
+
+    /// `shares /= 1e12` changes what the old shares are worth, and not the scale that shares are kept at.
+    pub(super) fn is_split(&self, old: TermId, new: TermId) -> bool {
+        let terms = &self.out.terms;
+        let is_divided = |term| matches!(terms[term], Term::Binary(BinaryOp::Div, x, by) if x == old && terms.as_constant(by).is_some());
+        is_divided(new) || matches!(terms[new], Term::Choice(_, a, b) if is_divided(a) || is_divided(b))
     }
 
     /// Whether a value may be computed from what a location holds now.

@@ -51,6 +51,8 @@ pub struct Constraints {
     pub factors: FxHashSet<Form>,
     /// The tests that compare counts of digits.
     pub digit_tests: FxHashSet<TermId>,
+    /// Addresses and counts that are compared, which is no test of size.
+    pub order_tests: FxHashSet<TermId>,
     pub lints: Vec<Lint>,
     pub times: Vec<Times>,
     /// The variables of [`Times::instants`] that are named like a point in time, or like a length.

@@ -217,12 +217,17 @@ SiteKind::Key => "the mapping's other keys".to_owned(),
         let terms = &self.constraints.terms;
         let mut tokens =
             self.excess.terms().iter().filter_map(|term| Some((self.atom(term.0)?.address()?, term.1)));
+        let [sum, each] = [0, 1].map(|side| self.text(side));
+        if let Some((token, _)) = tokens.clone().find(|token| matches!(terms[token.0], Term::Input { .. })) {
+            let addend = format!("an amount of {}", self.token(token));
+            let message = format!("`{each}` is {addend}, which each caller picks, but all are summed in `{sum}`");
+            return (message, ["one sum for all tokens".to_owned(), addend]);
+        }
         let addend = match tokens.find(|token| terms.iteration(token.0).is_some()) {
             Some((token, power)) if !power.is_negative() => format!("an amount of {}", self.token(token)),
             Some((token, _)) => format!("a price of {}", self.token(token)),
             None => "in a token".to_owned(),
         };
-        let [sum, each] = [0, 1].map(|side| self.text(side));
         let message =
             format!("`{each}` is {addend}, which changes with each iteration, but all are summed in `{sum}`");
         (

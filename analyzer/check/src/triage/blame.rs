@@ -14,7 +14,7 @@ use sctype_syntax::{
 };
 use sctype_units::{Exponent, Form};
 
-use super::{Triage, reading::Clash};
+use super::{Sign, Triage, reading::Clash};
 use crate::{
     constraints::*,
     solve::{Core, Step, System, View},
@@ -110,8 +110,8 @@ impl Triage<'_, '_> {
                     clash.core.steps().iter().filter(|step| net.iter().any(|it| Some(it.0) == step.group));
                 let scored = steps.filter_map(|&step| {
                     let (site, prior) = (step.group?, self.prior(system, clash, step)?);
-                    Some((
-                        gain(site) + prior + 5 * i32::from(late.contains(&site)),
+                    let gain = against[&site] * self.readiness(clash, step) / 100 - tally.support(site);
+Some((gain + prior + 5 * i32::from(late.contains(&site)),
                         self.position(step),
                         step,
                     ))
@@ -237,15 +237,31 @@ Operator(BinaryOp::Sub) if is_part_of_itself => 3,
         let function = site.function.map(|id| self.program[id].ast);
         let is_helper =
             constraint.caller.is_some() && function.is_some_and(|it| it.mutability == Mutability::Pure);
-        let is_generic = is_helper && site.function.is_some_and(|id| self.generic.contains(&id));
-        let is_careful = constraint.caller.is_some()
-            && constraints.guards[constraint.guard].influence == Influence::Digits;
-        Some(
-            naturalness + 2 * i32::from(is_formula && !is_helper)
-                - 40 * i32::from(is_generic)
-                - 10 * i32::from(is_careful),
-        )
+                Some(naturalness + 2 * i32::from(is_formula && !is_helper))
     }
+
+    /// How much a conflict counts against this step, in percent. Code that many calls rely on, or that takes
+    /// care over decimals, lies on many failing checks because it is right and they are wrong.
+    fn readiness(&self, clash: &Clash, step: Step) -> i32 {
+        let constraints = self.constraints();
+        let (constraint, site) = (constraints.get(step.constraint), self.site_of(step.constraint));
+        let mut rescalings = clash.core.stated(constraints).filter(|it| it.basis == Basis::Code && constraints.rescales(it));
+        let is_alone = clash.core.stated(constraints).all(|it| it.entry == constraint.entry || it.basis != Basis::Code);
+        match constraint.caller {
+            _ if constraint.basis == Basis::Defining => 0,
+            Some(_) if site.function.is_some_and(|id| self.generic.contains(&id)) => 0,
+            Some(_) if constraints.guards[constraint.guard].influence == Influence::Digits => 20,
+            Some(_) if rescalings.clone().any(|it| it.caller == constraint.caller) && self.converts_argument(site) => 20,
+            _ if !is_alone && clash.signs.slip() == Sign::RawForRescaled && rescalings.any(|it| it.entry == constraint.entry) => 40,
+            _ => 100,
+        }
+    }
+
+    fn converts_argument(&self, site: &Site) -> bool {
+        site.function.map(|id| &self.program[id]).is_some_and(|it| {
+            it.ast.mutability <= Mutability::View && it.parameters.iter().any(|ty| self.program.is_numeric(ty))
+        })
+}
 }
 
 pub(super) fn generic_functions(
@@ -263,7 +279,7 @@ pub(super) fn generic_functions(
         }
     }
     callers.retain(|&id, callers| {
-        callers.len() >= MANY_CALLS || lexicon.tags(&program[id].ast.name).has(Tag::Arithmetic)
+        program[id].ast.mutability == Mutability::Pure && (callers.len() >= MANY_CALLS || lexicon.tags(&program[id].ast.name).has(Tag::Arithmetic))
     });
     callers.into_keys().collect()
 }

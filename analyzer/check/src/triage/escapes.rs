@@ -1,6 +1,7 @@
-//! Finds sums over a loop whose terms are in a different token each time round.
+//! Finds sums whose terms are in a different token each time: round a loop, or from call to call.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use sctype_syntax::ast::BinaryOp;
 use sctype_units::{Exponent, Form};
 
 use super::{Assumption, Sign, Signs, Triage, blame::Cause, reading::Clash};
@@ -43,26 +44,43 @@ impl Triage<'_, '_> {
             let is_listed =
                 matches!(terms[token], Term::Element(..)) && self.context.identity.is_token(terms, token);
             signs.add(if is_listed { Sign::Elements } else { Sign::Strangers }, true);
-            let (step, suspects) = (core.dependent(), core.steps().to_vec());
-            causes.push(Cause {
-                view: View::Token,
-                clash: Clash {
-                    core,
-                    residual: unit.clone(),
-                    signs,
-                    assumption: Some(Assumption::Basket(token)),
-                },
-                culprit: site,
-                step,
-                residual: unit.times(-Exponent::ONE),
-                sides: [Form::default(), unit],
-                suspects,
-                contradictions: 1,
-                is_supported: false,
-                is_last: true,
-                is_within_code: true,
-                escapes_loop: true,
-            });
+            causes.push(escaped(Clash { core, residual: unit, signs, assumption: Some(Assumption::Basket(token)) }, site));
+}
+        causes.extend(self.mixed_totals(solution));
+        causes
+    }
+
+    /// A total that no key tells apart, and to which each caller adds a token of their choice.
+    fn mixed_totals(&mut self, solution: &mut Solution) -> Vec<Cause> {
+        let (mut causes, mut seen) = (Vec::new(), FxHashSet::default());
+        for row in 0..solution.system(View::Token).rows.len() {
+            let (tokens, constraints) = (solution.system(View::Token), self.constraints());
+            let sum = constraints.get(tokens.rows[row].constraint);
+            let mut cells = sum.left.symbols().filter(|it| it.is_variable()).filter_map(|it| constraints.symbols.variables()[it.index()].cell);
+            let is_total = |(family, location)| matches!(constraints.symbols.root(family), Family::Storage(_) | Family::Layout(_)) && !constraints.terms.is_local(location);
+            if tokens.rows[row].group.is_none()
+                || constraints.sites[sum.site].kind != SiteKind::Operator(BinaryOp::Add)
+                || !cells.next().is_some_and(is_total)
+            {
+                continue;
+            }
+            drop(cells);
+            let (site, addend) = (sum.site, sum.right.clone());
+            let unit = tokens.explained(&addend);
+            let core = Core::new(tokens, row as u32, &unit);
+            let is_own = core.stated(constraints).all(|it| it.entry == sum.entry);
+            let (unit, paths) = self.on_paths(&unit.form, &core);
+            let Constraints { symbols, terms, .. } = self.constraints();
+            let &[(symbol, Exponent::ONE)] = unit.terms() else { continue };
+            let Some(Atom::Token(token)) = symbols.as_atom(symbol) else { continue };
+            if !is_own || !matches!(terms[token], Term::Input { name, .. } if name != "msg.sender") || paths.pins(terms, token) || !seen.insert(site) {
+                continue;
+            }
+            let mut signs = Signs::of(Sign::SumOfTokens);
+            signs.add(Sign::Chosen, true);
+            let decimals = solution.system(View::Decimals);
+            signs.add(Sign::AtPar, !decimals.rows.is_empty() && decimals.resolve(&addend).symbols().eq([Symbols::TEN]));
+            causes.push(escaped(Clash { core, residual: unit, signs, assumption: Some(Assumption::Basket(token)) }, site));
         }
         causes
     }
@@ -75,5 +93,22 @@ impl Triage<'_, '_> {
         });
         let first = varying.next()?;
         Some(varying.fold(first, |sum, other| (sum.0, sum.1 + other.1))).filter(|net| !net.1.is_zero())
+    }
+}
+
+fn escaped(clash: Clash, culprit: SiteId) -> Cause {
+    Cause {
+        view: View::Token,
+        culprit,
+        step: clash.core.dependent(),
+        residual: clash.residual.times(-Exponent::ONE),
+        sides: [Form::default(), clash.residual.clone()],
+        suspects: clash.core.steps().to_vec(),
+        contradictions: 1,
+        is_supported: false,
+        is_last: true,
+        is_within_code: true,
+        escapes_loop: true,
+        clash,
     }
 }

@@ -117,6 +117,10 @@ impl Triage<'_, '_> {
             return settled;
         }
         let core = core();
+        // A product over a list of feeds gathers their decimals on purpose.
+        if gap.decimals.iter().any(|it| self.changes_each_round(it.0, &core)) {
+            return Reading::Infeasible;
+        }
         let paths = self.paths(&core);
         let gap = self.gap(residual, Some(&paths));
         if gap.always_vanishes() {

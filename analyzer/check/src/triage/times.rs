@@ -4,7 +4,7 @@
 //! in a length, so two times that are compared or stored must have the same count.
 
 use sctype_findings::Evidence;
-use sctype_units::{Form, Solver};
+use sctype_units::{Exponent, Form, Solver};
 
 use super::{Sign, Signs, Triage};
 use crate::{
@@ -33,7 +33,11 @@ _ => 1,
                 solver.assert(u32::MAX, &(&Form::of(variable) - &expected));
             }
             for (index, Times { site, instants: [left, right], is_guard, .. }) in (0..).zip(times.iter().copied()) {
-                let Some(residual) = solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero() && !is_guard)
+                // `x = now - x` keeps the time on the other side.
+if (left - right).terms().iter().any(|it| it.1.abs() > Exponent::ONE) {
+    continue;
+}
+let Some(residual) = solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero() && !is_guard)
                 else {
                     continue;
                 };

@@ -45,11 +45,9 @@ impl Triage<'_, '_> {
         signs.add(Sign::Many, residual.terms().len() > 2 || power.to_f64().fract() != 0.0);
         paths.add_signs(self.constraints(), self.lexicon, &mut signs);
         // A value may be returned together with its decimals, and a route hands one on from token to token.
-        let terms = &self.constraints().terms;
-        let is_route = core.kinds(self.constraints()).any(|kind| matches!(kind, SiteKind::Carry(_)))
-            && pair.symbols().filter_map(|it| self.constraints().symbols.as_atom(it)?.address()).any(|it| terms.iteration(it).is_some())
-            && !core.steps().iter().any(|step| self.constraints().accumulates(step.constraint));
-        if signs.has(Sign::Flag) || view == View::Decimals && signs.has(Sign::BySize) || is_route {
+        let address = |it| self.constraints().symbols.as_atom(it)?.address();
+let is_route = pair.symbols().filter_map(address).any(|token| self.changes_each_round(token, &core));
+if signs.has(Sign::Flag) || view == View::Decimals && signs.has(Sign::BySize) || is_route {
             return Reading::Infeasible;
         }
         let Some((a, b)) = self.two_tokens(&pair) else {
@@ -73,6 +71,14 @@ impl Triage<'_, '_> {
             _ => Assumption::Peg(a, b),
         };
         Clash::reading(core, pair, signs, Some(assumption))
+    }
+
+    /// Whether a core follows a value round a loop that goes over tokens, other than into a sum.
+    pub(super) fn changes_each_round(&self, token: TermId, core: &Core) -> bool {
+        let constraints = self.constraints();
+        constraints.terms.iteration(token).is_some()
+            && core.kinds(constraints).any(|kind| matches!(kind, SiteKind::Carry(_)))
+            && !core.steps().iter().any(|step| constraints.accumulates(step.constraint))
     }
 
     /// The residual as it is on the paths that lead to it.

@@ -74,7 +74,9 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
         let is_reported = file.role != Role::Support;
         match dialect_of(file).read(tag.text, target.ty) {
             Ok(quantity) => {
-                let Some(quantity) = bind(quantity, &target, index, out) else { continue };
+                let before = file.text[..tag.span.start as usize].rsplit('\n').next().unwrap_or_default();
+let is_mid_sentence = before.split_whitespace().count() > 4;
+let Some(quantity) = bind(quantity, is_mid_sentence, &target, index, out) else { continue };
                 out.count += usize::from(is_reported && counted.insert(place.clone()));
                 let declaration = out.register.enter(&place, tag.text);
                 out.annotations.push(target.annotation(Type::Quantity(quantity), place, declaration));
@@ -96,6 +98,7 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
 /// `{ERC20}`, or of a tag on something that is not a number.
 fn bind<'a>(
     mut quantity: Quantity,
+ is_mid_sentence: bool,
     target: &Target<'a>,
     index: &'a Index<'a>,
     known: &Declarations,
@@ -125,7 +128,7 @@ fn bind<'a>(
     };
     if let [(Formula::Name(name), _)] = *factors
         && !is_bound(name)
-        && is_doc_link(name, target, index)
+        && is_doc_link(name, is_mid_sentence, target, index)
     {
         return None;
     }
@@ -147,7 +150,7 @@ fn is_uniform(ty: &ast::Type, index: &Index) -> bool {
 }
 
 /// A ticker such as `{USDC}` is a unit even where a contract has that name, and so is a getter's name.
-fn is_doc_link<'a>(name: Name, target: &Target<'a>, index: &'a Index<'a>) -> bool {
+fn is_doc_link<'a>(name: Name, is_mid_sentence: bool, target: &Target<'a>, index: &'a Index<'a>) -> bool {
     let is_ticker = name.chars().all(|c| c.is_ascii_uppercase());
     let mut functions =
         index.lineage(target.scope.name).scopes.into_iter().flat_map(|scope| &scope.items.functions);
@@ -158,6 +161,7 @@ fn is_doc_link<'a>(name: Name, target: &Target<'a>, index: &'a Index<'a>) -> boo
     );
     is_type
         || name.contains("ERC")
+|| is_mid_sentence && index.scopes.iter().any(|scope| scope.function_names().any(|own| own == name))
         || index.has_contract(&name) && !is_ticker
         || functions.any(|own| own.name == name && (own.results.is_empty() || !own.parameters.is_empty()))
 }
