@@ -26,6 +26,10 @@ impl Collector<'_, '_> {
             && let Some(folded) = a.apply(op, b)
         {
             let may_be_amount = left.value.may_be_amount || right.value.may_be_amount;
+if op == Div && self.out.terms.as_small_integer(right.value.term) == Some(2) {
+    let half = self.out.terms.constant(&folded);
+    self.entry.halves.insert(half);
+}
             let value = Value { may_be_amount, ..self.literal(&folded) };
             return literal::of_scales(op, [&left.value, &right.value], value);
         }
@@ -109,7 +113,7 @@ return Value::plain(test);
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
             (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
             (a, b) if matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.is_margin(a.term, b.term) => None,
-            (a, b) if self.is_half_a_factor(a.term, b.term) => None,
+            (a, b) if self.is_half_a_factor(a.term, b.term) || self.entry.halves.contains(&b.term) => None,
 (a, b) if a.is_typed && b.is_typed => {
                 let site = site(self);
                 self.out.operations.insert((self.frame.file, span));

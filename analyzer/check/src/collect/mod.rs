@@ -142,6 +142,8 @@ struct Entry<'a> {
     factors: FxHashMap<TermId, Form>,
     /// The terms of each `a * b / c`.
     proportions: FxHashSet<TermId>,
+    /// Constants that were halved, to round with.
+    halves: FxHashSet<TermId>,
     /// The values that were given the name of a fee.
     fees: FxHashSet<TermId>,
     /// The amounts that a fee was taken from, each with what was left and where.

@@ -1,7 +1,7 @@
 //! States what is expected of a number that has a name: by its words, its comment and its width.
 
 use sctype_ir::{StructId, VariableId};
-use sctype_lexicon::{ClueId, Quantity, Reading, Scale, Tag};
+use sctype_lexicon::{Axis, ClueId, Noun, Quantity, Reading, Scale, Tag};
 use sctype_syntax::ast::{Name, Visibility};
 use sctype_units::Exponent;
 
@@ -114,7 +114,11 @@ impl Collector<'_, '_> {
         }
         let has_scale = subject.comment.iter().map(|it| &it.1).chain([&reading]).any(|it| it.scale.is_some());
         let is_amount = reading.is(Quantity::Amount) || reading.is(Quantity::Value);
-        if (is_boundary || is_amount) && !has_scale && !reading.tags.has(Tag::Cumulative) {
+        if reading.noun(Axis::Currency) == Some(Noun::Dollars) && !has_scale {
+            let bounds = Bounds { is_fixed: true, ..Bounds::expected(value.term, (0, MOST_DIGITS), PRICE_DIGITS) };
+            let range = self.atom(Atom::Literal(bounds));
+            self.expect(Expectation::ValueScale, &value.form, &range, named);
+        } else if (is_boundary || is_amount) && !has_scale && !reading.tags.has(Tag::Cumulative) {
             self.expect_range(Expectation::AmountScale, value, (0, MOST_DIGITS), AMOUNT_DIGITS, named);
         }
         if is_boundary {
@@ -172,7 +176,8 @@ impl Collector<'_, '_> {
             self.expect_range(expectation, value, (1, MOST_DIGITS), usual, site).clue = Some(clue);
         }
         match quantity {
-            Quantity::Count if !has_scale => {
+            // A number of days may have decimals, but a count has none.
+Quantity::Count if !has_scale && self.subjects.lexicon[clue].text == "count" => {
                 self.expect(Expectation::NamedScale, &value.form, &Form::default(), site).clue = Some(clue)
             }
             Quantity::Price => {

@@ -26,6 +26,8 @@ pub enum Expectation {
     Width,
     /// An amount has decimals that a token might have.
     AmountScale,
+    /// A value in dollars has the same decimals whichever token it is the value of.
+    ValueScale,
     /// A price has decimals.
     PriceScale,
     /// So does a fee or a ratio.

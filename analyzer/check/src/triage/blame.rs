@@ -77,6 +77,19 @@ fn weight(core: &Core, constraints: &Constraints) -> i32 {
     if core.stated(constraints).any(|it| it.expectation().is_some()) { EXPECTED_CHECK } else { CODE_CHECK }
 }
 
+/// A residual without the particular tokens and ranges that one check happened to meet.
+fn size(residual: &Form, view: View, constraints: &Constraints) -> Form {
+    const USUAL_DIGITS: i32 = 18;
+    let parts = residual.terms().iter().filter_map(|&(symbol, power)| match constraints.symbols.as_atom(symbol) {
+        _ if view != View::Scale && view != View::Dimension => None,
+        Some(Atom::Decimals(_)) => Some((Symbols::AMOUNT, power)),
+        Some(Atom::Literal(bounds)) if bounds.usual != 0 => Some((Symbols::TEN, power * Exponent::whole(USUAL_DIGITS))),
+        Some(Atom::Literal(_)) => None,
+        _ => Some((symbol, power)),
+    });
+    parts.collect()
+}
+
 impl Triage<'_, '_> {
     /// Takes the clashes out of the tally. Culprits that are `late` were blamed in an earlier round.
     pub(super) fn blame(
@@ -104,13 +117,26 @@ impl Triage<'_, '_> {
             .collect();
         let gain = |site| against[&site] - tally.support(site);
 
+// One edit settles only the checks that ask the same of it.
+let edits = Vec::from_iter(clashes.iter().map(|clash| size(&clash.residual, system.view, constraints)));
+let (mut settled, mut counted) = (FxHashMap::<_, i32>::default(), FxHashSet::default());
+for ((clash, net), edit) in clashes.iter().zip(&nets).zip(&edits) {
+    for &(site, multiple) in net {
+        let key = (site, edit.times(Exponent::ONE / multiple));
+        if counted.insert((key.clone(), clash.core.dependent().group)) {
+            *settled.entry(key).or_default() += weight(&clash.core, constraints);
+        }
+    }
+}
+
         let mut accused =
             Vec::from_iter(clashes.iter().zip(&nets).enumerate().filter_map(|(index, (clash, net))| {
                 let steps =
                     clash.core.steps().iter().filter(|step| net.iter().any(|it| Some(it.0) == step.group));
                 let scored = steps.filter_map(|&step| {
                     let (site, prior) = (step.group?, self.prior(system, clash, step)?);
-                    let gain = against[&site] * self.readiness(clash, step) / 100 - tally.support(site);
+                    let multiple = net.iter().find(|it| it.0 == site)?.1;
+let gain = settled[&(site, edits[index].times(Exponent::ONE / multiple))] * self.readiness(clash, step) / 100 - tally.support(site);
 Some((gain + prior + 5 * i32::from(late.contains(&site)),
                         self.position(step),
                         step,

@@ -1,6 +1,6 @@
 //! Says what a residual means, in the views that need no knowledge of tokens.
 
-use sctype_lexicon::Axis;
+use sctype_lexicon::{Axis, Quantity};
 use sctype_units::{Exponent, Form};
 
 use super::{Assumption, Sign, Signs, Triage, paths::Paths};
@@ -82,7 +82,14 @@ impl Triage<'_, '_> {
         if slip != Sign::Clocks && core.kinds(self.constraints()).any(|kind| kind == SiteKind::Key) {
             return Reading::Fits;
         }
-        self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
+        // A `delay` or a `period` may be counted in blocks.
+let mut clues = core.stated(self.constraints()).filter_map(|it| Some(&self.lexicon[it.clue?]));
+let is_any_clock = clues.any(|it| matches!(it.quantity, Some(Quantity::Duration | Quantity::Time)) && !it.text.contains("sec") && it.text != "time");
+drop(clues);
+if slip == Sign::Clocks && is_any_clock {
+    return Reading::Fits;
+}
+self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
         Clash::reading(core, residual.clone(), signs, None)
     }
 

@@ -113,7 +113,9 @@ impl Triage<'_, '_> {
         let settled = if is_loose { Reading::Fits } else { Reading::Agrees };
         let gap = self.gap(residual, None);
         // Whose decimals they are is for the finer view to judge.
-        if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes() {
+        let is_picked = |it: &(TermId, f64, bool)| !it.2 && self.constraints().terms.is_local(it.0);
+let varies = gap.expected.iter().any(|it| it.0.is_fixed) && gap.excess(false) != 0.0 && gap.decimals.iter().any(is_picked);
+if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes() && !varies {
             return settled;
         }
         let core = core();
@@ -123,11 +125,13 @@ impl Triage<'_, '_> {
         }
         let paths = self.paths(&core);
         let gap = self.gap(residual, Some(&paths));
-        if gap.always_vanishes() {
+        if gap.always_vanishes() && !(varies && gap.excess(false) != 0.0) {
             let is_declared = self.effects.decides(View::Scale, residual, self.constraints());
             return if is_declared { settled } else { Reading::Fits };
         }
-        let needed = self.needed_decimals(&gap);
+        // Where tokens balance, a difference of their decimals is no rate's scale by design.
+let is_balanced = !gap.expected.is_empty() && gap.excess(false) == 0.0 && gap.excess(true) == 0.0;
+let needed = self.needed_decimals(&gap).filter(|_| !is_balanced);
         let mut signs = Signs::of(match &needed {
             None => gap.slip(),
             Some(_) if gap.excess(false) == 0.0 && gap.excess(true) != 0.0 => Sign::FixedFeedDecimals,

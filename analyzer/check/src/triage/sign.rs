@@ -78,6 +78,7 @@ signs! {
     LiteralSize: "rests.literal-size", "a literal may be meant to be far from the usual size";
     Width: "rests.width", "a narrow integer may hold a very small fraction";
     AmountScale: "rests.amount-scale", "an amount may have decimals that no token has";
+    ValueScale: "rests.value-scale", "a value in dollars may be kept at the decimals of a token";
     RateScale: "rests.rate-scale", "a price or a fraction may have no usual decimals";
     Plausibility: "rests.plausibility", "an input, a slot or a result may have an odd type on purpose";
     Rate: "rests.rate", "a rate may convert nothing";
@@ -199,7 +200,8 @@ impl From<Expectation> for Sign {
             RatioSize | AmountSize => Self::LiteralSize,
             Width => Self::Width,
             AmountScale => Self::AmountScale,
-            PriceScale | FractionScale => Self::RateScale,
+            ValueScale => Self::ValueScale,
+PriceScale | FractionScale => Self::RateScale,
             PlausibleScale | PlausibleUnit => Self::Plausibility,
             NamedRate | AppliedRate => Self::Rate,
             ProRata => Self::ProRata,
