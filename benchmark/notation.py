@@ -28,7 +28,8 @@ class Type:
 
 def alternatives(text: str) -> list[Type]:
     """One type, or several for `{cash} or {bond}`."""
-    return [_type(part.strip()) for part in text.split(" or ")]
+    # One unit may be `(cash or bond)` too.
+    return [_type(part.strip()) for part in re.split(r" or (?![^{}]*\})", text)]
 
 
 def powers(unit: str) -> Powers:

@@ -95,7 +95,11 @@ impl Lexicon {
                 Some(unit)
             }
             // `openUntilBlock` is a block number.
-            (Some("at" | "until" | "since"), None, Some(clock)) if matches!(clock.0, Quantity::Blocks | Quantity::Instant) => Some(clock),
+            (Some("at" | "until" | "since"), None, Some(clock))
+                if matches!(clock.0, Quantity::Blocks | Quantity::Instant) =>
+            {
+                Some(clock)
+            }
             (Some("times" | "over"), ..) => None,
             (_, own, _) => own,
         };

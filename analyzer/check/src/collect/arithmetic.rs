@@ -26,10 +26,10 @@ impl Collector<'_, '_> {
             && let Some(folded) = a.apply(op, b)
         {
             let may_be_amount = left.value.may_be_amount || right.value.may_be_amount;
-if op == Div && self.out.terms.as_small_integer(right.value.term) == Some(2) {
-    let half = self.out.terms.constant(&folded);
-    self.entry.halves.insert(half);
-}
+            if op == Div && self.out.terms.as_small_integer(right.value.term) == Some(2) {
+                let half = self.out.terms.constant(&folded);
+                self.entry.halves.insert(half);
+            }
             let value = Value { may_be_amount, ..self.literal(&folded) };
             return literal::of_scales(op, [&left.value, &right.value], value);
         }
@@ -44,21 +44,26 @@ if op == Div && self.out.terms.as_small_integer(right.value.term) == Some(2) {
                 let (left, right) = (self.as_threshold(left), self.as_threshold(right));
                 let constraint = self.agree(op, &left, &right, span);
                 if !matches!(op, Eq | Ne) {
-self.note_times([&left.value, &right.value], |this| {
- this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)])
- });
-}
+                    self.note_times([&left.value, &right.value], |this| {
+                        this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)])
+                    });
+                }
                 self.note_floor(op, [&left, &right], span);
                 if b == Terms::ZERO {
                     self.drop_test_of_both(&left);
                 }
                 self.entry.comparisons.extend(constraint.map(|constraint| ((a, b), constraint)));
                 let test = self.comparison(op, a, b);
-if [&left, &right].iter().all(|it| !it.value.is_typed && self.out.terms.as_constant(it.value.term).is_none()) {
-    self.out.order_tests.extend([a, b]);
-}
-return Value::plain(test);
+                if [&left, &right]
+                    .iter()
+                    .all(|it| !it.value.is_typed && self.out.terms.as_constant(it.value.term).is_none())
+                {
+                    self.out.order_tests.extend([a, b]);
+                }
+                return Value::plain(test);
             }
+            // `mulmod(x, y, not(0))` is a step towards the upper word of a product.
+            Rem if self.is_unlimited(b) => Value::plain(self.out.terms.fresh()),
             Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
             Pow => {
                 self.lint_power([&left, &right], span);
@@ -114,7 +119,7 @@ return Value::plain(test);
             (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
             (a, b) if matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.is_margin(a.term, b.term) => None,
             (a, b) if self.is_half_a_factor(a.term, b.term) || self.entry.halves.contains(&b.term) => None,
-(a, b) if a.is_typed && b.is_typed => {
+            (a, b) if a.is_typed && b.is_typed => {
                 let site = site(self);
                 self.out.operations.insert((self.frame.file, span));
                 self.equate(&a.form, &b.form, site);
@@ -125,8 +130,13 @@ return Value::plain(test);
                     self.expect_complement(a, b, span);
                 }
                 // In `100e18 - percent`, the literal is no amount but the whole.
-                let is_hundred = op == BinaryOp::Sub && self.out.terms.as_constant(a.term).and_then(power_of_ten) == Some(20);
-                let a = &if is_hundred { Value { form: Symbols::power_of_ten(20), ..a.clone() } } else { a.clone() };
+                let is_hundred = op == BinaryOp::Sub
+                    && self.out.terms.as_constant(a.term).and_then(power_of_ten) == Some(20);
+                let a = &if is_hundred {
+                    Value { form: Symbols::power_of_ten(20), ..a.clone() }
+                } else {
+                    a.clone()
+                };
                 if let Some(facets) = self.literal_constraint(op, a, b) {
                     let site = site(self);
                     let constraint = self.equate(&a.form, &b.form, site);
@@ -141,7 +151,13 @@ return Value::plain(test);
                 // A literal that is added may be a small step, unless it is too large for one.
                 let least_bits = if matches!(op, BinaryOp::Add | BinaryOp::Sub) { 60 } else { 7 };
                 let (value, literal) = if a.is_typed { (a, b.term) } else { (b, a.term) };
-                if value.is_typed && self.out.terms.as_constant(literal).is_some_and(|it| it.value.numer().bits() >= least_bits) {
+                if value.is_typed
+                    && self
+                        .out
+                        .terms
+                        .as_constant(literal)
+                        .is_some_and(|it| it.value.numer().bits() >= least_bits)
+                {
                     let site = site(self);
                     self.expect_size(value, literal, site);
                 }
@@ -162,9 +178,36 @@ return Value::plain(test);
         let terms = &self.out.terms;
         match (terms[product], terms[half]) {
             (Term::Binary(BinaryOp::Mul, x, y), Term::Binary(BinaryOp::Div, whole, two)) => {
-                x != y && terms.as_small_integer(two) == Some(2) && [x, y].contains(&self.without_constant(whole))
+                x != y
+                    && terms.as_small_integer(two) == Some(2)
+                    && [x, y].contains(&self.without_constant(whole))
             }
             _ => false,
+        }
+    }
+
+    /// `x` for `x + 1`, for `x + (up ? 1 : 0)` and for `zero ? 0 : x`.
+    pub(super) fn unrounded(&self, term: TermId) -> TermId {
+        let terms = &self.out.terms;
+        let is_carry = |it| {
+            matches!(
+                terms[it],
+                Term::Choice(_, Terms::ZERO | Terms::ONE, Terms::ZERO | Terms::ONE)
+                    | Term::Not(_)
+                    | Term::Binary(BinaryOp::Lt, ..)
+            )
+        };
+        match terms[term] {
+            _ if !terms.is_small(term) => term,
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub, inner, by) if by == Terms::ONE || is_carry(by) => {
+                self.unrounded(inner)
+            }
+            Term::Binary(BinaryOp::Add, by, inner) if is_carry(by) => self.unrounded(inner),
+            Term::Choice(_, Terms::ZERO, inner) | Term::Choice(_, inner, Terms::ZERO) => {
+                self.unrounded(inner)
+            }
+            Term::Choice(_, a, b) if self.unrounded(a) == self.unrounded(b) => self.unrounded(a),
+            _ => term,
         }
     }
 
@@ -227,9 +270,9 @@ return Value::plain(test);
         }
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         self.find_repeated_addend(op, &left, &right, site);
-if op == BinaryOp::Sub {
-self.note_difference(left.value.term, right.value.term);
-}
+        if op == BinaryOp::Sub {
+            self.note_difference(left.value.term, right.value.term);
+        }
         if op == BinaryOp::Sub && self.is_fee(right.value.term) {
             self.entry.deductions.insert(left.value.term, (term, site));
             self.entry.meanings.deducted.insert(right.value.term);
@@ -242,7 +285,13 @@ self.note_difference(left.value.term, right.value.term);
         }
         let operands = [left.value, right.value];
         let result = match &operands {
-            [a, b] if a.is_typed && b.is_typed && constraint.is_none() && !self.is_margin(a.term, b.term) && !self.is_half_a_factor(a.term, b.term) => {
+            [a, b]
+                if a.is_typed
+                    && b.is_typed
+                    && constraint.is_none()
+                    && !self.is_margin(a.term, b.term)
+                    && !self.is_half_a_factor(a.term, b.term) =>
+            {
                 self.unknown_number(term)
             }
             [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => {
@@ -259,7 +308,7 @@ self.note_difference(left.value.term, right.value.term);
         if self.out.terms.is_zero(a) || self.out.terms.is_zero(b) {
             return Value::plain(Terms::ZERO);
         }
-        let term = self.term(Term::Binary(op, a, b));
+        let mut term = self.term(Term::Binary(op, a, b));
         if self.misuses_digits(op, [&left, &right], span) {
             return self.unknown_number(term);
         }
@@ -271,7 +320,9 @@ self.note_difference(left.value.term, right.value.term);
         }
         if op == BinaryOp::Div {
             self.drop_rounding_term(&mut left.value, b);
-            self.note_average(&left, b);
+            let a = self.unrounded(left.value.term);
+
+            term = self.term(Term::Binary(op, a, b));
             self.entry.proportions.insert(b);
             if let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[a] {
                 self.entry.proportions.extend([x, y]);
@@ -286,9 +337,7 @@ self.note_difference(left.value.term, right.value.term);
         let (left, right) = (left.value, right.value);
         for operand in [&left, &right].into_iter().filter(|operand| operand.is_typed) {
             self.entry.factors.insert(operand.term, operand.form.clone());
-            if op == BinaryOp::Div {
-                self.out.factors.insert(operand.form.clone());
-            }
+            self.out.factors.insert(operand.form.clone());
         }
         let mut form = match op {
             BinaryOp::Mul => &self.as_multiplier(&left) + &self.as_multiplier(&right),
@@ -350,7 +399,7 @@ self.note_difference(left.value.term, right.value.term);
                 _ => false,
             };
             if let Some(at) = (0..2).find(|&at| rounds(at) || steps(at)) {
-                dividend.form = operands[1 - at].form.clone();
+                (dividend.term, dividend.form) = (operands[1 - at].term, operands[1 - at].form.clone());
                 self.out.list[constraint].facets = Facets::Neither;
             }
         }

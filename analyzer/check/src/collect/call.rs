@@ -62,7 +62,7 @@ impl Collector<'_, '_> {
             *self.entry.returned.entry(value.term).or_default() += 1;
             self.set(result, value);
         }
-        
+
         self.relay(call, &arguments);
     }
 

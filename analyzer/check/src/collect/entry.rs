@@ -224,8 +224,8 @@ impl<'a, 's> Collector<'a, 's> {
             Term::Binary(BinaryOp::Or | BinaryOp::And, a, b) if terms.is_small(condition) => {
                 // `x == 0 || product / x == y` tests for overflow.
                 let is_quotient = |term| matches!(terms[term], Term::Binary(BinaryOp::Div, ..));
-let divides = terms.any(condition, &mut |part| matches!(terms[part], Term::Binary(BinaryOp::Eq, x, y) if x != Terms::ZERO && (is_quotient(x) || is_quotient(y))));
-!divides && (self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store))
+                let divides = terms.any(condition, &mut |part| matches!(terms[part], Term::Binary(BinaryOp::Eq, x, y) if x != Terms::ZERO && (is_quotient(x) || is_quotient(y))));
+                !divides && (self.empties_pool(a, holds, is_store) || self.empties_pool(b, holds, is_store))
             }
             _ => (self.tested_for_zero(condition, holds)).is_some_and(|total| {
                 self.entry.proportions.contains(&total)

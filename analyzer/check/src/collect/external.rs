@@ -82,6 +82,11 @@ impl Collector<'_, '_> {
             Type::Missing(name) => name.contains("ERC") || name.contains("Token"),
             _ => false,
         };
+        if let (Type::Contract(id), "decimals") = (ty, function.as_str())
+            && ["latestRoundData", "latestAnswer"].iter().any(|&it| self.program.has_member(*id, it.into()))
+        {
+            self.out.tokens.feeds.insert(address);
+        }
         if matches!(function.as_str(), "balanceOf" | "totalSupply") && !is_token {
             self.out.tokens.doubtful.insert(address);
         } else if matches!(function.as_str(), "balanceOf" | "totalSupply" | "transfer" | "transferFrom") {

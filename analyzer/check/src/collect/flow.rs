@@ -244,8 +244,8 @@ impl Collector<'_, '_> {
             let current = self.get(variable.current).clone();
             for exit in repeats.iter().filter(|_| current.is_typed) {
                 if !self.is_split(current.term, exit.values[index].value.term) {
-self.flow_into(&current.form, exit.guard, &exit.values[index], SiteKind::Carry(true));
-}
+                    self.flow_into(&current.form, exit.guard, &exit.values[index], SiteKind::Carry(true));
+                }
             }
             let after = self.join_exits(base, &breaks, index, self.frame.body.ty(variable.after)).value;
             let term =

@@ -315,7 +315,7 @@ impl Collector<'_, '_> {
                 for other in operands.iter().skip(kept + 1).chain(&operands[..kept]) {
                     self.agree(BinaryOp::Lt, &operands[kept], other, scope.span);
                     // No sum or remainder has this operator, so the term stands for nothing else.
-term = self.term(Term::Binary(BinaryOp::Or, term, other.value.term));
+                    term = self.term(Term::Binary(BinaryOp::Or, term, other.value.term));
                 }
                 Value { term, ..operands[kept].value.clone() }
             }

@@ -46,7 +46,9 @@ impl Collector<'_, '_> {
         let bases = self.entry.contract.into_iter().flat_map(|contract| program.linearisation(contract));
         let is_alike = |&other: &FunctionId| {
             let other = &program[other];
-            other.body.is_none() && other.ast.name == function.ast.name && other.parameters == function.parameters
+            other.body.is_none()
+                && other.ast.name == function.ast.name
+                && other.parameters == function.parameters
         };
         bases.flat_map(|base| program[base].functions.iter().copied()).filter(is_alike).collect()
     }
@@ -56,5 +58,7 @@ impl Collector<'_, '_> {
 fn is_shared(program: &Program, declared: FunctionId) -> bool {
     let home = program[declared].home;
     program.sources.file(home.file).role != Role::Support
-        && home.contract.is_some_and(|id| program.heirs(id).count() > 1 && !program.has_member(id, "decimals".into()))
+        && home
+            .contract
+            .is_some_and(|id| program.heirs(id).count() > 1 && !program.has_member(id, "decimals".into()))
 }

@@ -123,7 +123,13 @@ impl Collector<'_, '_> {
 
     /// Makes a value agree with the variable of a φ node, on the path that brings it there.
     pub(super) fn flow_into(&mut self, phi: &Form, guard: GuardId, arm: &Use, kind: SiteKind) {
-        if arm.value.is_typed && arm.value.form != *phi {
+        // Zero has every type.
+        let is_zero = self
+            .out
+            .guards
+            .tests(guard)
+            .any(|it| self.tested_for_zero(it.condition, it.holds) == Some(arm.value.term));
+        if arm.value.is_typed && arm.value.form != *phi && !is_zero {
             let site = self.site(kind, arm.span, [None, Some(arm.span)]);
             let is_product =
                 matches!(self.out.terms[arm.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..));

@@ -67,10 +67,14 @@ impl Collector<'_, '_> {
             (Some(exponent @ (..=18 | 27 | 36..)), _) => return Symbols::power_of_ten(exponent),
             // As likely a million whole tokens, or 100% at 18 decimals, as a scale.
             (Some(_), _) => (18.0, digits),
-            (_, Some(exponent @ 16..)) if exponent % 8 == 0 => return Form::term(Symbols::TWO, Exponent::whole(exponent)),
+            (_, Some(exponent @ 16..)) if exponent % 8 == 0 => {
+                return Form::term(Symbols::TWO, Exponent::whole(exponent));
+            }
             (_, Some(1)) => (0.0, 0.0),
             // 997 of 1000 is what a fee leaves.
-            _ if (2.9..4.0).contains(&digits) && digits.fract() > 0.99 => return Symbols::power_of_ten(digits.ceil() as i32),
+            _ if (2.9..4.0).contains(&digits) && digits.fract() > 0.99 => {
+                return Symbols::power_of_ten(digits.ceil() as i32);
+            }
             // A count or a small rate; a rate or an amount; a fraction or an amount at 18 or 27 digits.
             _ if digits < 6.0 => (0.0, digits.max(0.0) + 6.0),
             _ if digits < 15.0 => (if digits < 12.0 { 0.0 } else { 6.0 }, 18.0),

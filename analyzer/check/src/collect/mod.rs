@@ -142,6 +142,8 @@ struct Entry<'a> {
     factors: FxHashMap<TermId, Form>,
     /// The terms of each `a * b / c`.
     proportions: FxHashSet<TermId>,
+    /// The last term that a sum took in twice, and where.
+    doubled: Option<(TermId, SiteId)>,
     /// Constants that were halved, to round with.
     halves: FxHashSet<TermId>,
     /// The values that were given the name of a fee.

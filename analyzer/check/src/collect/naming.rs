@@ -115,7 +115,8 @@ impl Collector<'_, '_> {
         let has_scale = subject.comment.iter().map(|it| &it.1).chain([&reading]).any(|it| it.scale.is_some());
         let is_amount = reading.is(Quantity::Amount) || reading.is(Quantity::Value);
         if reading.noun(Axis::Currency) == Some(Noun::Dollars) && !has_scale {
-            let bounds = Bounds { is_fixed: true, ..Bounds::expected(value.term, (0, MOST_DIGITS), PRICE_DIGITS) };
+            let bounds =
+                Bounds { is_fixed: true, ..Bounds::expected(value.term, (0, MOST_DIGITS), PRICE_DIGITS) };
             let range = self.atom(Atom::Literal(bounds));
             self.expect(Expectation::ValueScale, &value.form, &range, named);
         } else if (is_boundary || is_amount) && !has_scale && !reading.tags.has(Tag::Cumulative) {
@@ -177,7 +178,7 @@ impl Collector<'_, '_> {
         }
         match quantity {
             // A number of days may have decimals, but a count has none.
-Quantity::Count if !has_scale && self.subjects.lexicon[clue].text == "count" => {
+            Quantity::Count if !has_scale && self.subjects.lexicon[clue].text == "count" => {
                 self.expect(Expectation::NamedScale, &value.form, &Form::default(), site).clue = Some(clue)
             }
             Quantity::Price => {

@@ -46,13 +46,15 @@ impl Collector<'_, '_> {
                 let site = self.site(kind, argument.span, [None, Some(argument.span)]);
                 self.equate(&expected.form, &argument.value.form, site);
                 self.expect_of_outside(named(index), &expected);
-function.into_iter().for_each(|id| self.share(id, index, argument));
+                function.into_iter().for_each(|id| self.share(id, index, argument));
             } else if !self.out.terms.is_zero(argument.value.term) && !self.is_limit(argument.value.term) {
                 let literal = self.as_multiplier(&Value { may_be_amount: true, ..argument.value.clone() });
                 // Any other literal may be a few of the smallest units.
-let digits = self.out.terms.as_constant(argument.value.term).and_then(power_of_ten);
-let is_whole = numbers.len() == 1 && (self.is_computed_power(&argument.value) || matches!(digits, Some(6 | 8 | 18 | 27)));
-sample = &(&literal - &expected.form) + &self.variable(if is_whole { Facets::Unit } else { Facets::Both });
+                let digits = self.out.terms.as_constant(argument.value.term).and_then(power_of_ten);
+                let is_whole = numbers.len() == 1
+                    && (self.is_computed_power(&argument.value) || matches!(digits, Some(6 | 8 | 18 | 27)));
+                sample = &(&literal - &expected.form)
+                    + &self.variable(if is_whole { Facets::Unit } else { Facets::Both });
             }
         }
         let results = call.results.iter().enumerate().map(|(position, ty)| {
@@ -70,9 +72,13 @@ sample = &(&literal - &expected.form) + &self.variable(if is_whole { Facets::Uni
             }
             self.expect_of_outside(subjects.results.get(position).and_then(Option::as_ref), &value);
             if let Some(id) = function {
- self.share(id, call.arguments.len() + position, &Use { value: value.clone(), span: call.span });
-}
-self.copy(Value { form: &value.form + &sample, ..value })
+                self.share(
+                    id,
+                    call.arguments.len() + position,
+                    &Use { value: value.clone(), span: call.span },
+                );
+            }
+            self.copy(Value { form: &value.form + &sample, ..value })
         });
         Some(results.collect())
     }

@@ -94,7 +94,11 @@ impl Collector<'_, '_> {
         }
         if source.value.is_typed && source.value.form != slot {
             self.entry.writes.insert(place.term, self.out.list.len());
-            let old = self.entry.heap.get((place.reference.copy, place.term)).map_or(place.term, |it| it.value.term);
+            let old = self
+                .entry
+                .heap
+                .get((place.reference.copy, place.term))
+                .map_or(place.term, |it| it.value.term);
             let facets = if self.is_split(old, source.value.term) { Facets::Unit } else { Facets::Both };
             self.equate(&slot, &source.value.form, site).facets = facets;
         } else if self.is_computed_power(&source.value) {
@@ -102,6 +106,7 @@ impl Collector<'_, '_> {
         } else if !source.value.is_typed {
             self.expect_size(&Value::typed(place.term, slot), source.value.term, site);
         }
+        self.note_total(place.term, source.value.term);
         self.store_fields(place, source.value.term, site);
         let is_power = matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Pow, ..))
             || self.out.terms.as_constant(source.value.term).and_then(power_of_ten) >= Some(3);

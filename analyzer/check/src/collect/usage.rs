@@ -89,7 +89,8 @@ impl Collector<'_, '_> {
         let is_stored = |term: &TermId| self.origins.contains_key(term);
         let stored = factors.iter().rev().filter(|it| is_stored(it) && is_stored(&divisor.term));
         if let Some(above) = stored.filter_map(|it| self.entry.factors.get(it)).next() {
-            let (rate, site) = (above - &divisor.form, self.site_here(SiteKind::Rate(Default::default()), span));
+            let (rate, site) =
+                (above - &divisor.form, self.site_here(SiteKind::Rate(Default::default()), span));
             self.expect(Expectation::Proportion, &rate, &Form::default(), site);
         }
     }
@@ -99,7 +100,10 @@ impl Collector<'_, '_> {
         let [first, second] = arms else { return };
         for ((guard, plain), (other_guard, scaled)) in [(first, second), (second, first)] {
             let terms = &self.out.terms;
-            let Term::Binary(BinaryOp::Div, product, divisor) = terms[scaled.value.term] else { continue };
+            let Term::Binary(BinaryOp::Div, product, divisor) = terms[self.unrounded(scaled.value.term)]
+            else {
+                continue;
+            };
             let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { continue };
             let Some((_, factor)) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term)
             else {

@@ -22,8 +22,9 @@ pub enum LintKind {
     PowerAsDigits { slot: Option<FamilyId> },
     /// `fee = amount * 10000 / feeBps`
     InvertedFee { name: Name, rate: Name, digits: i32 },
-    /// A sum takes in a `part` that it has contained since `earlier`.
-    CountedTwice { side: usize, earlier: SiteId, part: Form, is_fee: bool, is_averaged: bool },
+    /// A sum takes in a `part` that it has contained since `earlier`. Adding a number twice is often
+    /// meant, as in `(start + end) / 2`, unless it is a fee or the sum goes back into it.
+    CountedTwice { side: usize, earlier: SiteId, part: Form, is_fee: bool, may_be_meant: bool },
     /// A fee is taken off what one party receives, and collected from them too.
     ChargedTwice { earlier: SiteId },
     /// A declared reserve falls by one term of a payment.

@@ -47,7 +47,7 @@ pub struct Constraints {
     pub tagged_fields: FxHashSet<FamilyId>,
     /// Sums carried around a loop.
     pub accumulators: Vec<Accumulator>,
-    /// The operands of divisions, which show the tokens that the project converts between.
+    /// The operands of products and quotients, which show the tokens that the project converts between.
     pub factors: FxHashSet<Form>,
     /// The tests that compare counts of digits.
     pub digit_tests: FxHashSet<TermId>,
@@ -106,8 +106,8 @@ pub struct Times {
     pub form: Form,
     /// The points in each, as a multiple of [`Symbols::SECONDS`].
     pub instants: [Form; 2],
-/// Whether one is then taken from the other. Such a test may still show that they are alike.
-pub is_guard: bool,
+    /// Whether one is then taken from the other. Such a test may still show that they are alike.
+    pub is_guard: bool,
 }
 
 pub struct Accumulator {

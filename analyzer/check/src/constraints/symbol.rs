@@ -62,13 +62,21 @@ pub struct Bounds {
     pub is_expected: bool,
     /// A bit for each count of digits that is usual. With none, the whole range is.
     pub usual: u64,
-/// Whether it is one number for all tokens, as the decimals of a dollar value are.
-pub is_fixed: bool,
+    /// Whether it is one number for all tokens, as the decimals of a dollar value are.
+    pub is_fixed: bool,
 }
 
 impl Bounds {
     pub fn literal(value: TermId, digits: (i8, i8)) -> Self {
-        Self { value, digits, may_be_time: false, may_be_amount: false, is_expected: false, usual: 0, is_fixed: false }
+        Self {
+            value,
+            digits,
+            may_be_time: false,
+            may_be_amount: false,
+            is_expected: false,
+            usual: 0,
+            is_fixed: false,
+        }
     }
 
     pub fn expected(value: TermId, digits: (i8, i8), usual: &[i8]) -> Self {

@@ -119,8 +119,10 @@ impl Case<'_, '_> {
             }
             SiteKind::Name(name, _) => format!("`{name}` is expected to be {left}, but is {right}"),
             SiteKind::Comment(name) => format!("the comment makes `{name}` {left}, but it is {right}"),
-            SiteKind::Interface(name) => format!("elsewhere, `{name}` has {left} in this place, but `{b}` is {right}"),
-SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
+            SiteKind::Interface(name) => {
+                format!("elsewhere, `{name}` has {left} in this place, but `{b}` is {right}")
+            }
+            SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is {right}"),
             SiteKind::Carry(true) => {
                 format!("one iteration leaves `{b}` as {right}, but the next uses it as {left}")
             }
@@ -175,7 +177,7 @@ SiteKind::Key => format!("the mapping's other keys are each {left}, but `{b}` is
             SiteKind::Name(name, _) => format!("what is expected of `{name}`"),
             SiteKind::Comment(name) => format!("what the comment on `{name}` says"),
             SiteKind::Interface(name) => format!("the other implementations and callers of `{name}`"),
-SiteKind::Key => "the mapping's other keys".to_owned(),
+            SiteKind::Key => "the mapping's other keys".to_owned(),
             SiteKind::Carry(_) => "the loop's other iterations".to_owned(),
             SiteKind::Join if self.other_path().is_some() => "what another path gives".to_owned(),
             SiteKind::Join => "how it is used after this branch".to_owned(),
@@ -220,7 +222,8 @@ SiteKind::Key => "the mapping's other keys".to_owned(),
         let [sum, each] = [0, 1].map(|side| self.text(side));
         if let Some((token, _)) = tokens.clone().find(|token| matches!(terms[token.0], Term::Input { .. })) {
             let addend = format!("an amount of {}", self.token(token));
-            let message = format!("`{each}` is {addend}, which each caller picks, but all are summed in `{sum}`");
+            let message =
+                format!("`{each}` is {addend}, which each caller picks, but all are summed in `{sum}`");
             return (message, ["one sum for all tokens".to_owned(), addend]);
         }
         let addend = match tokens.find(|token| terms.iteration(token.0).is_some()) {

@@ -38,11 +38,8 @@ impl Case<'_, '_> {
     }
 
     pub fn idle_rate_wording(&self, rate: Name) -> (String, [String; 2]) {
-        let rate = if rate.is_empty() {
-            "the quotient of two totals".to_owned()
-        } else {
-            format!("`{rate}`")
-        };
+        let rate =
+            if rate.is_empty() { "the quotient of two totals".to_owned() } else { format!("`{rate}`") };
         let (message, label) = match self.slip {
             Sign::RateInverted => (
                 format!(
@@ -104,10 +101,10 @@ impl Explainer<'_, '_> {
             Width => format!("{subject} has too few bits for many decimals"),
             AmountScale => format!("{subject} is an amount, and has the decimals of some token"),
             ValueScale => format!("{subject} is in dollars, so its decimals are the same for every token"),
-PlausibleScale => format!("{subject} has no fewer decimals than none"),
+            PlausibleScale => format!("{subject} has no fewer decimals than none"),
             PlausibleUnit => format!("{subject} is neither in a token squared nor in one over a token"),
             SharedInterface => format!("every implementation of {subject}, and every caller, uses one scale"),
-AppliedRate | Proportion => format!("{subject} converts one unit to another"),
+            AppliedRate | Proportion => format!("{subject} converts one unit to another"),
             ProRata => "shares are not assets, although the first deposit mints one for each".to_owned(),
         })
     }

@@ -127,8 +127,8 @@ fn applies(
             is_pure || may_be_pure && is_taken_from_one
         }
         // An amount `inBps` has been multiplied, and keeps its own decimals too.
-NamedScale if constraint.left == Symbols::power_of_ten(4) => !has(Symbols::AMOUNT),
-Denominator | PureFraction | PriceScale | NamedRate | AppliedRate => may_be_pure,
+        NamedScale if constraint.left == Symbols::power_of_ten(4) => !has(Symbols::AMOUNT),
+        Denominator | PureFraction | PriceScale | NamedRate | AppliedRate => may_be_pure,
         RatioSize => is_pure,
         // A fee that is an amount has an amount's decimals.
         FractionScale => may_be_pure,

@@ -81,6 +81,8 @@ impl System {
         let cost = |row: &Row| match constraints.sites[constraints.get(row.constraint).site].kind {
             _ if row.basis < Basis::Standard => 0,
             SiteKind::Operator(_) | SiteKind::Store | SiteKind::Name(..) => 3,
+            // A core that takes both arms of a branch may be dismissed for it.
+            SiteKind::Join => 2,
             _ => 1,
         };
         let mut sorted = Vec::from_iter(0..self.rows.len() as u32);

@@ -80,13 +80,16 @@ fn weight(core: &Core, constraints: &Constraints) -> i32 {
 /// A residual without the particular tokens and ranges that one check happened to meet.
 fn size(residual: &Form, view: View, constraints: &Constraints) -> Form {
     const USUAL_DIGITS: i32 = 18;
-    let parts = residual.terms().iter().filter_map(|&(symbol, power)| match constraints.symbols.as_atom(symbol) {
-        _ if view != View::Scale && view != View::Dimension => None,
-        Some(Atom::Decimals(_)) => Some((Symbols::AMOUNT, power)),
-        Some(Atom::Literal(bounds)) if bounds.usual != 0 => Some((Symbols::TEN, power * Exponent::whole(USUAL_DIGITS))),
-        Some(Atom::Literal(_)) => None,
-        _ => Some((symbol, power)),
-    });
+    let parts =
+        residual.terms().iter().filter_map(|&(symbol, power)| match constraints.symbols.as_atom(symbol) {
+            _ if view != View::Scale && view != View::Dimension => None,
+            Some(Atom::Decimals(_)) => Some((Symbols::AMOUNT, power)),
+            Some(Atom::Literal(bounds)) if bounds.usual != 0 => {
+                Some((Symbols::TEN, power * Exponent::whole(USUAL_DIGITS)))
+            }
+            Some(Atom::Literal(_)) => None,
+            _ => Some((symbol, power)),
+        });
     parts.collect()
 }
 
@@ -117,17 +120,18 @@ impl Triage<'_, '_> {
             .collect();
         let gain = |site| against[&site] - tally.support(site);
 
-// One edit settles only the checks that ask the same of it.
-let edits = Vec::from_iter(clashes.iter().map(|clash| size(&clash.residual, system.view, constraints)));
-let (mut settled, mut counted) = (FxHashMap::<_, i32>::default(), FxHashSet::default());
-for ((clash, net), edit) in clashes.iter().zip(&nets).zip(&edits) {
-    for &(site, multiple) in net {
-        let key = (site, edit.times(Exponent::ONE / multiple));
-        if counted.insert((key.clone(), clash.core.dependent().group)) {
-            *settled.entry(key).or_default() += weight(&clash.core, constraints);
+        // One edit settles only the checks that ask the same of it.
+        let edits =
+            Vec::from_iter(clashes.iter().map(|clash| size(&clash.residual, system.view, constraints)));
+        let (mut settled, mut counted) = (FxHashMap::<_, i32>::default(), FxHashSet::default());
+        for ((clash, net), edit) in clashes.iter().zip(&nets).zip(&edits) {
+            for &(site, multiple) in net {
+                let key = (site, edit.times(Exponent::ONE / multiple));
+                if counted.insert((key.clone(), clash.core.dependent().group)) {
+                    *settled.entry(key).or_default() += weight(&clash.core, constraints);
+                }
+            }
         }
-    }
-}
 
         let mut accused =
             Vec::from_iter(clashes.iter().zip(&nets).enumerate().filter_map(|(index, (clash, net))| {
@@ -136,11 +140,11 @@ for ((clash, net), edit) in clashes.iter().zip(&nets).zip(&edits) {
                 let scored = steps.filter_map(|&step| {
                     let (site, prior) = (step.group?, self.prior(system, clash, step)?);
                     let multiple = net.iter().find(|it| it.0 == site)?.1;
-let gain = settled[&(site, edits[index].times(Exponent::ONE / multiple))] * self.readiness(clash, step) / 100 - tally.support(site);
-Some((gain + prior + 5 * i32::from(late.contains(&site)),
-                        self.position(step),
-                        step,
-                    ))
+                    let gain = settled[&(site, edits[index].times(Exponent::ONE / multiple))]
+                        * self.readiness(system, clash, step)
+                        / 100
+                        - tally.support(site);
+                    Some((gain + prior + 5 * i32::from(late.contains(&site)), self.position(step), step))
                 });
                 scored.max_by_key(|it| (it.0, it.1)).map(|(score, _, step)| (score, index, step))
             }));
@@ -201,7 +205,7 @@ Some((gain + prior + 5 * i32::from(late.contains(&site)),
 
     /// How readily a reader would see this step as the slip, if it can be one. Standards, declarations and
     /// dependencies are never blamed.
-    fn prior(&self, system: &mut System, clash: &Clash, step: Step) -> Option<i32> {
+    fn prior(&self, system: &System, clash: &Clash, step: Step) -> Option<i32> {
         use SiteKind::*;
         let (constraints, view, core) = (self.constraints(), system.view, &clash.core);
         let (constraint, site) = (constraints.get(step.constraint), self.site_of(step.constraint));
@@ -219,16 +223,10 @@ Some((gain + prior + 5 * i32::from(late.contains(&site)),
         let is_declared =
             || others().any(|(other, _)| other.basis == Basis::Declared && other.right == constraint.left);
         let is_formula = system.project(&constraint.right).terms().len() > 1;
-        let is_decimals = |it| matches!(constraints.symbols.as_atom(it), Some(Atom::Decimals(_)));
-        let is_about_decimals = clash.residual.symbols().any(is_decimals);
-        // What a call both takes in and books gives the books their type. If decimals are at stake, the
-        // step that brings it to fixed ones shows what was meant.
-        let mut sets_the_books = || match is_about_decimals {
-            true => is_formula && constraints.rescales(constraint) && system.resolve(&constraint.right).symbols().eq([Symbols::TEN]),
-            false => !is_formula && others().any(|(other, kind)| matches!(kind, Modelled { .. }) && other.entry == constraint.entry),
-        };
         // `x - x * fee / 10000` agrees with itself.
-        let is_part_of_itself = is_formula && constraint.left.has_variables() && constraint.left.symbols().all(|it| !constraint.right.coefficient(it).is_zero());
+        let is_part_of_itself = is_formula
+            && constraint.left.has_variables()
+            && constraint.left.symbols().all(|it| !constraint.right.coefficient(it).is_zero());
         let naturalness = match site.kind {
             Promise | Signature | Call => return None,
             Name(..) | Comment(_) | Rate(_) => -2,
@@ -247,8 +245,8 @@ Some((gain + prior + 5 * i32::from(late.contains(&site)),
             // `1e18 - rate` tells the scale of a rate, and leaves little room for a slip.
             Operator(BinaryOp::Sub) if constraint.expectation().is_some() && !is_formula => 2,
             Operator(_) if constraints.accumulates(step.constraint) => 2,
-Operator(BinaryOp::Add) | Store if sets_the_books() => 0,
-Operator(BinaryOp::Sub) if is_part_of_itself => 3,
+
+            Operator(BinaryOp::Sub) if is_part_of_itself => 3,
             Carry(false) if others().any(|(other, _)| other.squares(&constraint.left)) => 7,
             ShiftCount => 7,
             Operator(_) => 6,
@@ -263,31 +261,60 @@ Operator(BinaryOp::Sub) if is_part_of_itself => 3,
         let function = site.function.map(|id| self.program[id].ast);
         let is_helper =
             constraint.caller.is_some() && function.is_some_and(|it| it.mutability == Mutability::Pure);
-                Some(naturalness + 2 * i32::from(is_formula && !is_helper))
+        Some(naturalness + 2 * i32::from(is_formula && !is_helper))
     }
 
     /// How much a conflict counts against this step, in percent. Code that many calls rely on, or that takes
     /// care over decimals, lies on many failing checks because it is right and they are wrong.
-    fn readiness(&self, clash: &Clash, step: Step) -> i32 {
+    fn readiness(&self, system: &System, clash: &Clash, step: Step) -> i32 {
         let constraints = self.constraints();
         let (constraint, site) = (constraints.get(step.constraint), self.site_of(step.constraint));
-        let mut rescalings = clash.core.stated(constraints).filter(|it| it.basis == Basis::Code && constraints.rescales(it));
-        let is_alone = clash.core.stated(constraints).all(|it| it.entry == constraint.entry || it.basis != Basis::Code);
+        let mut rescalings =
+            clash.core.stated(constraints).filter(|it| it.basis == Basis::Code && constraints.rescales(it));
+        let is_alone =
+            clash.core.stated(constraints).all(|it| it.entry == constraint.entry || it.basis != Basis::Code);
         match constraint.caller {
             _ if constraint.basis == Basis::Defining => 0,
             Some(_) if site.function.is_some_and(|id| self.generic.contains(&id)) => 0,
             Some(_) if constraints.guards[constraint.guard].influence == Influence::Digits => 20,
-            Some(_) if rescalings.clone().any(|it| it.caller == constraint.caller) && self.converts_argument(site) => 20,
-            _ if !is_alone && clash.signs.slip() == Sign::RawForRescaled && rescalings.any(|it| it.entry == constraint.entry) => 40,
+            Some(_)
+                if rescalings.clone().any(|it| it.caller == constraint.caller)
+                    && self.converts_argument(site) =>
+            {
+                20
+            }
+            _ if !is_alone
+                && clash.signs.slip() == Sign::RawForRescaled
+                && rescalings.any(|it| it.entry == constraint.entry) =>
+            {
+                40
+            }
+            _ if !is_alone && self.takes_in(system, clash, constraint.entry) => 50,
             _ => 100,
         }
     }
 
+    /// What a call both moves and adds to the books gives the books their type. It needs no formula, unless
+    /// decimals are at stake: then a formula shows what was meant, and the lack of one may be the slip.
+    fn takes_in(&self, system: &System, clash: &Clash, entry: u32) -> bool {
+        let constraints = self.constraints();
+        let own = clash.core.stated(constraints).filter(|it| it.entry == entry && it.expectation().is_none());
+        let has = |test: fn(SiteKind) -> bool| own.clone().any(|it| test(constraints.sites[it.site].kind));
+        let has_formula = own.clone().any(|it| system.project(&it.right).terms().len() > 1);
+        let is_about_decimals =
+            matches!(clash.signs.slip(), Sign::RawForRescaled | Sign::FixedDecimals | Sign::OtherDecimals);
+        has(|kind| kind == SiteKind::Operator(BinaryOp::Add))
+            && has_formula == is_about_decimals
+            && (has(|kind| matches!(kind, SiteKind::Modelled { .. }))
+                || !has_formula && !system.view.is_unit())
+    }
+
     fn converts_argument(&self, site: &Site) -> bool {
         site.function.map(|id| &self.program[id]).is_some_and(|it| {
-            it.ast.mutability <= Mutability::View && it.parameters.iter().any(|ty| self.program.is_numeric(ty))
+            it.ast.mutability <= Mutability::View
+                && it.parameters.iter().any(|ty| self.program.is_numeric(ty))
         })
-}
+    }
 }
 
 pub(super) fn generic_functions(
@@ -305,7 +332,8 @@ pub(super) fn generic_functions(
         }
     }
     callers.retain(|&id, callers| {
-        program[id].ast.mutability == Mutability::Pure && (callers.len() >= MANY_CALLS || lexicon.tags(&program[id].ast.name).has(Tag::Arithmetic))
+        program[id].ast.mutability == Mutability::Pure
+            && (callers.len() >= MANY_CALLS || lexicon.tags(&program[id].ast.name).has(Tag::Arithmetic))
     });
     callers.into_keys().collect()
 }

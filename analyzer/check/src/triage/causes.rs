@@ -33,7 +33,7 @@ impl Triage<'_, '_> {
         let mut signs = Vec::from_iter(causes.iter().map(|cause| self.signs(cause)));
         self.add_spread(&causes, &mut signs);
         self.add_neighbours(&causes, &mut signs);
-self.add_conversions(&causes, &mut signs, solution);
+        self.add_conversions(&causes, &mut signs, solution);
         let lints = [self.lints(solution), self.lint_times(solution)].concat().into_iter();
         let conflicts = causes.into_iter().zip(signs).map(|(cause, signs)| {
             (self.constraints().get(cause.step.constraint).site, self.evidence(&cause), signs, Ok(cause))
@@ -162,9 +162,12 @@ self.add_conversions(&causes, &mut signs, solution);
             counts.entry(file(cause)).or_default().insert(cause.culprit);
         }
         let of_tokens = causes.iter().filter(|cause| cause.view == View::Token);
-        let disputed = FxHashSet::from_iter(of_tokens.flat_map(|cause| cause.clash.core.net_groups()).map(|it| it.0));
+        let disputed =
+            FxHashSet::from_iter(of_tokens.flat_map(|cause| cause.clash.core.net_groups()).map(|it| it.0));
         for (cause, signs) in causes.iter().zip(signs) {
-            let others = counts.get(&file(cause)).map_or(0, |all| all.len() - usize::from(all.contains(&cause.culprit)));
+            let others = counts
+                .get(&file(cause))
+                .map_or(0, |all| all.len() - usize::from(all.contains(&cause.culprit)));
             signs.add_count(Sign::Neighbours, others + 1);
             let agrees = cause.view == View::Decimals && !disputed.contains(&cause.culprit);
             signs.add(Sign::UnitsAgree, agrees && signs.has(Sign::Rescales));

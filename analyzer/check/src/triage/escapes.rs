@@ -44,8 +44,11 @@ impl Triage<'_, '_> {
             let is_listed =
                 matches!(terms[token], Term::Element(..)) && self.context.identity.is_token(terms, token);
             signs.add(if is_listed { Sign::Elements } else { Sign::Strangers }, true);
-            causes.push(escaped(Clash { core, residual: unit, signs, assumption: Some(Assumption::Basket(token)) }, site));
-}
+            causes.push(escaped(
+                Clash { core, residual: unit, signs, assumption: Some(Assumption::Basket(token)) },
+                site,
+            ));
+        }
         causes.extend(self.mixed_totals(solution));
         causes
     }
@@ -56,8 +59,15 @@ impl Triage<'_, '_> {
         for row in 0..solution.system(View::Token).rows.len() {
             let (tokens, constraints) = (solution.system(View::Token), self.constraints());
             let sum = constraints.get(tokens.rows[row].constraint);
-            let mut cells = sum.left.symbols().filter(|it| it.is_variable()).filter_map(|it| constraints.symbols.variables()[it.index()].cell);
-            let is_total = |(family, location)| matches!(constraints.symbols.root(family), Family::Storage(_) | Family::Layout(_)) && !constraints.terms.is_local(location);
+            let mut cells = sum
+                .left
+                .symbols()
+                .filter(|it| it.is_variable())
+                .filter_map(|it| constraints.symbols.variables()[it.index()].cell);
+            let is_total = |(family, location)| {
+                matches!(constraints.symbols.root(family), Family::Storage(_) | Family::Layout(_))
+                    && !constraints.terms.is_local(location)
+            };
             if tokens.rows[row].group.is_none()
                 || constraints.sites[sum.site].kind != SiteKind::Operator(BinaryOp::Add)
                 || !cells.next().is_some_and(is_total)
@@ -73,14 +83,24 @@ impl Triage<'_, '_> {
             let Constraints { symbols, terms, .. } = self.constraints();
             let &[(symbol, Exponent::ONE)] = unit.terms() else { continue };
             let Some(Atom::Token(token)) = symbols.as_atom(symbol) else { continue };
-            if !is_own || !matches!(terms[token], Term::Input { name, .. } if name != "msg.sender") || paths.pins(terms, token) || !seen.insert(site) {
+            if !is_own
+                || !matches!(terms[token], Term::Input { name, .. } if name != "msg.sender")
+                || paths.pins(terms, token)
+                || !seen.insert(site)
+            {
                 continue;
             }
             let mut signs = Signs::of(Sign::SumOfTokens);
             signs.add(Sign::Chosen, true);
             let decimals = solution.system(View::Decimals);
-            signs.add(Sign::AtPar, !decimals.rows.is_empty() && decimals.resolve(&addend).symbols().eq([Symbols::TEN]));
-            causes.push(escaped(Clash { core, residual: unit, signs, assumption: Some(Assumption::Basket(token)) }, site));
+            signs.add(
+                Sign::AtPar,
+                !decimals.rows.is_empty() && decimals.resolve(&addend).symbols().eq([Symbols::TEN]),
+            );
+            causes.push(escaped(
+                Clash { core, residual: unit, signs, assumption: Some(Assumption::Basket(token)) },
+                site,
+            ));
         }
         causes
     }

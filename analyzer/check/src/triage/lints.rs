@@ -37,7 +37,7 @@ impl Triage<'_, '_> {
             LintKind::PowerAsDigits { slot: Some(slot) } if !holds_power(slot) => return None,
             LintKind::PowerAsDigits { .. } => (Sign::PowerAsDigits, Evidence::Code),
             LintKind::InvertedFee { .. } => (Sign::InvertedFee, Evidence::Name),
-            LintKind::CountedTwice { is_averaged: true, .. } => return None,
+            LintKind::CountedTwice { may_be_meant: true, .. } => return None,
             LintKind::CountedTwice { part, .. } => {
                 // Times, block numbers and offsets are often stepped twice.
                 let dimension = solution.system(View::Dimension).resolve(part);
@@ -47,7 +47,7 @@ impl Triage<'_, '_> {
             LintKind::ChargedTwice { .. } => (Sign::ChargedTwice, Evidence::Code),
             LintKind::InstantAsDuration { .. } => return None,
             LintKind::RepeatedOperand => (Sign::RepeatedOperand, Evidence::Code),
-            
+
             LintKind::GrossAgainstFloor { .. } => (Sign::GrossAgainstFloor, Evidence::Name),
             LintKind::PartialWithdrawal { .. }
             | LintKind::IllegalOperation { .. }

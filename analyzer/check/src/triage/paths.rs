@@ -173,11 +173,14 @@ impl Paths {
         let terms = &constraints.terms;
         for &test in &self.contested {
             // `side == 0` picks a case, but `supply == 0` does not.
-            let is_quantity = |term| terms[term].variable_name().is_none_or(|it| !lexicon.read_name(&it).is_silent());
+            let is_quantity =
+                |term| terms[term].variable_name().is_none_or(|it| !lexicon.read_name(&it).is_silent());
             let is_of_size = terms.any(test, &mut |part| match terms[part] {
                 Term::Binary(BinaryOp::Eq, Terms::ZERO, number) => is_quantity(number),
-                Term::Binary(BinaryOp::Lt, a, b) => ![a, b].iter().all(|it| constraints.order_tests.contains(it)),
-_ => false,
+                Term::Binary(BinaryOp::Lt, a, b) => {
+                    ![a, b].iter().all(|it| constraints.order_tests.contains(it))
+                }
+                _ => false,
             });
             let is_of_digits = terms.any(test, &mut |part| constraints.digit_tests.contains(&part));
             signs.add(if is_of_size { Sign::BySize } else { Sign::Flag }, !is_of_digits);

@@ -83,13 +83,17 @@ impl Triage<'_, '_> {
             return Reading::Fits;
         }
         // A `delay` or a `period` may be counted in blocks.
-let mut clues = core.stated(self.constraints()).filter_map(|it| Some(&self.lexicon[it.clue?]));
-let is_any_clock = clues.any(|it| matches!(it.quantity, Some(Quantity::Duration | Quantity::Time)) && !it.text.contains("sec") && it.text != "time");
-drop(clues);
-if slip == Sign::Clocks && is_any_clock {
-    return Reading::Fits;
-}
-self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
+        let mut clues = core.stated(self.constraints()).filter_map(|it| Some(&self.lexicon[it.clue?]));
+        let is_any_clock = clues.any(|it| {
+            matches!(it.quantity, Some(Quantity::Duration | Quantity::Time))
+                && !it.text.contains("sec")
+                && it.text != "time"
+        });
+        drop(clues);
+        if slip == Sign::Clocks && is_any_clock {
+            return Reading::Fits;
+        }
+        self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
         Clash::reading(core, residual.clone(), signs, None)
     }
 
@@ -138,9 +142,9 @@ self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
         // It takes the rate twice to close a core that multiplies in one place and divides in another.
         let is_inverted = core.steps().iter().any(|step| step.multiple.abs() == Exponent::HALF);
         if expectation == Expectation::Proportion && !is_inverted {
- return Reading::Fits;
-}
-let mut signs = Signs::of(if is_inverted { Sign::RateInverted } else { Sign::RateOmitted });
+            return Reading::Fits;
+        }
+        let mut signs = Signs::of(if is_inverted { Sign::RateInverted } else { Sign::RateOmitted });
         let is_stated_pure =
             core.stated(self.constraints()).any(|it| it.expectation() == Some(Expectation::PureFraction));
         if is_stated_pure || core.steps().len() < 2 {

@@ -114,8 +114,10 @@ impl Triage<'_, '_> {
         let gap = self.gap(residual, None);
         // Whose decimals they are is for the finer view to judge.
         let is_picked = |it: &(TermId, f64, bool)| !it.2 && self.constraints().terms.is_local(it.0);
-let varies = gap.expected.iter().any(|it| it.0.is_fixed) && gap.excess(false) != 0.0 && gap.decimals.iter().any(is_picked);
-if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes() && !varies {
+        let varies = gap.expected.iter().any(|it| it.0.is_fixed)
+            && gap.excess(false) != 0.0
+            && gap.decimals.iter().any(is_picked);
+        if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes() && !varies {
             return settled;
         }
         let core = core();
@@ -130,13 +132,18 @@ if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes(
             return if is_declared { settled } else { Reading::Fits };
         }
         // Where tokens balance, a difference of their decimals is no rate's scale by design.
-let is_balanced = !gap.expected.is_empty() && gap.excess(false) == 0.0 && gap.excess(true) == 0.0;
-let needed = self.needed_decimals(&gap).filter(|_| !is_balanced);
+        let is_balanced = !gap.expected.is_empty() && gap.excess(false) == 0.0 && gap.excess(true) == 0.0;
+        let needed = self.needed_decimals(&gap).filter(|_| !is_balanced);
         let mut signs = Signs::of(match &needed {
             None => gap.slip(),
             Some(_) if gap.excess(false) == 0.0 && gap.excess(true) != 0.0 => Sign::FixedFeedDecimals,
-            Some(needed) if matches!(needed[..], [(token, 18)] if self.is_rescaled(token, &core)) && gap.expected.is_empty() => Sign::RawForRescaled,
-Some(_) => Sign::FixedDecimals,
+            Some(needed)
+                if matches!(needed[..], [(token, 18)] if self.is_rescaled(token, &core))
+                    && gap.expected.is_empty() =>
+            {
+                Sign::RawForRescaled
+            }
+            Some(_) => Sign::FixedDecimals,
         });
         // An expected scale says too little to show that code relies on a feed's decimals.
         if needed.is_some() && !gap.expected.is_empty() && gap.excess(false) == 0.0 {
@@ -155,7 +162,8 @@ Some(_) => Sign::FixedDecimals,
     /// Whether some step of a core multiplies or divides by a power of this token's decimals.
     fn is_rescaled(&mut self, token: TermId, core: &Core) -> bool {
         let constraints = self.constraints();
-        let powers = core.stated(constraints).filter(|it| constraints.rescales(it)).flat_map(|it| it.right.symbols());
+        let powers =
+            core.stated(constraints).filter(|it| constraints.rescales(it)).flat_map(|it| it.right.symbols());
         let owners = Vec::from_iter(powers.filter_map(|it| match constraints.symbols.as_atom(it)? {
             Atom::Decimals(owner) => Some(owner),
             _ => None,

@@ -201,12 +201,12 @@ impl From<Expectation> for Sign {
             Width => Self::Width,
             AmountScale => Self::AmountScale,
             ValueScale => Self::ValueScale,
-PriceScale | FractionScale => Self::RateScale,
+            PriceScale | FractionScale => Self::RateScale,
             PlausibleScale | PlausibleUnit => Self::Plausibility,
             NamedRate | AppliedRate => Self::Rate,
             ProRata => Self::ProRata,
-Proportion => Self::Proportion,
-SharedInterface => Self::SharedInterface,
+            Proportion => Self::Proportion,
+            SharedInterface => Self::SharedInterface,
         }
     }
 }

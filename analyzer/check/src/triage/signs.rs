@@ -115,14 +115,22 @@ impl Triage<'_, '_> {
         let kinds = || sites.iter().map(|&site| constraints.sites[site].kind);
         signs.add(Sign::OnlyCompared, is_comparison(site.kind));
         let is_plain = |it: &Constraint| it.left.terms().len() == 1 && it.right.terms().len() == 1;
-signs.add(Sign::PlainComparison, self.suspects(cause).any(|it| is_plain(it) && is_comparison(constraints.sites[it.site].kind)));
-signs.add(Sign::Formula, own.basis == Basis::Code && !is_plain(own));
-signs.add(Sign::AtDecimals, own.basis == Basis::Defining);
-let functions = FxHashSet::from_iter(core.stated(constraints).filter_map(|it| constraints.sites[it.site].function));
-signs.add_count(Sign::Functions, functions.len());
-let doubted = FxHashSet::from_iter(steps().filter_map(|site| site.function));
-signs.add(Sign::Bitwise, doubted.into_iter().any(|id| self.program[id].body.as_deref().is_some_and(works_on_bits)));
-signs.add(Sign::Booked, kinds().any(is_booking));
+        signs.add(
+            Sign::PlainComparison,
+            self.suspects(cause).any(|it| is_plain(it) && is_comparison(constraints.sites[it.site].kind)),
+        );
+        signs.add(Sign::Formula, own.basis == Basis::Code && !is_plain(own));
+        signs.add(Sign::AtDecimals, own.basis == Basis::Defining);
+        let functions = FxHashSet::from_iter(
+            core.stated(constraints).filter_map(|it| constraints.sites[it.site].function),
+        );
+        signs.add_count(Sign::Functions, functions.len());
+        let doubted = FxHashSet::from_iter(steps().filter_map(|site| site.function));
+        signs.add(
+            Sign::Bitwise,
+            doubted.into_iter().any(|id| self.program[id].body.as_deref().is_some_and(works_on_bits)),
+        );
+        signs.add(Sign::Booked, kinds().any(is_booking));
         signs.add(Sign::Approved, kinds().any(|kind| matches!(kind, SiteKind::Modelled { function } if self.lexicon.tags(&function).has(Tag::Approval))));
         signs.add(
             Sign::AtName,
@@ -158,6 +166,8 @@ signs.add(Sign::Booked, kinds().any(is_booking));
 fn works_on_bits(body: &Body) -> bool {
     use BinaryOp::*;
     let mut found = false;
-    body.walk(&mut |it| found |= matches!(it, Instruction::Let(_, Op::Binary(BitAnd | BitOr | BitXor | Shl | Shr, ..))));
+    body.walk(&mut |it| {
+        found |= matches!(it, Instruction::Let(_, Op::Binary(BitAnd | BitOr | BitXor | Shl | Shr, ..)))
+    });
     found
 }

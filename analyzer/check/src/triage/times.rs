@@ -23,7 +23,7 @@ impl Triage<'_, '_> {
             SiteKind::Store => 0,
             SiteKind::Operator(sctype_syntax::ast::BinaryOp::Mul) => 2,
             _ if it.is_guard => 3,
-_ => 1,
+            _ => 1,
         });
         let mut found = Vec::new();
         for with_names in [false, true] {
@@ -32,12 +32,15 @@ _ => 1,
                 let expected = if is_instant { seconds.clone() } else { Form::default() };
                 solver.assert(u32::MAX, &(&Form::of(variable) - &expected));
             }
-            for (index, Times { site, instants: [left, right], is_guard, .. }) in (0..).zip(times.iter().copied()) {
+            for (index, Times { site, instants: [left, right], is_guard, .. }) in
+                (0..).zip(times.iter().copied())
+            {
                 // `x = now - x` keeps the time on the other side.
-if (left - right).terms().iter().any(|it| it.1.abs() > Exponent::ONE) {
-    continue;
-}
-let Some(residual) = solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero() && !is_guard)
+                if (left - right).terms().iter().any(|it| it.1.abs() > Exponent::ONE) {
+                    continue;
+                }
+                let Some(residual) =
+                    solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero() && !is_guard)
                 else {
                     continue;
                 };
@@ -52,11 +55,16 @@ let Some(residual) = solver.assert(index, &(left - right)).filter(|it| !it.form.
         }
         let mut sites = rustc_hash::FxHashSet::default();
         found.retain(|it| sites.insert(it.0.site));
-        let count = rustc_hash::FxHashSet::from_iter(found.iter().map(|it| constraints.sites[it.0.site].function)).len();
+        let count =
+            rustc_hash::FxHashSet::from_iter(found.iter().map(|it| constraints.sites[it.0.site].function))
+                .len();
         let weighed = found.into_iter().map(|(lint, with_names, steps)| {
             let mut signs = Signs::of(Sign::InstantAsDuration);
             signs.add(Sign::NamedDimension, with_names);
-signs.add(Sign::Line, constraints.sites[lint.site].kind == SiteKind::Operator(sctype_syntax::ast::BinaryOp::Mul));
+            signs.add(
+                Sign::Line,
+                constraints.sites[lint.site].kind == SiteKind::Operator(sctype_syntax::ast::BinaryOp::Mul),
+            );
             signs.add_count(Sign::Doubts, steps);
             signs.add_count(Sign::Spread, count);
             constraints.lints.push(lint);

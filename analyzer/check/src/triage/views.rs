@@ -24,7 +24,7 @@ impl Triage<'_, '_> {
         let has_decimals = wants_types
             || !constraints.annotation_places.is_empty()
             || !constraints.tokens.decimals_read.is_empty()
-|| constraints.list.iter().any(|constraint| constraints.rescales(constraint));
+            || constraints.list.iter().any(|constraint| constraints.rescales(constraint));
         for view in View::OF_TYPES {
             let mut system = System::new(view, &mut self.context);
             if view != View::Decimals || has_decimals {
@@ -33,7 +33,7 @@ impl Triage<'_, '_> {
             solution.systems.push(system);
         }
         self.drop_echoes(&mut causes);
-causes.extend(self.escapes(&mut solution));
+        causes.extend(self.escapes(&mut solution));
 
         let relative = System::new(View::Rates, &mut self.context);
         for view in self.relative_views() {
@@ -64,18 +64,27 @@ causes.extend(self.escapes(&mut solution));
 
     fn solve_view(&mut self, system: &mut System, dimensions: Option<&mut System>) -> Vec<Cause> {
         system.fill(&mut self.context, &self.groups, dimensions);
-        let mut late = FxHashSet::default();
+        let (mut late, mut earlier) = (FxHashSet::default(), Vec::<Cause>::new());
         for round in 1.. {
             let mut tally = Tally::default();
             self.read_stage(system, Stage::Code, &late, &mut tally);
             let agreeing = system.view.is_coarse().then(|| tally.agreeing());
             self.read_stage(system, Stage::Expectations, &FxHashSet::default(), &mut tally);
-            let causes = self.blame(system, &mut tally, &late);
+            let mut causes = self.blame(system, &mut tally, &late);
             // A slip that was believed has given other values their types, so the code is solved again without it.
             let is_believed =
                 |cause: &&Cause| cause.is_within_code && !cause.is_last && !late.contains(&cause.culprit);
             let believed = Vec::from_iter(causes.iter().filter(is_believed).map(|cause| cause.culprit));
             if believed.is_empty() || round == ROUNDS || system.view.is_relative() {
+                // Solving again may close a conflict through other steps, on paths that exclude each other.
+                let known = FxHashSet::from_iter(
+                    causes.iter().flat_map(|it| it.clash.core.net_groups()).map(|it| it.0),
+                );
+                causes.extend(
+                    earlier
+                        .into_iter()
+                        .filter(|it| it.clash.core.net_groups().iter().all(|step| !known.contains(&step.0))),
+                );
                 agreeing.iter().for_each(|agreeing| self.mark_checked(system, agreeing));
                 let suspects =
                     causes.iter().flat_map(|cause| &cause.suspects).filter(|step| step.group.is_some());
@@ -83,7 +92,9 @@ causes.extend(self.escapes(&mut solution));
                     .for_each(|step| self.habits.note(self.context.constraints.get(step.constraint), true));
                 return causes;
             }
-            late.extend(causes.iter().filter(|cause| cause.is_within_code).map(|cause| cause.culprit));
+            causes.retain(|cause| cause.is_within_code);
+            late.extend(causes.iter().map(|cause| cause.culprit));
+            earlier = causes;
         }
         unreachable!("the last round returns")
     }

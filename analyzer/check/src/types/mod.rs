@@ -113,6 +113,13 @@ impl<'a, 's> Typer<'a, 's> {
             for (name, source) in &places.names {
                 for visit in *visits {
                     let seen = &visit.values[source.value];
+                    // A local that starts from zero has the type of what it is given next.
+                    let later =
+                        places.names.iter().filter(|it| it.0.name == name.name && it.0.span > name.span);
+                    let typed = || later.map(|it| &it.1).find(|it| visit.values[it.value].is_typed);
+                    let source =
+                        (name.is_definition && !seen.is_typed).then(typed).flatten().unwrap_or(source);
+                    let seen = &visit.values[source.value];
                     let ty = if seen.is_typed { self.solve(&seen.form) } else { Some(Solved::default()) };
                     let Some(ty) = ty.filter(|_| seen.is_typed || name.is_definition) else { continue };
                     let known = names.entry(name.key()).or_insert((*name, Vec::new()));
@@ -175,7 +182,10 @@ impl<'a, 's> Typer<'a, 's> {
             }
         }
         let Name { file, span, name, is_definition } = name;
-        let basis = votes.first().map_or(Evidence::Code, |vote| self.basis(vote.1));
+        let mut basis = votes.first().map_or(Evidence::Code, |vote| self.basis(vote.1));
+        if let Some(named) = self.by_name(name).filter(|_| types.is_empty() && is_definition) {
+            (types, basis) = (vec![self.notation(&named, None)], Evidence::Name);
+        }
         let unknown = self.why_unknown(sightings);
         let mention = Mention {
             file,

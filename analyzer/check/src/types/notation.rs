@@ -83,6 +83,9 @@ impl<'s> Typer<'_, 's> {
                 Term::Named(name) => name.to_string(),
                 _ => "currency".to_owned(),
             },
+            // Amounts of tokens that nothing names.
+            Some(Atom::Amount) => "token".to_owned(),
+            Some(Atom::Rate) => "other_token".to_owned(),
             _ => "?".to_owned(),
         }
     }

@@ -64,14 +64,22 @@ impl Name {
     }
 }
 
-/// The state variables and fields that hold numbers. They are listed even if no code touches them.
+/// The numbers that are declared outside any body. They are listed even if no code touches them.
 pub fn declarations<'a>(program: &'a Program) -> impl Iterator<Item = Name> + 'a {
     let variables = program.variables.iter().filter(|it| it.constant.is_none() && !it.ast.is_constant);
     let fields = program.structs.iter().flat_map(|it| {
         it.ast.fields.iter().zip(&it.fields).map(|(ast, field)| (it.home.file, ast, &field.1))
     });
     let all = variables.map(|it| (it.home.file, it.ast, &it.ty)).chain(fields);
-    all.filter(|it| it.2.innermost().is_integer()).filter_map(|it| declared(program, it.0, it.1))
+    let bodiless =
+        program.function_ids().map(|id| &program[id]).filter(|it| it.body.is_none()).flat_map(|it| {
+            let signature =
+                it.ast.parameters.iter().zip(&it.parameters).chain(it.ast.results.iter().zip(&it.results));
+            signature.map(|(ast, ty)| (it.home.file, ast, ty))
+        });
+    all.chain(bodiless)
+        .filter(|it| it.2.innermost().is_integer())
+        .filter_map(|it| declared(program, it.0, it.1))
 }
 
 pub fn in_function(program: &Program, id: FunctionId, is_wanted: &dyn Fn(FileId) -> bool) -> Option<Places> {

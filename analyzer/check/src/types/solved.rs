@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use sctype_ir::Program;
+use sctype_lexicon::{Quantity, Scale};
+use sctype_syntax::ast::Name;
 use sctype_units::{Exponent, Form};
 
 use super::{Sighting, Typer};
@@ -54,6 +56,26 @@ impl Typer<'_, '_> {
                 .map_addresses(&form, |_, term| self.constants.get(&term).copied().unwrap_or(term))
         };
         Some(Solved { unit: unit.map(|tokens| by_name(&tokens + &time)), scale: scale.map(by_name) })
+    }
+
+    /// What a name alone says, for a number that no code gives a type.
+    pub(super) fn by_name(&self, name: Name) -> Option<Solved> {
+        let reading = self.lexicon.read_name(&name);
+        let unit = match reading.quantity?.0 {
+            Quantity::Amount | Quantity::Value => Form::of(Symbols::AMOUNT),
+            Quantity::Instant | Quantity::Duration => Form::of(Symbols::SECONDS),
+            Quantity::Blocks => Form::of(Symbols::BLOCKS),
+            Quantity::Price => &Form::of(Symbols::AMOUNT) - &Form::of(Symbols::RATE),
+            Quantity::Fraction => Form::default(),
+            _ => return None,
+        };
+        let scale = match reading.scale {
+            Some((Scale::Decimal(digits), _)) => Some(Symbols::power_of_ten(digits.into())),
+            _ => {
+                unit.symbols().any(|it| matches!(it, Symbols::SECONDS | Symbols::BLOCKS)).then(Form::default)
+            }
+        };
+        Some(Solved { unit: Some(unit), scale })
     }
 
     /// `token` stands for an amount of some token, and `token/other` for a rate that may convert.

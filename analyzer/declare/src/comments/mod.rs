@@ -75,8 +75,8 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
         match dialect_of(file).read(tag.text, target.ty) {
             Ok(quantity) => {
                 let before = file.text[..tag.span.start as usize].rsplit('\n').next().unwrap_or_default();
-let is_mid_sentence = before.split_whitespace().count() > 4;
-let Some(quantity) = bind(quantity, is_mid_sentence, &target, index, out) else { continue };
+                let is_mid_sentence = before.split_whitespace().count() > 4;
+                let Some(quantity) = bind(quantity, is_mid_sentence, &target, index, out) else { continue };
                 out.count += usize::from(is_reported && counted.insert(place.clone()));
                 let declaration = out.register.enter(&place, tag.text);
                 out.annotations.push(target.annotation(Type::Quantity(quantity), place, declaration));
@@ -98,7 +98,7 @@ let Some(quantity) = bind(quantity, is_mid_sentence, &target, index, out) else {
 /// `{ERC20}`, or of a tag on something that is not a number.
 fn bind<'a>(
     mut quantity: Quantity,
- is_mid_sentence: bool,
+    is_mid_sentence: bool,
     target: &Target<'a>,
     index: &'a Index<'a>,
     known: &Declarations,
@@ -161,7 +161,7 @@ fn is_doc_link<'a>(name: Name, is_mid_sentence: bool, target: &Target<'a>, index
     );
     is_type
         || name.contains("ERC")
-|| is_mid_sentence && index.scopes.iter().any(|scope| scope.function_names().any(|own| own == name))
+        || is_mid_sentence && index.scopes.iter().any(|scope| scope.function_names().any(|own| own == name))
         || index.has_contract(&name) && !is_ticker
         || functions.any(|own| own.name == name && (own.results.is_empty() || !own.parameters.is_empty()))
 }

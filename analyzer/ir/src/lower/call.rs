@@ -285,8 +285,11 @@ impl<'s> Lowering<'_, 's> {
                         let inside =
                             self.program.inside(item, name).into_iter().filter_map(Item::as_function);
                         // A private function is seen only from within its library.
-let is_seen = |&id: &FunctionId| self.program[id].ast.visibility != sctype_syntax::ast::Visibility::Private || self.program[id].home.contract == self.home.contract;
-functions.extend(inside.filter(is_seen).map(|id| (std::cmp::Reverse(fit), id)));
+                        let is_seen = |&id: &FunctionId| {
+                            self.program[id].ast.visibility != sctype_syntax::ast::Visibility::Private
+                                || self.program[id].home.contract == self.home.contract
+                        };
+                        functions.extend(inside.filter(is_seen).map(|id| (std::cmp::Reverse(fit), id)));
                     }
                 }
             }

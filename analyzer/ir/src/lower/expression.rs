@@ -108,7 +108,9 @@ impl<'s> Lowering<'_, 's> {
             Lt | Le | Gt | Ge | Eq | Ne | And | Or => Type::Bool,
             Pow | Shl | Shr => left.ty.clone(),
             // A literal is typed `uint256` here, so any other type says more.
-            _ if matches!(left.ty, Type::UINT | Type::Unknown | Type::Bool) && right.ty.is_integer() => right.ty.clone(),
+            _ if matches!(left.ty, Type::UINT | Type::Unknown | Type::Bool) && right.ty.is_integer() => {
+                right.ty.clone()
+            }
             _ if left.ty == Type::Unknown && matches!(right.ty, Type::Missing(_)) => right.ty.clone(),
             _ => left.ty.clone(),
         };

@@ -76,8 +76,9 @@ impl<'s> Lowering<'_, 's> {
             (ty, _) => ty,
         };
         let initial = value.map_or_else(|| self.zero(ty.clone(), span).operand, |value| value.operand);
+        let is_number = ty.is_integer();
         let local = self.locals.declare(variable, ty, initial);
-        if value.is_some() {
+        if value.is_some() || is_number {
             self.assign_local(local, initial, span);
         }
     }

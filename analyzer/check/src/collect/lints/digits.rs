@@ -33,8 +33,9 @@ impl Collector<'_, '_> {
         let terms = operands.map(|operand| operand.value.term);
         let known = terms.iter().position(|&term| self.counts_digits(term));
         // A parameter `priceDecimal` and a constant `DECIMALS` are as often a fixed-point number.
-let is_held = terms.map(|term| !matches!(self.out.terms[term], Term::Input { .. } | Term::Named(_)));
-let Some(side) = known.or_else(|| (0..2).find(|&at| is_held[at] && self.names_digits(terms[at]))) else {
+        let is_held = terms.map(|term| !matches!(self.out.terms[term], Term::Input { .. } | Term::Named(_)));
+        let Some(side) = known.or_else(|| (0..2).find(|&at| is_held[at] && self.names_digits(terms[at])))
+        else {
             return false;
         };
         // `2 * decimals` and `decimals / 2` are still counts of digits.

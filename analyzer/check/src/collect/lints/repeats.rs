@@ -35,7 +35,8 @@ impl Collector<'_, '_> {
                 && here.file == there.file
                 && here.span.contains(there.span);
             // A helper that adds cannot know what its arguments contain, unless it reads the total itself.
-            let is_evident = sign == -1 || self.is_fee(part_term) && self.reads_here(part_term)
+            let is_evident = sign == -1
+                || self.is_fee(part_term) && self.reads_here(part_term)
                 || here.function == there.function
                 || (self.origins.contains_key(&part_term) && self.reads_here(part_term));
             if !counts.contains(&sign)
@@ -47,18 +48,22 @@ impl Collector<'_, '_> {
                 continue;
             }
             let (side, is_fee, part) = (1 - index, self.is_fee(part_term), part.value.form.clone());
-            self.lint(site, LintKind::CountedTwice { side, earlier, part, is_fee, is_averaged: false });
+            self.entry.doubled = Some((part_term, site));
+            self.lint(
+                site,
+                LintKind::CountedTwice { side, earlier, part, is_fee, may_be_meant: sign == 1 && !is_fee },
+            );
             return;
         }
     }
 
-    /// `(start + end) / 2` rightly holds `start` twice.
-    pub(in crate::collect) fn note_average(&mut self, dividend: &Use, divisor: TermId) {
-        let sum = self.entry.sums.get(&dividend.value.term).map(|sum| sum.site);
-        if let Some(Lint { site, kind: LintKind::CountedTwice { is_averaged, .. } }) =
+    /// `debt += debt + loss` is never meant.
+    pub(in crate::collect) fn note_total(&mut self, slot: TermId, stored: TermId) {
+        let sum = self.entry.sums.get(&stored).map(|sum| (slot, sum.site));
+        if let Some(Lint { site, kind: LintKind::CountedTwice { may_be_meant, .. } }) =
             self.out.lints.last_mut()
         {
-            *is_averaged |= sum == Some(*site) && self.out.terms.as_small_integer(divisor) == Some(2);
+            *may_be_meant &= sum != self.entry.doubled || sum != Some((slot, *site));
         }
     }
 

@@ -21,8 +21,11 @@ impl Collector<'_, '_> {
         };
         let [Some(left), Some(right)] = sides.map(|side| self.instants(side.term, 0)) else { return };
         let (site, form) = (site(self), typed.form.clone());
-        self.entry.time_tests.insert((sides[0].term.min(sides[1].term), sides[0].term.max(sides[1].term)), self.out.times.len());
-self.out.times.push(Times { site, form, instants: [left, right], is_guard: false });
+        self.entry.time_tests.insert(
+            (sides[0].term.min(sides[1].term), sides[0].term.max(sides[1].term)),
+            self.out.times.len(),
+        );
+        self.out.times.push(Times { site, form, instants: [left, right], is_guard: false });
     }
 
     /// `if (now > period) start = now - period` only guards the subtraction.
