@@ -1,4 +1,4 @@
-//! The types that are shown for names, the reasons for them, and the rates between their units.
+//! The types that are shown for names, and the reasons for them.
 
 use sctype_check::{Detail, check, check_in_detail};
 use sctype_declare::{Declarations, parse_type};
@@ -160,21 +160,6 @@ fn reasons_lead_from_the_value_to_the_evidence() {
     });
     let expected = ["uint copy = second", "second = first", "first = given", "given"];
     assert_eq!(Vec::from_iter(code), expected);
-}
-
-#[test]
-fn a_rate_leads_from_its_denominator_to_its_numerator() {
-    let typing = analyze(MARKET).typing;
-    let rates = typing.rates.iter().map(|rate| {
-        let names: Vec<_> = rate.mentions.iter().map(|&index| typing.mentions[index].name.as_str()).collect();
-        format!("{} -> {}: {}", rate.from, rate.to, names.join(" "))
-    });
-    let expected = [
-        "Market.bond -> Market.cash: price binary",
-        "Market.cash -> Market.bond: inverse",
-        "seconds -> Market.cash: flow",
-    ];
-    assert_eq!(Vec::from_iter(rates), expected);
 }
 
 #[test]

@@ -12,7 +12,7 @@ pub use effect::{Effect, Status};
 pub use reasoning::{Reasoning, Sign};
 pub use rule::{Class, Level, Rule};
 use sctype_syntax::{FileId, ast::Span};
-pub use typing::{External, Mention, Rate, Typing, Unknown, Uses};
+pub use typing::{External, Mention, Rate, Typing, Unit, Unknown, Uses};
 
 #[derive(Debug, Default)]
 pub struct Outcome {

@@ -16,8 +16,8 @@ pub struct Typing {
     pub mentions: Vec<Mention>,
     /// The operations that coverage counts as not checked, sorted by place.
     pub unchecked: Vec<(FileId, Span)>,
-    /// Every unit that a type names, sorted.
-    pub units: Vec<String>,
+    /// The tokens and currencies that some number is an amount of, sorted by name.
+    pub units: Vec<Unit>,
     /// Sorted by their units.
     pub rates: Vec<Rate>,
     /// Sorted by what they are.
@@ -93,6 +93,14 @@ impl Unknown {
     }
 }
 
+#[derive(Clone, Debug)]
+pub struct Unit {
+    /// Short, and shared by the addresses that the project calls alike.
+    pub name: String,
+    /// Its amounts, as indices into [`Typing::mentions`].
+    pub mentions: Vec<usize>,
+}
+
 /// The numbers that turn an amount in one unit into an amount in another, as a factor.
 #[derive(Clone, Debug)]
 pub struct Rate {
@@ -130,7 +138,7 @@ impl Typing {
         let unchecked = parts.iter().flat_map(|part| &part.unchecked).filter(|it| keeps(it.0)).copied();
         let unchecked = Vec::from_iter(BTreeSet::from_iter(unchecked));
         let (mut mentions, mut units, mut rates) =
-            (Vec::new(), BTreeSet::new(), BTreeMap::<_, Vec<_>>::new());
+            (Vec::new(), BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         let mut externals = BTreeMap::<_, Uses>::new();
         for part in parts {
             for (external, uses) in part.externals {
@@ -142,28 +150,27 @@ impl Typing {
                     .or_default()
                     .extend(mentions.iter().map(|&at| place(&part.mentions[at])));
             }
+            for Unit { name, mentions } in part.units {
+                units.entry(name).or_default().extend(mentions.iter().map(|&at| place(&part.mentions[at])));
+            }
             for mention in part.mentions.into_iter().filter(|mention| keeps(mention.file)) {
                 let blocks =
                     mention.blocks.iter().filter_map(|&at| unchecked.binary_search(&part.unchecked[at]).ok());
                 mentions.push(Mention { blocks: blocks.collect(), ..mention });
             }
-            units.extend(part.units);
         }
         // A file that two parts run is best shown by the one that knows it.
         mentions.sort_by_key(|mention| (place(mention), mention.types.is_empty()));
         mentions.dedup_by_key(|mention| place(mention));
-        let rates = rates.into_iter().map(|((from, to), places)| {
+        let find = |places: Vec<_>| {
             let found = places.iter().filter_map(|wanted| mentions.binary_search_by_key(wanted, place).ok());
-            Rate { from, to, mentions: found.collect() }
-        });
-        let rates = rates.filter(|rate| !rate.mentions.is_empty()).collect();
-        Self {
-            mentions,
-            unchecked,
-            units: units.into_iter().collect(),
-            rates,
-            externals: externals.into_iter().collect(),
-        }
+            Some(Vec::from_iter(BTreeSet::from_iter(found))).filter(|found| !found.is_empty())
+        };
+        let units = units.into_iter().filter_map(|(name, at)| Some(Unit { name, mentions: find(at)? }));
+        let rates =
+            rates.into_iter().filter_map(|((from, to), at)| Some(Rate { from, to, mentions: find(at)? }));
+        let externals = externals.into_iter().collect();
+        Self { units: units.collect(), rates: rates.collect(), mentions, unchecked, externals }
     }
 
     pub fn mentions_in(&self, file: FileId) -> &[Mention] {

@@ -106,6 +106,8 @@ pub enum Tag {
     Cumulative,
     /// A number that names or counts things, and measures nothing.
     Identifier,
+    /// A number that may turn one unit into another.
+    Rate,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -20,6 +20,7 @@ mod text;
 mod why;
 
 pub use baseline::{Baseline, FileState};
+pub use html::{Commit, Project};
 pub use identity::Identity;
 pub use printable::{printable, to_json};
 pub use sarif::uri_path;
@@ -44,6 +45,8 @@ pub struct Report<'a> {
 pub struct Triage {
     /// How many findings have a comment that suppresses them.
     pub suppressed: usize,
+    /// How many findings are at a level that the user excluded.
+    pub excluded: usize,
     /// The findings that the baseline lists.
     pub known: Vec<Finding>,
     /// The baseline's entries that match no finding.

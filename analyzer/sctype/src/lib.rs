@@ -22,9 +22,9 @@ pub use error::Error;
 pub use sctype_check::Detail;
 use sctype_declare::{given_config, included_paths};
 pub use sctype_findings as findings;
-use sctype_findings::{Level, Outcome, Rule};
+use sctype_findings::{Finding, Level, Outcome, Rule};
 use sctype_ir::Program;
-pub use sctype_report::{Colour, Report, Triage};
+pub use sctype_report::{Colour, Commit, Project, Report, Triage};
 pub use sctype_syntax as syntax;
 use sctype_syntax::{FileId, LoadOptions, Role, Sources, Unsaved, holds_solidity};
 
@@ -104,7 +104,8 @@ pub fn analyze(options: &Options) -> Result<Analysis, Error> {
         if let Some(accepted) = accepted {
             baseline::apply(accepted, &options.working_dir, &mut analysis);
         }
-        analysis.outcome.findings.retain(|finding| !options.hidden_levels.contains(&finding.level));
+        let is_hidden = |finding: &mut Finding| options.hidden_levels.contains(&finding.level);
+        analysis.triage.excluded = analysis.outcome.findings.extract_if(.., is_hidden).count();
         analysis.outcome.findings.sort_by(|a, b| a.rank_key().cmp(&b.rank_key()));
         Ok(analysis)
     })

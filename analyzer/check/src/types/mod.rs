@@ -144,7 +144,7 @@ impl<'a, 's> Typer<'a, 's> {
                     mention.reasons = self.reasons(best);
                 }
                 if name.is_definition {
-                    units.add(self, best, mentions.len());
+                    units.add(self, &mention, best, &sightings, mentions.len());
                 }
             }
             defined.extend(name.is_definition.then_some((mentions.len(), sightings)));

@@ -5,6 +5,7 @@ use std::ops::Range;
 use maud::{Markup, html};
 use sctype_syntax::ast::Span;
 
+use super::types::Tip;
 use crate::{printable, printable::is_terminal_control};
 
 #[derive(PartialEq, Eq)]
@@ -13,7 +14,7 @@ pub enum Mark {
     Unchecked,
     Faulty,
     Evidence,
-    Name { ty: String, is_definition: bool },
+    Name(Tip),
 }
 
 /// The markup of each line in a part of `text`. Marks may overlap and span lines, which elements may
@@ -48,11 +49,8 @@ fn piece(text: &str, marks: &[(Span, Mark)]) -> Markup {
             } @else { (character) }
         }
     };
-    if let Some((_, Mark::Name { ty, is_definition })) =
-        marks.iter().find(|mark| matches!(mark.1, Mark::Name { .. }))
-    {
-        // A stop at every use would make a file too long to cross by keyboard.
-        markup = html! { var data-type=(printable(ty)) tabindex=[is_definition.then_some(0)] { (markup) } };
+    if let Some((_, Mark::Name(tip))) = marks.iter().find(|mark| matches!(mark.1, Mark::Name(_))) {
+        markup = tip.on(markup);
     }
     if has(Mark::Faulty) {
         html! { mark { (markup) } }

@@ -1,4 +1,4 @@
-//! Each finding, with its code, the places that disagree with it, its example and its repair.
+//! An index of the findings, and each one with its code, the places that disagree with it, its example and its repair.
 
 use std::ops::Range;
 
@@ -8,7 +8,8 @@ use sctype_syntax::ast::Span;
 
 use super::{
     code::{self, Mark},
-    link, prose, sources,
+    text::{link, prose},
+    types::tips,
 };
 use crate::{Report, Standing, location::Location, printable::one_line};
 
@@ -18,9 +19,26 @@ const MAX_EXCERPT_LINES: usize = 8;
 pub fn section(report: &Report) -> Markup {
     html! {
         @if report.outcome.findings.is_empty() {
-            p.quiet { "None. That says nothing of the operations that were not checked." }
+            p.quiet { "None to show. That says nothing of " a href="#gaps" { "what was not checked" } "." }
         }
+        @if report.outcome.findings.len() > 1 { (index(report)) }
         @for (finding, standing) in report.ranked() { (card(report, finding, standing)) }
+    }
+}
+
+fn index(report: &Report) -> Markup {
+    html! {
+        p.quiet { "Errors come first, and then the likeliest bugs." }
+        table.index {
+            thead { tr { th { "Rank" } th { "Finding" } th { "Place" } } }
+            @for (finding, Standing { rank, .. }) in report.ranked() {
+                tr {
+                    td.count { (rank) ". " b class=(finding.level.name()) { (finding.level.name()) } }
+                    td { a href={ "#finding-" (rank) } { (prose(&finding.message)) } }
+                    td.third { (link(report, &finding.place)) }
+                }
+            }
+        }
     }
 }
 
@@ -76,8 +94,8 @@ fn excerpt(report: &Report, place: &Place, mark: Mark) -> Markup {
     let Location { text, bytes, line, .. } = location;
     let mut marks = vec![(Span { start: bytes.start as u32, end: bytes.end as u32 }, mark)];
     if let Place::Source(file, _) = *place {
-        let is_within = |span: Span| start <= span.start as usize && span.end as usize <= end;
-        marks.extend(sources::names(report, file).filter(|name| is_within(name.0)));
+        let names = tips(report, file, Span { start: start as u32, end: end as u32 });
+        marks.extend(names.map(|(span, tip)| (span, Mark::Name(tip))));
     }
     let lines = code::lines(text, start..end, marks);
     html! {

@@ -1,162 +1,121 @@
-//! A picture of the units and of the rates between them.
-//!
-//! It is drawn as a forest with one row for each rate, so that no lines cross and no labels collide,
-//! however many there are. A rate that closes a cycle ends at a dashed copy of its unit.
+//! The project's tokens, and the rates between them.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::{cmp::Reverse, collections::BTreeSet};
 
 use maud::{Markup, html};
-use sctype_findings::{Place, Rate, Typing};
+use sctype_findings::{Mention, Place, Rate, Unit};
 
-use super::link;
-use crate::{Report, printable};
+use super::{
+    picture::{self, Arrow},
+    text::{address, link},
+    types::{Certainty, Tip},
+};
+use crate::{Report, printable, summary::counted};
 
-/// In pixels. The text is monospaced, so its width is known without measuring it.
-const CHARACTER: usize = 8;
-const ROW: usize = 40;
-const BOX_HEIGHT: usize = 28;
-const PADDING: usize = 12;
-const NAMES_ON_ARROW: usize = 2;
-
-struct Node<'a> {
-    unit: &'a str,
-    is_repeat: bool,
-    /// Each rate, with the index of the node at its other end.
-    branches: Vec<(&'a Rate, usize)>,
-}
-
-struct Canvas<'a> {
-    typing: &'a Typing,
-    nodes: &'a [Node<'a>],
-    shapes: Vec<Markup>,
-    rows: usize,
-    width: usize,
-}
+/// No more than a reader takes in at a glance. The lists below the picture have the rest.
+const MAX_ARROWS: usize = 16;
+const MAX_OTHER_TOKENS: usize = 12;
 
 pub fn section(report: &Report) -> Markup {
     let typing = &report.outcome.typing;
-    let is_converted = |unit: &String| typing.rates.iter().any(|rate| [&rate.from, &rate.to].contains(&unit));
-    let others: Vec<_> = typing.units.iter().filter(|unit| !is_converted(unit)).collect();
+    let mut rates: Vec<_> = typing.rates.iter().map(|rate| (rate, numbers(report, rate))).collect();
+    rates.sort_by_key(|(_, numbers)| (is_doubtful(numbers[0]), Reverse(numbers.len())));
+    let arrows: Vec<_> = rates.iter().take(MAX_ARROWS).map(|it| arrow(report, it.0, it.1[0])).collect();
+
+    let is_drawn =
+        |unit: &Unit| arrows.iter().any(|arrow| [arrow.from, arrow.to].contains(&unit.name.as_str()));
+    let mut others: Vec<_> = typing.units.iter().filter(|unit| !is_drawn(unit)).collect();
+    others.sort_by_key(|unit| Reverse(unit.mentions.len()));
+    let (common, rare) = others.split_at(others.len().min(MAX_OTHER_TOKENS));
     html! {
-        @if typing.units.is_empty() { p.quiet { "No unit was inferred." } }
-        @if !typing.rates.is_empty() {
-            p.quiet { "An amount times the rate on an arrow gives an amount in the unit that it points to." }
-            div.picture tabindex="0" { (picture(typing)) }
-            details { summary { "Every rate, with its type and place" } (table(report)) }
+        @if others.is_empty() && arrows.is_empty() {
+            p.quiet { "No token was inferred." }
+        } @else {
+            p.quiet {
+                "Each box is a token or a currency. Addresses that the code calls by one name share a box, and "
+                "what is not known is left out."
+                @if !arrows.is_empty() {
+                    " An amount of a token, times a rate below its box, is an amount of the token at the arrow's tip."
+                }
+                @if arrows.iter().any(|arrow| arrow.is_doubtful) { " A dashed arrow is not certain." }
+            }
         }
-        @if !others.is_empty() {
-            p.quiet { "No variable holds a rate for these:" }
-            ul.units { @for unit in others { li { (printable(unit)) } } }
+        @if !arrows.is_empty() {
+            div.picture { (picture::draw(&arrows)) }
+            details {
+                summary {
+                    @if rates.len() > arrows.len() { "The picture has " (arrows.len()) " of " (rates.len()) " rates. " }
+                    "Every rate, with its type and place"
+                }
+                (table(report, &rates))
+            }
         }
+        @if !common.is_empty() {
+            @if !arrows.is_empty() { p.quiet { "Other tokens, the most used first:" } }
+            (boxes(report, common))
+        }
+        @if !rare.is_empty() { details { summary { (counted(rare.len(), "more token")) } (boxes(report, rare)) } }
     }
 }
 
-fn table(report: &Report) -> Markup {
-    let typing = &report.outcome.typing;
+/// One for each name. The first stands for all: it is certain if any is, and a public function if it can be.
+fn numbers<'a>(report: &Report<'a>, rate: &Rate) -> Vec<&'a Mention> {
+    let all: Vec<_> = rate.mentions.iter().map(|&index| &report.outcome.typing.mentions[index]).collect();
+    let mut numbers = all.clone();
+    numbers.sort_by_cached_key(|mention| {
+        let namesakes = all.iter().filter(|other| other.name == mention.name).count();
+        (is_doubtful(mention), mention.name.starts_with('_'), !mention.name.contains('('), Reverse(namesakes))
+    });
+    let mut seen = BTreeSet::new();
+    numbers.retain(|mention| seen.insert(mention.name.as_str()));
+    numbers
+}
+
+fn is_doubtful(mention: &Mention) -> bool {
+    Tip::of(mention).certainty != Certainty::Known
+}
+
+fn place(mention: &Mention) -> Place {
+    Place::Source(mention.file, mention.span)
+}
+
+fn arrow<'a>(report: &Report, rate: &'a Rate, number: &'a Mention) -> Arrow<'a> {
+    Arrow {
+        from: &rate.from,
+        to: &rate.to,
+        rate: &number.name,
+        address: address(report, &place(number)),
+        is_doubtful: is_doubtful(number),
+    }
+}
+
+fn table(report: &Report, rates: &[(&Rate, Vec<&Mention>)]) -> Markup {
     html! {
         table {
-            tr { th { "Rate" } th { "Type" } th { "Place" } }
-            @for &index in typing.rates.iter().flat_map(|rate| &rate.mentions) {
-                @let mention = &typing.mentions[index];
-                tr {
-                    td { code { (printable(&mention.name)) } }
-                    td { code { (printable(&mention.ty().unwrap_or_default())) } }
-                    td { (link(report, &Place::Source(mention.file, mention.span))) }
+            @for (rate, numbers) in rates {
+                tr { th colspan="3" { (printable(&rate.from)) " → " (printable(&rate.to)) } }
+                @for mention in numbers {
+                    @let tip = Tip::of(mention);
+                    tr {
+                        td.name { code { (printable(&mention.name)) } }
+                        td { code { (tip.ty) } " " span.quiet { "(" (tip.basis) ")" } }
+                        td.third { (link(report, &place(mention))) }
+                    }
                 }
             }
         }
     }
 }
 
-fn picture(typing: &Typing) -> Markup {
-    let (nodes, roots) = forest(&typing.rates);
-    let mut canvas = Canvas { typing, nodes: &nodes, shapes: Vec::new(), rows: 0, width: 0 };
-    roots.into_iter().for_each(|root| canvas.draw(root, 1));
+/// Each leads to an amount of its token.
+fn boxes(report: &Report, units: &[&Unit]) -> Markup {
+    let mentions = &report.outcome.typing.mentions;
     html! {
-        svg width=(canvas.width + 1) height=(canvas.rows * ROW) role="img"
-            aria-label="The units and the rates between them. The table below lists the same rates." {
-            @for shape in canvas.shapes { (shape) }
-        }
-    }
-}
-
-/// The nodes and the roots. Each tree grows breadth first from its busiest unit, which keeps it narrow.
-fn forest(rates: &[Rate]) -> (Vec<Node<'_>>, Vec<usize>) {
-    let mut ends = BTreeMap::<&str, Vec<_>>::new();
-    for (index, rate) in rates.iter().enumerate() {
-        ends.entry(&rate.from).or_default().push((index, rate.to.as_str()));
-        ends.entry(&rate.to).or_default().push((index, rate.from.as_str()));
-    }
-    let mut busiest: Vec<_> = ends.keys().copied().collect();
-    busiest.sort_by_key(|unit| std::cmp::Reverse(ends[unit].len()));
-
-    let (mut nodes, mut roots) = (Vec::new(), Vec::new());
-    let (mut placed, mut drawn) = (BTreeSet::new(), BTreeSet::new());
-    for unit in busiest {
-        if !placed.insert(unit) {
-            continue;
-        }
-        roots.push(nodes.len());
-        let mut pending = VecDeque::from([nodes.len()]);
-        nodes.push(Node { unit, is_repeat: false, branches: Vec::new() });
-        while let Some(parent) = pending.pop_front() {
-            for &(rate, unit) in ends[nodes[parent].unit].iter().filter(|end| drawn.insert(end.0)) {
-                let (child, is_repeat) = (nodes.len(), !placed.insert(unit));
-                nodes[parent].branches.push((&rates[rate], child));
-                nodes.push(Node { unit, is_repeat, branches: Vec::new() });
-                pending.extend((!is_repeat).then_some(child));
+        ul.units {
+            @for unit in units {
+                @let example = unit.mentions.iter().find_map(|&index| address(report, &place(&mentions[index])));
+                li { a href=[example] { (printable(&unit.name)) } }
             }
         }
     }
-    (nodes, roots)
-}
-
-impl Canvas<'_> {
-    /// Draws a node on the next free row, and its branches to the right of it.
-    fn draw(&mut self, index: usize, left: usize) {
-        let node = &self.nodes[index];
-        let (name, top) = (printable(node.unit), self.middle());
-        let right = left + width(&name);
-        self.width = self.width.max(right);
-        self.shapes.push(html! {
-            rect.repeat[node.is_repeat] x=(left) y=(top - BOX_HEIGHT / 2) width=(right - left)
-                height=(BOX_HEIGHT) rx="6" {}
-            text x=(left + PADDING) y=(top + 4) { (name) }
-        });
-        let labels: Vec<_> = node.branches.iter().map(|branch| self.label(branch.0)).collect();
-        let trunk = right + PADDING;
-        let end = trunk + labels.iter().map(|label| width(label)).max().unwrap_or(0) + PADDING;
-        for (&(rate, child), label) in node.branches.iter().zip(labels) {
-            let y = self.middle();
-            let head = if rate.from == node.unit {
-                format!("M{end} {y}l-9-4v8z")
-            } else {
-                format!("M{trunk} {y}l9-4v8z")
-            };
-            self.shapes.push(html! {
-                path d=(format!("M{right} {top}H{trunk}V{y}H{end}")) {}
-                path.head d=(head) {}
-                text.rate x=(trunk + PADDING + 4) y=(y - 6) { (label) }
-            });
-            self.draw(child, end);
-        }
-        self.rows += usize::from(node.branches.is_empty());
-    }
-
-    fn middle(&self) -> usize {
-        self.rows * ROW + ROW / 2
-    }
-
-    fn label(&self, rate: &Rate) -> String {
-        let mut seen = BTreeSet::new();
-        let names = rate.mentions.iter().map(|&index| self.typing.mentions[index].name.as_str());
-        let names: Vec<_> = names.filter(|name| seen.insert(*name)).collect();
-        let (shown, rest) = names.split_at(names.len().min(NAMES_ON_ARROW));
-        let more = if rest.is_empty() { String::new() } else { format!(" +{}", rest.len()) };
-        printable(&shown.join(", ")) + &more
-    }
-}
-
-fn width(text: &str) -> usize {
-    text.chars().count() * CHARACTER + 2 * PADDING
 }

@@ -122,7 +122,7 @@ fn each_format_has_the_rank_the_confidence_and_the_evidence() {
     assert_eq!(result["confidence"], "Low");
     assert_eq!(result["additional_fields"], json!({"rule": "scale-mismatch", "rank": 2, "evidence": "name"}));
     assert!(report.short().contains("different scales (rank 2, low confidence, evidence: name)\n"));
-    assert!(report.html().contains("low confidence · evidence: name"));
+    assert!(report.html(&Default::default()).contains("low confidence · evidence: name"));
 }
 
 #[test]

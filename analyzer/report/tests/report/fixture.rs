@@ -60,6 +60,7 @@ impl Checked {
             margin: 0,
             evidence: Evidence::Standard,
             conflict: "scale:10^12".into(),
+            signs: Vec::new(),
             place: self.label(code, code, "").place,
             contract: "Vault".into(),
             function: "nav".into(),

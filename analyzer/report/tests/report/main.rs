@@ -3,6 +3,7 @@
 mod baseline;
 mod ci;
 mod fixture;
+mod html;
 mod json;
 mod repair;
 mod text;

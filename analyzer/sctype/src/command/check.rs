@@ -11,6 +11,7 @@ use super::{
     gate::Gate,
     input::{self, Input},
     output::{Finished, Output, Status, colour, complain, print},
+    project,
 };
 
 #[derive(Args)]
@@ -143,7 +144,7 @@ impl Arguments {
             Format::Json => report.json(),
             Format::Sarif => report.sarif(),
             Format::Github => report.github(),
-            Format::Html => report.html(),
+            Format::Html => report.html(&project::identify(report.sources)),
         }
     }
 }

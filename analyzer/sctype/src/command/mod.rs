@@ -12,6 +12,7 @@ mod ir;
 mod lsp;
 pub mod output;
 mod progress;
+mod project;
 mod show;
 mod skill;
 mod why;

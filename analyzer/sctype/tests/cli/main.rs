@@ -7,6 +7,7 @@ mod gate;
 mod hostile;
 mod imports;
 mod packages;
+mod page;
 mod rules;
 mod run;
 mod show;

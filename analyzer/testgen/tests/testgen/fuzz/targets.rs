@@ -46,7 +46,8 @@ fn check(name: &str, input: &[u8]) {
     for json in [report.json(), report.sarif(), report.slither(), report.baseline()] {
         serde_json::from_str::<serde_json::Value>(&json).unwrap();
     }
-    _ = (report.text(Colour::Off), report.short(), report.github(), report.html(), report.assumptions());
+    _ = (report.text(Colour::Off), report.short(), report.github(), report.assumptions());
+    _ = report.html(&sctype::Project::default());
 }
 
 fn in_project<T>(name: &str, input: &[u8], work: fn(&Options) -> T) -> T {
