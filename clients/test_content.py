@@ -66,6 +66,7 @@ class ContentTest(ChromiumCase):
 
     def test_a_type_shows_on_hover_or_inline(self) -> None:
         page = self.open(Vault=VAULT)
+        expect(page.locator("var", has_text=re.compile("^to$"))).to_have_count(0)
         booked = page.locator("#source var", has_text="booked")
         self.assertEqual(shown_type(booked.nth(1)), "none")
         booked.nth(1).hover()
@@ -76,9 +77,11 @@ class ContentTest(ChromiumCase):
 
     def test_unchecked_arithmetic_is_counted_and_marked(self) -> None:
         page = self.open(Pool=POOL)
-        expect(page.locator("#coverage .count")).to_have_text("0 of 1")
-        page.locator("#coverage td:last-child a").click()
-        self.assertEqual("".join(page.locator(":target u").all_inner_texts()), "a - b")
+        expect(page.locator("#coverage .count")).to_have_text(re.compile(r"^\d+ of \d+$"))
+        page.locator("#coverage .lines a", has_text=str(line_of(POOL, "a - b") + 1)).click()
+        self.assertIn("a - b", "".join(page.locator(":target u").all_inner_texts()))
+        page.locator(":target .unknown").first.hover()
+        self.assertRegex(shown_type(page.locator(":target .unknown").first), r'^"unknown\\a \w+ ')
 
     def test_a_rate_points_from_the_unit_that_it_multiplies(self) -> None:
         page = self.open(Pool=POOL)

@@ -111,6 +111,7 @@ impl<'a, 's> Typer<'a, 's> {
             .collect();
         for (function, visits, places) in &functions {
             for (name, source) in &places.names {
+                let defines_number = name.is_definition && source.is_number(program, *function);
                 for visit in *visits {
                     let seen = &visit.values[source.value];
                     // A local that starts from zero has the type of what it is given next.
@@ -121,7 +122,7 @@ impl<'a, 's> Typer<'a, 's> {
                         (name.is_definition && !seen.is_typed).then(typed).flatten().unwrap_or(source);
                     let seen = &visit.values[source.value];
                     let ty = if seen.is_typed { self.solve(&seen.form) } else { Some(Solved::default()) };
-                    let Some(ty) = ty.filter(|_| seen.is_typed || name.is_definition) else { continue };
+                    let Some(ty) = ty.filter(|_| seen.is_typed || defines_number) else { continue };
                     let known = names.entry(name.key()).or_insert((*name, Vec::new()));
                     known.0.is_definition |= name.is_definition;
                     known.1.push(Sighting {

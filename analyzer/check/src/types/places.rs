@@ -64,6 +64,17 @@ impl Name {
     }
 }
 
+impl Source {
+    /// An address or a struct has no type to be unknown.
+    pub fn is_number(&self, program: &Program, id: FunctionId) -> bool {
+        let Some(body) = &program[id].body else { return false };
+        program.is_numeric(match self.value.checked_sub(body.types.len()) {
+            Some(position) => &program[id].results[position],
+            None => body.ty(ValueId(self.value as u32)),
+        })
+    }
+}
+
 /// The numbers that are declared outside any body. They are listed even if no code touches them.
 pub fn declarations<'a>(program: &'a Program) -> impl Iterator<Item = Name> + 'a {
     let variables = program.variables.iter().filter(|it| it.constant.is_none() && !it.ast.is_constant);

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use sctype_findings::Level;
 
-use super::{Project, gaps, skipped::Skip};
+use super::{Project, gaps, skipped::Skip, text::prose};
 use crate::{Report, printable, summary::counted};
 
 const SHORT_COMMIT: usize = 10;
@@ -36,6 +36,7 @@ pub fn header(report: &Report, project: &Project, skips: &[Skip]) -> Markup {
                     " Settings:" @for file in settings { " " code { (printable(file)) } }
                 }
             }
+            @if let Some(line) = report.declarations_line() { p.quiet { (prose(&line)) "." } }
             ul.totals {
                 li.error[at(Level::Error) > 0] { (counted(at(Level::Error), "error")) }
                 li.warning[at(Level::Warning) > 0] { (counted(at(Level::Warning), "warning")) }

@@ -30,7 +30,7 @@ const BASES: [(Evidence, &str); 6] = [
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Certainty {
-    Known,
+    Known(Evidence),
     Doubtful,
     Unknown,
 }
@@ -77,7 +77,7 @@ impl Tip {
             Some(ty) if mention.basis >= Evidence::Convention => {
                 (format!("probably {ty}"), format!("basis: {basis}"), Certainty::Doubtful)
             }
-            Some(ty) => (ty, format!("basis: {basis}"), Certainty::Known),
+            Some(ty) => (ty, format!("basis: {basis}"), Certainty::Known(mention.basis)),
         };
         Self { ty: printable(&ty), basis, certainty, is_definition: mention.is_definition }
     }
@@ -89,21 +89,16 @@ impl Tip {
     }
 
     pub fn on(&self, name: Markup) -> Markup {
-        html! {
-            // A stop at every use would make a file too long to cross by keyboard.
-            var class=[self.certainty.class()] data-type=(self.ty) data-basis=(self.basis)
-                tabindex=[self.is_definition.then_some(0)] { (name) }
-        }
-    }
-}
-
-impl Certainty {
-    fn class(self) -> Option<&'static str> {
-        match self {
-            Self::Known => None,
-            Self::Doubtful => Some("doubtful"),
-            Self::Unknown => Some("unknown"),
-        }
+        // Most names are known, and a large page opens sooner if `style.css` words their basis.
+        let (class, basis) = match self.certainty {
+            Certainty::Known(Evidence::Code) => (None, None),
+            Certainty::Known(basis) => (Some(basis.name()), None),
+            Certainty::Doubtful => (Some("doubtful"), Some(&self.basis)),
+            Certainty::Unknown => (Some("unknown"), Some(&self.basis)),
+        };
+        // A stop at every use would make a file too long to cross by keyboard.
+        let stop = self.is_definition.then_some(0);
+        html! { var class=[class] data-type=(self.ty) data-basis=[basis] tabindex=[stop] { (name) } }
     }
 }
 

@@ -72,7 +72,7 @@ fn numbers<'a>(report: &Report<'a>, rate: &Rate) -> Vec<&'a Mention> {
 }
 
 fn is_doubtful(mention: &Mention) -> bool {
-    Tip::of(mention).certainty != Certainty::Known
+    !matches!(Tip::of(mention).certainty, Certainty::Known(_))
 }
 
 fn place(mention: &Mention) -> Place {

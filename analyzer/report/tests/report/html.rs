@@ -42,12 +42,13 @@ fn a_type_is_worded_as_surely_as_it_is_known() {
     let tips = each(&page, "data-type=\"", "\">").into_iter().map(|it| it.replace("\" data-basis=\"", " | "));
     let expected = [
         "unsettled: {a} or {1} | its uses differ; basis of the first: code",
-        "{a} | basis: standard",
+        "{a}",
         "probably {a} | basis: name",
         "unsettled: {1} here | its uses differ; basis: code",
         "unknown | it comes from an outside function that has no model",
     ];
     assert_eq!(Vec::from_iter(tips), expected);
+    assert!(page.contains("<var class=\"standard\" data-type=\"{a}\">cash<"));
 }
 
 #[test]
