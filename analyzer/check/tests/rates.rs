@@ -46,7 +46,10 @@ fn the_paths_to_one_token_share_a_short_name() {
         contract GoldV2 is IGold, ERC20 { function f(uint made) external { _mint(msg.sender, made); } }
         contract A {
             IERC20 usdc; IERC20 gold;
-            function f(uint a, uint b) external { usdc.transfer(msg.sender, a); gold.transfer(msg.sender, b); }
+            function f(uint a, uint b) external {
+                usdc.transfer(msg.sender, a);
+                gold.transfer(msg.sender, b);
+            }
         }
         contract B {
             address _usdcAddress; IPool pool;

@@ -38,7 +38,9 @@ pub fn section(report: &Report, skips: &[Skip]) -> Markup {
                 @for coverage in files { (row(report, coverage, skips)) }
             }
         }
-        @if !plain.is_empty() { p.quiet { "Not listed: " (counted(plain.len(), "file")) " with no operation." } }
+        @if !plain.is_empty() {
+            p.quiet { "Not listed: " (counted(plain.len(), "file")) " with no operation." }
+        }
     }
 }
 
@@ -60,7 +62,9 @@ fn row(report: &Report, &Coverage { file: id, operations, checked }: &Coverage, 
                 @for (problem, lost) in skipped::in_file(skips, id) {
                     @let (first, last) = (lost.start(), lost.end());
                     a.warning href=(line_address(id, problem.line)) {
-                        @if file.text.is_empty() { "all" } @else if first == last { (first) } @else { (first) "–" (last) }
+                        @if file.text.is_empty() { "all" }
+                        @else if first == last { (first) }
+                        @else { (first) "–" (last) }
                         " skipped"
                     } " "
                 }

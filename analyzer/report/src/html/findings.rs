@@ -1,4 +1,4 @@
-//! An index of the findings, and each one with its code, the places that disagree with it, its example and its repair.
+//! An index of the findings, and each one with its code, its evidence, its example and its repair.
 
 use std::ops::Range;
 

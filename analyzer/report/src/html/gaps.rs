@@ -67,8 +67,12 @@ pub fn section(report: &Report, skips: &[Skip]) -> Markup {
         }
         (list("Imports that were not found, whose code is unknown", imports.collect()))
         (list("Findings in the baseline", known.collect()))
-        @if triage.suppressed > 0 { p { "Comments in the source suppress " (counted(triage.suppressed, "finding")) "." } }
-        @if triage.excluded > 0 { p { "The command excludes " (counted(triage.excluded, "finding")) " by level." } }
+        @if triage.suppressed > 0 {
+            p { "Comments in the source suppress " (counted(triage.suppressed, "finding")) "." }
+        }
+        @if triage.excluded > 0 {
+            p { "The command excludes " (counted(triage.excluded, "finding")) " by level." }
+        }
         @for line in report.baseline_lines() { p.quiet { (prose(&line)) } }
     }
 }

@@ -44,7 +44,9 @@ pub fn header(report: &Report, project: &Project, skips: &[Skip]) -> Markup {
                 li { (report.checked()) " of " (counted(report.operations(), "operation")) " checked" }
             }
             @if !limits.is_empty() {
-                p.limits { a href="#gaps" { "Not checked or not shown" } ": " (printable(&limits.join("; "))) "." }
+                p.limits {
+                    a href="#gaps" { "Not checked or not shown" } ": " (printable(&limits.join("; "))) "."
+                }
             }
         }
     }

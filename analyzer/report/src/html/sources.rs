@@ -25,7 +25,9 @@ pub fn section(report: &Report, skips: &[Skip]) -> Markup {
             a href="#key" { "key" } " explains the marks. "
             label { input #everything type="checkbox"; " Print every file" }
         }
-        p.quiet.paper { "Printed here are the files with a finding or skipped code, and any that were opened." }
+        p.quiet.paper {
+            "Printed here are the files with a finding or skipped code, and any that were opened."
+        }
         @for coverage in &report.outcome.coverage { (listing(report, coverage.file, skips)) }
     }
 }
@@ -46,13 +48,14 @@ fn listing(report: &Report, id: FileId, skips: &[Skip]) -> Markup {
                 summary {
                     span.place { (path(&file.name)) }
                     @if !is_whole { span.quiet { " lines " (first) "–" (last) } }
-                    @for flag in flags { " " small.error[flag == "error"].warning[flag != "error"] { (flag) } }
+                    @for flag in flags {
+                        " " small class=(if flag == "error" { flag } else { "warning" }) { (flag) }
+                    }
                 }
                 div.code {
                     @for (markup, line) in part {
-                        div.skipped[lost.iter().any(|it| it.contains(line))] id=(anchor(id, *line)) data-line=(line) {
-                            (markup)
-                        }
+                        @let is_lost = lost.iter().any(|it| it.contains(line));
+                        div.skipped[is_lost] id=(anchor(id, *line)) data-line=(line) { (markup) }
                         @for note in notes.get(line).into_iter().flatten() { p.note { (note.text) } }
                     }
                 }
@@ -82,7 +85,8 @@ fn notes(report: &Report, id: FileId, skips: &[Skip], last_line: u32) -> BTreeMa
     let findings = report.ranked().filter_map(|(finding, standing)| {
         let (line, level, rank) = (line_of(&finding.place)?, finding.level.name(), standing.rank);
         let text = html! {
-            a class=(level) href={ "#finding-" (rank) } { "Finding " (rank) ", " (level) } ": " (prose(&finding.message))
+            a class=(level) href={ "#finding-" (rank) } { "Finding " (rank) ", " (level) }
+            ": " (prose(&finding.message))
         };
         Some((line, Note { text, flag: Some(level) }))
     });

@@ -32,10 +32,11 @@ pub fn section(report: &Report) -> Markup {
             p.quiet { "No token was inferred." }
         } @else {
             p.quiet {
-                "Each box is a token or a currency. Addresses that the code calls by one name share a box, and "
-                "what is not known is left out."
+                "Each box is a token or a currency. Addresses that the code calls by one name share a "
+                "box, and what is not known is left out."
                 @if !arrows.is_empty() {
-                    " An amount of a token, times a rate below its box, is an amount of the token at the arrow's tip."
+                    " An amount of a token, times a rate below its box, is an amount of the token at "
+                    "the arrow's tip."
                 }
                 @if arrows.iter().any(|arrow| arrow.is_doubtful) { " A dashed arrow is not certain." }
             }
@@ -44,7 +45,9 @@ pub fn section(report: &Report) -> Markup {
             div.picture { (picture::draw(&arrows)) }
             details {
                 summary {
-                    @if rates.len() > arrows.len() { "The picture has " (arrows.len()) " of " (rates.len()) " rates. " }
+                    @if rates.len() > arrows.len() {
+                        "The picture has " (arrows.len()) " of " (rates.len()) " rates. "
+                    }
                     "Every rate, with its type and place"
                 }
                 (table(report, &rates))
@@ -54,7 +57,9 @@ pub fn section(report: &Report) -> Markup {
             @if !arrows.is_empty() { p.quiet { "Other tokens, the most used first:" } }
             (boxes(report, common))
         }
-        @if !rare.is_empty() { details { summary { (counted(rare.len(), "more token")) } (boxes(report, rare)) } }
+        @if !rare.is_empty() {
+            details { summary { (counted(rare.len(), "more token")) } (boxes(report, rare)) }
+        }
     }
 }
 
@@ -113,7 +118,7 @@ fn boxes(report: &Report, units: &[&Unit]) -> Markup {
     html! {
         ul.units {
             @for unit in units {
-                @let example = unit.mentions.iter().find_map(|&index| address(report, &place(&mentions[index])));
+                @let example = unit.mentions.iter().find_map(|&at| address(report, &place(&mentions[at])));
                 li { a href=[example] { (printable(&unit.name)) } }
             }
         }

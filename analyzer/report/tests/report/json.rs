@@ -36,6 +36,7 @@ fn the_document_has_every_field() {
                 "example": null, "repair": null,
             }],
             "assumptions": [{"file": "src/Vault.sol", "line": 10, "message": "`asset` has 6 decimals"}],
+            "declarations": [],
             "summary": {
                 "files": 1, "lines": 12, "functions": 2, "annotations": 0, "operations": 3, "checked": 2,
                 "skipped": [
