@@ -81,7 +81,8 @@ fn changes(report: &Report, repair: &Repair) -> Markup {
             @let place = Place::Source(*file, *span);
             @let old = Location::of(&place, report.sources).code();
             div.change {
-                @if !old.is_empty() { del { (one_line(old)) } " → " }
+                @if !old.is_empty() { del { (one_line(old)) } }
+                @if !old.is_empty() && !text.is_empty() { " → " }
                 ins { (one_line(text)) }
             }
         }
