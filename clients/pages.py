@@ -27,12 +27,12 @@ contract Pool {
 """
 PEGGED = """\
 contract Pegged {
-    IERC20 a;
-    IERC20 b;
+    IERC20 legacy;
+    IERC20 fresh;
 
-    function swap(uint256 amount) external {
-        a.transferFrom(msg.sender, address(this), amount);
-        b.transfer(msg.sender, amount);
+    function migrate(uint256 amount) external {
+        legacy.transferFrom(msg.sender, address(this), amount);
+        fresh.transfer(msg.sender, amount);
     }
 }
 """
