@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from benchmark import command, listings, runner, scoring, selection, tables, variants
 from benchmark.command import UsageError
@@ -12,11 +13,11 @@ from benchmark.variants import Variant
 
 EXAMPLES = """\
 examples:
-  scripts/properties                          all four, on every tuned set
+  scripts/properties                          all five, on every tuned set
   scripts/properties production --only path   one property, on one set
   scripts/properties --package synthetix      with a larger unrelated package
 """
-PROPERTIES = ("copy", "path", "rename", "package")
+PROPERTIES = ("copy", "path", "rename", "package", "draft")
 QUIET_FILES_TO_NAME = 2
 
 
@@ -53,7 +54,7 @@ def _test(options: argparse.Namespace) -> int:
             (projects[job], variant)
             for job, run in originals.items()
             if not run.failure and (name != "package" or projects[job].origin != package.origin)
-            for variant in _variants(name, job, run, sources, errors_only=options.errors)
+            for variant in _variants(name, binary, job, run, sources, errors_only=options.errors)
         ]
         runs = runner.run_all(binary, (variant.job for _, variant in cases), name)
         outcomes = [_violations(it, runs[it.job], errors_only=options.errors) for _, it in cases]
@@ -66,7 +67,7 @@ def _test(options: argparse.Namespace) -> int:
 
 
 def _variants(
-    name: str, job: Job, run: Run, package: Mapping[str, bytes], *, errors_only: bool
+    name: str, binary: Path, job: Job, run: Run, package: Mapping[str, bytes], *, errors_only: bool
 ) -> Iterator[Variant]:
     findings = _compared(run, errors_only=errors_only)
     if name == "copy":
@@ -77,6 +78,8 @@ def _variants(
         return variants.narrowed(job, findings, quiet[:QUIET_FILES_TO_NAME])
     if name == "rename":
         return variants.renamed(job, findings)
+    if name == "draft":
+        return variants.declared(job, findings, runner.draft(binary, job))
     return variants.with_package(job, findings, package)
 
 

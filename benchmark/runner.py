@@ -40,6 +40,12 @@ def run_all(binary: Path, jobs: Iterable[Job], title: str) -> dict[Job, Run]:
         pool.shutdown(cancel_futures=True)
 
 
+def draft(binary: Path, job: Job) -> bytes:
+    """What `sctype infer` prints."""
+    arguments, folder = ("infer", *job.command.arguments), job.directory / job.command.cwd
+    return subprocess.run([binary, *arguments], cwd=folder, capture_output=True, check=False).stdout
+
+
 def _groups(jobs: Iterable[Job]) -> Iterator[list[Job]]:
     """Jobs that edit one directory share a copy of it. Any other job stands alone."""
     editing: dict[Path, list[Job]] = {}

@@ -12,6 +12,7 @@ from benchmark.runner import Job
 from benchmark.solidity import Function, Source
 
 PACKAGE_FOLDER = "unrelated"
+DRAFT_FILE = "inferred.toml"
 NO_NUMBER = re.compile(r"bool|address|string|bytes\d*")
 # Names that a standard fixes, or that say what a parameter is.
 TELLING_NAME = re.compile(r"^_*(set|update|change)|transfer|mint|burn|approve|permit|callback", re.IGNORECASE)
@@ -91,6 +92,13 @@ def with_package(job: Job, findings: Sequence[Finding], package: Mapping[str, by
         findings,
         is_judged=lambda file: not PurePosixPath(file).is_relative_to(folder),
     )
+
+
+def declared(job: Job, findings: Sequence[Finding], draft: bytes) -> Iterator[Variant]:
+    """The types that sctype infers are declared."""
+    edit = _new_file(str(PurePosixPath(job.command.cwd, DRAFT_FILE)), draft)
+    command = Command(job.command.cwd, (*job.command.arguments, "--types", DRAFT_FILE))
+    yield Variant("inferred types declared", replace(job, command=command, edits=(edit,)), findings)
 
 
 def violations(variant: Variant, findings: Sequence[Finding]) -> list[str]:

@@ -133,9 +133,7 @@ impl<'a> Index<'a> {
             ast::Type::Named(path) if !path.is_empty() => path[path.len() - 1],
             _ => return Content::Other,
         };
-        if let Some(content) = enumerated(name) {
-            content
-        } else if self.structs.contains_key(&name) {
+        if self.structs.contains_key(&name) {
             Content::Struct
         } else if self.value_types.contains(&name) {
             Content::Number
@@ -186,15 +184,6 @@ impl<'a> Scope<'a> {
 
     pub fn mentions(&self, name: Name) -> bool {
         self.file.text.contains(name.as_str()) && words(&self.file.text).any(|word| name == word)
-    }
-}
-
-/// The values of one of OpenZeppelin's enumerable maps, which the checker reads as a mapping.
-pub(crate) fn enumerated(ty: Name) -> Option<Content> {
-    match ty.strip_suffix("Map")?.split_once("To")? {
-        ("Address" | "Uint" | "Bytes32", "Uint") => Some(Content::Number),
-        ("Address" | "Uint" | "Bytes32", "Address") => Some(Content::Address),
-        _ => None,
     }
 }
 

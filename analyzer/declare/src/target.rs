@@ -5,7 +5,7 @@ use sctype_syntax::ast::{self, Name};
 
 use crate::{
     Annotation, DeclarationId, Subject, Type,
-    index::{Index, Scope, enumerated, locals},
+    index::{Index, Scope, locals},
 };
 
 #[derive(Clone)]
@@ -102,7 +102,7 @@ pub(crate) fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {
         let (name, element) = match ty {
             ast::Type::Mapping { key_name, value, .. } => (*key_name, value),
             ast::Type::Array(element) => (Some("index".into()), element),
-            ast::Type::Named(path) if path.last().is_some_and(|&name| enumerated(name).is_some()) => {
+            ast::Type::Named(path) if path.last().is_some_and(|&name| is_enumerable_map(name)) => {
                 return [names, vec![None]].concat();
             }
             _ => return names,
@@ -110,4 +110,11 @@ pub(crate) fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {
         names.push(name);
         ty = element;
     }
+}
+
+/// One of OpenZeppelin's, such as `AddressToUintMap`, which the checker reads as a mapping.
+fn is_enumerable_map(ty: Name) -> bool {
+    let parts = ty.strip_suffix("Map").and_then(|name| name.split_once("To"));
+    parts
+        .is_some_and(|(key, value)| [key, value].iter().all(|it| ["Address", "Uint", "Bytes32"].contains(it)))
 }

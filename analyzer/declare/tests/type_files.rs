@@ -189,7 +189,9 @@ fn the_old_dialect() {
 
 #[test]
 fn aliases() {
-    assert!(read("[alias], Feed, Till", "").implementations.contains(&("IFeed".into(), "Till".into())));
+    assert!(
+        read("[alias], Feed, Till", "").implementations.iter().any(|it| it.0 == "IFeed" && it.1 == "Till")
+    );
 }
 
 #[test]

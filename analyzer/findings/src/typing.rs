@@ -55,6 +55,8 @@ pub struct Mention {
     /// In the declaration notation. None if nothing is known of it, and several, the commonest first, if
     /// it depends on the caller.
     pub types: Vec<String>,
+    /// Whether its first type is only its name's, or says `token` for some token that nothing names.
+    pub is_vague: bool,
     /// The weakest evidence that its first type rests on.
     pub basis: Evidence,
     /// Why it has no type, if it has none.

@@ -44,18 +44,26 @@ pub fn infer(options: &Options) -> Result<Drafted, Error> {
     options.on_workers(|| {
         let mut sources = options.load()?;
         let (path, prepared) = subject(options, &mut sources)?;
-        let Prepared { view, files, declarations } = prepared;
+        let is_joint = prepared.view.packages.len() > 1;
+        let packages = is_joint.then(|| prepared.split(options, &sources)).transpose()?;
+        let Prepared { view, declarations, .. } = &prepared;
         let read = path.exists().then(|| fs::read_to_string(&path)).transpose();
         let existing =
             read.map_err(|error| Error::Types(io::Error::other(format!("{}: {error}", path.display()))))?;
-        let program = Program::build(&view);
-        let outcome = sctype_check::check_in_detail(&program, &declarations, &Detail::Types, None);
+        let program = Program::build(view);
+        let outcome = sctype_check::check_in_detail(&program, declarations, &Detail::Types, None);
         // The whole package is inferred, but only the named paths get entries.
         let mut named = view.clone();
         let beyond = named.files.iter_mut().zip(&sources.files).filter(|(_, it)| !it.role.is_reported());
         beyond.for_each(|(file, _)| file.role = Role::Support);
-        let mut draft = Draft::new(&named, &declarations, &outcome.typing);
-        Trial::new(&program, &files, existing.as_deref(), &outcome.findings).settle(&mut draft);
+        let mut draft = Draft::new(&named, declarations, &outcome.typing);
+        let parts = match &packages {
+            Some(packages) => {
+                packages.iter().map(|package| (package, Program::build(&package.view))).collect()
+            }
+            None => vec![(&prepared, program)],
+        };
+        Trial::new(&prepared, parts, existing.clone()).settle(&mut draft);
         Ok(Drafted { path, existing, draft, is_complete: sources.problems.is_empty() })
     })
 }

@@ -68,7 +68,7 @@ impl Prepared {
 
     /// One for each package that is reported on. A file that several read may name things in any of
     /// them, so its problems are those of the joint reading.
-    fn split(self, options: &Options, sources: &Sources) -> Result<Vec<Self>, Error> {
+    pub fn split(&self, options: &Options, sources: &Sources) -> Result<Vec<Self>, Error> {
         let reported: Vec<_> = self.view.packages.iter().filter(|it| is_reported(it, sources)).collect();
         let prepare = |package: &&Package| {
             let view = sources.view(std::slice::from_ref(package));

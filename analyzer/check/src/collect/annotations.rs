@@ -7,7 +7,7 @@ use sctype_ir::{StructId, VariableId};
 use sctype_syntax::ast::{self, FunctionKind, Name};
 use smallvec::SmallVec;
 
-use super::*;
+use super::{tokens::ledger_of, *};
 
 pub type Ids = SmallVec<[AnnotationId; 2]>;
 
@@ -117,6 +117,13 @@ impl<'a> Annotations<'a> {
                 is_alike && !std::ptr::eq(*other, function) && function.ast.kind == FunctionKind::Function
             },
         ));
+        // The base of a rebasing token counts in another unit than the override that callers see.
+        let is_hidden = |own| {
+            ledger_of(self.declarations, program, own).is_some() && program.dispatch(own, id, None) != id
+        };
+        if contract.is_some_and(is_hidden) {
+            family.clear();
+        }
         let mut promises = Promises::default();
         for position in 0..function.parameters.len() + function.results.len() {
             let variables = family.iter().filter_map(|other| {

@@ -1,6 +1,6 @@
 //! The tokens, currencies, pegs and decimals of sctype.toml.
 
-use sctype_declare::{DeclarationId, Type as Declared, Unit};
+use sctype_declare::{DeclarationId, Declarations, Type as Declared, Unit};
 use sctype_ir::{Constant, Member};
 use sctype_syntax::ast::Name;
 
@@ -109,28 +109,23 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    /// `decimals = 18` holds for each token that the code has met. What is more particular is stated later, and wins.
+    /// `decimals = 18` bears on each token that the code has met, unless that has decimals of its own.
     pub(super) fn declare_usual_decimals(&mut self) {
         let Some((digits, declaration)) = self.annotations.declarations.decimals else { return };
-        let particular = std::mem::take(&mut self.out.tokens.decimals);
-        let tokens = self.out.symbols.atoms().iter().filter_map(|atom| match *atom {
-            Atom::Token(address)
-                if address != Terms::NATIVE && !self.out.tokens.currencies.contains(&address) =>
-            {
-                Some(address)
+        let Constraints { symbols, tokens, applied, .. } = &mut self.out;
+        tokens.usual_decimals = Some(digits.into());
+        let exempt = FxHashSet::from_iter(tokens.decimals.iter().map(|it| &it.0).chain(&tokens.currencies));
+        applied.addresses.extend(symbols.atoms().iter().filter_map(|atom| match *atom {
+            Atom::Token(token) if token != Terms::NATIVE && !exempt.contains(&token) => {
+                Some((token, Fact::Decimals, declaration))
             }
             _ => None,
-        });
-        for token in Vec::from_iter(tokens.filter(|token| particular.iter().all(|it| it.0 != *token))) {
-            self.state_decimals(token, digits.into(), declaration);
-        }
-        self.out.tokens.decimals.extend(particular);
+        }));
     }
 
     /// The unit in which the running contract keeps its balances, if it is a token that rebases.
     pub(super) fn ledger_unit(&self) -> Option<Name> {
-        let (contract, units) = (self.frame.context.contract?, &self.annotations.declarations.units);
-        units.iter().find_map(|unit| unit.stores.filter(|_| is_token(self.program, unit, contract)))
+        ledger_of(self.annotations.declarations, self.program, self.frame.context.contract?)
     }
 
     /// A call by a rebasing token on its ERC-20 base, whose source is absent. That base counts in the
@@ -164,6 +159,10 @@ impl<'a> Collector<'a, '_> {
         self.call_member(Member::Function(hook), self.frame.context, call);
         Some(Vec::new())
     }
+}
+
+pub fn ledger_of(declarations: &Declarations, program: &Program, contract: ContractId) -> Option<Name> {
+    declarations.units.iter().find_map(|unit| unit.stores.filter(|_| is_token(program, unit, contract)))
 }
 
 fn is_token(program: &Program, unit: &Unit, contract: ContractId) -> bool {

@@ -87,6 +87,8 @@ pub struct TokenFacts {
     pub decimals_read: FxHashSet<(TermId, FileId)>,
     /// Decimals that are declared or required.
     pub decimals: Vec<(TermId, i32)>,
+    /// Those of every other token, if they are declared.
+    pub usual_decimals: Option<i32>,
     /// Pairs whose decimals are required to be the same.
     pub same_decimals: Vec<[TermId; 2]>,
     /// Tokens that a declaration names. Two with different names are different tokens.

@@ -35,6 +35,8 @@ pub struct Identity {
     varying: FxHashSet<TermId>,
     read: FxHashMap<TermId, Vec<FileId>>,
     decimals: FxHashMap<TermId, i32>,
+    usual_decimals: Option<i32>,
+    currencies: FxHashSet<TermId>,
     same_decimals: FxHashMap<TermId, TermId>,
     declared: FxHashMap<TermId, Name>,
     holders: FxHashMap<TermId, Vec<TermId>>,
@@ -61,6 +63,7 @@ impl Identity {
         identity.decimals =
             tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
         identity.decimals.insert(Terms::NATIVE, 18);
+        (identity.usual_decimals, identity.currencies) = (tokens.usual_decimals, tokens.currencies.clone());
         for pair in &tokens.same_decimals {
             let mut pair = pair.map(|term| identity.decimals_owner(terms, term));
             pair.sort_by_key(|&term| (identity.known_decimals(terms, term).is_none(), terms.is_local(term)));
@@ -149,7 +152,8 @@ impl Identity {
 
     pub fn known_decimals(&mut self, terms: &mut Terms, term: TermId) -> Option<i32> {
         let shape = self.shape(terms, term);
-        self.decimals.get(&shape).copied()
+        let is_token = !self.feeds.contains(&shape) && !self.currencies.contains(&shape);
+        self.decimals.get(&shape).copied().or(self.usual_decimals.filter(|_| is_token))
     }
 
     pub fn is_feed(&mut self, terms: &mut Terms, term: TermId) -> bool {

@@ -1,12 +1,13 @@
 //! How a conflict is judged when sctype.toml or a comment takes part in it.
 
+use rustc_hash::FxHashSet;
 use sctype_findings::Level;
 use sctype_units::Form;
 
 use super::{Conflict, Sign, Signs, Triage, blame::Cause};
 use crate::{
     constraints::*,
-    solve::{Context, Core},
+    solve::{Context, Core, View},
 };
 
 impl Core {
@@ -21,7 +22,7 @@ impl Core {
         self.stated(constraints).any(|constraint| constraint.basis == Basis::Commented)
     }
 
-    /// Whether it runs through a field whose token may depend on the kind of its record.
+    /// Whether it takes an annotation through a field whose token may depend on the kind of its record.
     pub fn crosses_kinds(&self, constraints: &Constraints) -> bool {
         let symbols = self
             .stated(constraints)
@@ -29,7 +30,8 @@ impl Core {
         let mut cells = symbols
             .filter(|symbol| symbol.is_variable())
             .filter_map(|symbol| constraints.symbols.variables()[symbol.index()].cell);
-        cells.any(|cell| constraints.tagged_fields.contains(&cell.0))
+        (self.is_declared(constraints) || self.is_commented(constraints))
+            && cells.any(|cell| constraints.tagged_fields.contains(&cell.0))
     }
 
     /// Whether one comment alone is set against the code.
@@ -73,20 +75,41 @@ const DOUBTS: [Sign; 13] = {
 };
 
 impl Triage<'_, '_> {
+    /// Whether sctype.toml takes part, by a type or by what it says of tokens.
+    fn is_binding(&self, cause: &Cause) -> bool {
+        cause.clash.core.is_declared(self.constraints())
+            || self.effects.decides(cause.view, &cause.clash.residual, self.constraints())
+    }
+
+    fn is_annotated(&self, cause: &Cause) -> bool {
+        self.is_binding(cause) || cause.clash.core.is_commented(self.constraints())
+    }
+
+    /// Where no code `rescales`, only declarations make decimals conflict, so that declaring something else
+    /// adds no finding. The wrong token has the wrong decimals too, which is no second slip unless they are known.
+    pub(super) fn drop_declared_echoes(&self, causes: &mut Vec<Cause>, rescales: bool) {
+        let tokens =
+            causes.iter().filter(|it| it.view == View::Token && it.is_within_code && self.is_annotated(it));
+        let culprits = FxHashSet::from_iter(tokens.map(|cause| cause.culprit));
+        let is_echo = |cause: &Cause| {
+            cause.clash.core.net_groups().iter().any(|it| culprits.contains(&it.0))
+                && !self.effects.decides(cause.view, &cause.clash.residual, self.constraints())
+        };
+        causes.retain(|it| it.view != View::Decimals || (rescales || self.is_annotated(it)) && !is_echo(it));
+    }
+
     /// Code that plainly contradicts sctype.toml is an error, whatever the margin. A word that does, or one
     /// input that a flag sends to slots of several types, is at most a warning.
     pub(super) fn declared_level(&self, cause: &Cause, signs: &Signs, level: Option<Level>) -> Option<Level> {
         let (constraints, core) = (self.constraints(), &cause.clash.core);
         let is_stated = core.stated(constraints).all(|it| it.expectation().is_none());
-        let is_binding = core.is_declared(constraints)
-            || self.effects.decides(cause.view, &cause.clash.residual, constraints);
         // A peg that the file lacks would excuse two tokens, but not their decimals.
         let may_be_pegged = cause.view.is_unit() && (signs.has(Sign::Akin) || signs.has(Sign::AtPar));
         let is_doubtful =
             may_be_pegged || core.is_commented(constraints) || DOUBTS.iter().any(|&it| signs.has(it));
         let is_loose = signs.has(Sign::Flag) || core.stated(constraints).any(|it| it.clue.is_some());
         let level = level.or(is_stated.then_some(Level::Warning));
-        match is_binding {
+        match self.is_binding(cause) {
             true if is_stated && !is_doubtful => Some(Level::Error),
             true if is_loose => level.map(|_| Level::Warning),
             _ => level,

@@ -47,7 +47,7 @@ impl Triage<'_, '_> {
         // A value may be returned together with its decimals, and a route hands one on from token to token.
         let address = |it| self.constraints().symbols.as_atom(it)?.address();
         let is_route = pair.symbols().filter_map(address).any(|token| self.changes_each_round(token, &core));
-        if signs.has(Sign::Flag) || signs.has(Sign::BySize) || is_route {
+        if signs.has(Sign::Flag) || signs.has(Sign::BySize) || is_route && !paths.is_declared {
             return Reading::Infeasible;
         }
         let Some((a, b)) = self.two_tokens(&pair) else {

@@ -21,10 +21,9 @@ impl Triage<'_, '_> {
         let (mut solution, mut causes) = (Solution::default(), Vec::new());
         let constraints = self.constraints();
         // Where no code rescales, no token's decimals can be taken for another's.
-        let has_decimals = wants_types
-            || !constraints.annotation_places.is_empty()
-            || !constraints.tokens.decimals_read.is_empty()
+        let rescales = !constraints.tokens.decimals_read.is_empty()
             || constraints.list.iter().any(|constraint| constraints.rescales(constraint));
+        let has_decimals = rescales || wants_types || !constraints.annotation_places.is_empty();
         for view in View::OF_TYPES {
             let mut system = System::new(view, &mut self.context);
             if view != View::Decimals || has_decimals {
@@ -33,6 +32,7 @@ impl Triage<'_, '_> {
             solution.systems.push(system);
         }
         self.drop_echoes(&mut causes);
+        self.drop_declared_echoes(&mut causes, rescales);
         causes.extend(self.escapes(&mut solution));
 
         let relative = System::new(View::Rates, &mut self.context);

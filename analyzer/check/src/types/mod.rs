@@ -25,7 +25,7 @@ use self::{
     solved::Solved,
 };
 use crate::{
-    constraints::{Constraints, TermId, Visit},
+    constraints::{Constraints, Symbols, TermId, Visit},
     solve::Solution,
 };
 
@@ -187,6 +187,10 @@ impl<'a, 's> Typer<'a, 's> {
         if let Some(named) = self.by_name(name).filter(|_| types.is_empty() && is_definition) {
             (types, basis) = (vec![self.notation(&named, None)], Evidence::Name);
         }
+        let is_unnamed = |unit: &sctype_units::Form| {
+            unit.symbols().any(|it| matches!(it, Symbols::AMOUNT | Symbols::RATE))
+        };
+        let is_vague = votes.first().is_none_or(|vote| vote.0.unit.as_ref().is_some_and(is_unnamed));
         let unknown = self.why_unknown(sightings);
         let mention = Mention {
             file,
@@ -194,6 +198,7 @@ impl<'a, 's> Typer<'a, 's> {
             name,
             is_definition,
             types,
+            is_vague,
             basis,
             unknown,
             blocks: Vec::new(),

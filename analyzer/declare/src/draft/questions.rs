@@ -237,7 +237,8 @@ impl<'a> Asker<'a> {
         let (lexicon, comment) = (self.lexicon(), subject.comment());
         let (names, token) = self.names(subject);
         let (name, prose) = (self.reading(subject), lexicon.read_comment(&comment));
-        let inferred = subject.mention.and_then(|mention| mention.types.first()).map(String::as_str);
+        let inferred =
+            subject.mention.filter(|it| !it.is_vague).and_then(|it| it.types.first()).map(String::as_str);
         let guess = match kind {
             Kind::Token => guess::token(lexicon, &subject.name()),
             Kind::Feed => guess::feed(&prose, token),

@@ -111,7 +111,7 @@ impl<'a> Subject<'a> {
 
     /// Its one type, if that has a unit.
     pub fn inferred(&self) -> Option<&'a str> {
-        let [ty] = &self.mention?.types[..] else { return None };
+        let [ty] = &self.mention.filter(|it| !it.is_vague)?.types[..] else { return None };
         (!ty.trim_start_matches("D?").contains('?')).then_some(ty)
     }
 

@@ -16,6 +16,7 @@ fn mention(checked: &Checked, context: &str, name: &str, types: &[&str], basis: 
         name: name.into(),
         is_definition: false,
         types: types.iter().map(|&it| it.to_owned()).collect(),
+        is_vague: false,
         basis,
         unknown: Unknown::Outside,
         blocks: Vec::new(),

@@ -2,43 +2,54 @@
 
 use std::collections::BTreeSet;
 
-use sctype_declare::{Draft, Excerpt, Files, Lead};
+use sctype_declare::{Draft, Excerpt, Lead};
 use sctype_findings::{Finding, Level, Outcome, Place, Rule, Status};
 use sctype_ir::Program;
+
+use crate::package::Prepared;
 
 /// Taking back one entry can uncover a conflict with another. Each round or search costs whole checks.
 const ROUNDS: usize = 10;
 const SEARCHES: usize = 4;
 const MAX_LEADS: usize = 5;
 
-pub(super) struct Trial<'a, 's> {
-    program: &'a Program<'s>,
-    files: &'a Files,
-    existing: Option<&'a str>,
+pub(super) struct Trial<'a> {
+    whole: &'a Prepared,
+    /// Each package is checked alone, as in a run.
+    parts: Vec<(&'a Prepared, Program<'a>)>,
+    existing: Option<String>,
     /// The findings without the draft.
-    known: &'a [Finding],
-    identities: BTreeSet<(Place, Level)>,
+    known: Vec<Finding>,
+    identities: BTreeSet<Identity>,
 }
 
-impl<'a, 's> Trial<'a, 's> {
+type Identity = (Place, Level, &'static str);
+
+impl<'a> Trial<'a> {
     pub fn new(
-        program: &'a Program<'s>,
-        files: &'a Files,
-        existing: Option<&'a str>,
-        known: &'a [Finding],
+        whole: &'a Prepared,
+        parts: Vec<(&'a Prepared, Program<'a>)>,
+        existing: Option<String>,
     ) -> Self {
-        Self { program, files, existing, known, identities: known.iter().map(identity).collect() }
+        let check = |(part, program): &(&Prepared, Program)| {
+            sctype_check::check(program, &part.declarations).findings
+        };
+        let mut known = Vec::from_iter(parts.iter().flat_map(check));
+        known
+            .extend(whole.declarations.problems.iter().filter(|it| it.rule == Rule::BadDeclaration).cloned());
+        Self { whole, parts, existing, identities: known.iter().map(identity).collect(), known }
     }
 
     pub fn settle(&self, draft: &mut Draft) {
         let mut searches = 0..SEARCHES;
         for round in 0.. {
             let outcome = self.run(draft);
+            let is_neutral = self.is_neutral(&outcome);
             // A type that a finding rests on may be the bug's, even if that finding is not new.
-            if round < ROUNDS + SEARCHES && self.take_back(draft, &outcome, round) {
+            let has_rounds = round < if is_neutral { 1 } else { ROUNDS + SEARCHES };
+            if has_rounds && self.take_back(draft, &outcome, round) {
                 continue;
-            }
-            if self.is_neutral(&outcome) {
+            } else if is_neutral {
                 return;
             }
             let keys = Vec::from_iter(draft.types().map(|it| it.0.to_owned()));
@@ -62,12 +73,25 @@ impl<'a, 's> Trial<'a, 's> {
 
     /// Code is not checked against a draft that does not load.
     fn run(&self, draft: &Draft) -> Outcome {
-        let declarations = self.files.with_config(&draft.text(self.existing)).read(self.program.sources);
-        let findings = Vec::from_iter(declarations.problems.iter().filter(|it| self.is_new(it)).cloned());
-        match findings.iter().any(|it| it.rule == Rule::BadDeclaration) {
-            true => Outcome { findings, ..Outcome::default() },
-            false => sctype_check::check(self.program, &declarations),
+        let text = draft.text(self.existing.as_deref());
+        let joint = self.whole.files.with_config(&text).read(&self.whole.view);
+        let refused = |it: &&Finding| it.rule == Rule::BadDeclaration;
+        let mut all = Outcome {
+            findings: joint.problems.iter().filter(refused).cloned().collect(),
+            ..Outcome::default()
+        };
+        if all.findings.iter().any(|it| self.is_new(it)) {
+            return all;
         }
+        for (part, program) in &self.parts {
+            let own = (!std::ptr::eq(*part, self.whole))
+                .then(|| part.files.with_config(&text).sharing_config().read(&part.view));
+            let outcome = sctype_check::check(program, own.as_ref().unwrap_or(&joint));
+            // What one package makes of the other packages' names is no problem.
+            all.findings.extend(outcome.findings.into_iter().filter(|it| !refused(&it) || !self.is_new(it)));
+            all.declarations.extend(outcome.declarations);
+        }
+        all
     }
 
     fn is_new(&self, finding: &Finding) -> bool {
@@ -92,8 +116,9 @@ impl<'a, 's> Trial<'a, 's> {
         let kin = |(key, ty): (&str, &str)| {
             (key.split('.').next().filter(|_| round < 5).map(str::to_owned), ty.to_owned())
         };
-        let kinds =
-            BTreeSet::from_iter(draft.types().filter(|it| round > 2 && contradicted.contains(it.0)).map(kin));
+        let kinds = BTreeSet::from_iter(
+            draft.types().filter(|it| round > 2 && contradicted.contains(it.0) && !is_common(it.1)).map(kin),
+        );
         let alike = BTreeSet::from_iter(
             draft.types().filter(|&it| kinds.contains(&kin(it))).map(|it| it.0.to_owned()),
         );
@@ -107,7 +132,7 @@ impl<'a, 's> Trial<'a, 's> {
     /// An error in a function that had none.
     fn lead(&self, draft: &Draft, finding: &Finding) -> Option<Lead> {
         let Place::Source(file, span) = finding.place else { return None };
-        let place = Excerpt::new(self.program.sources, (file, span));
+        let place = Excerpt::new(&self.whole.view, (file, span));
         let is_beside = |it: &Finding| {
             it.level >= finding.level
                 && (&it.contract, &it.function) == (&finding.contract, &finding.function)
@@ -141,17 +166,21 @@ impl<'a, 's> Trial<'a, 's> {
     }
 }
 
+/// Times and pure numbers take part in many conflicts, and are seldom their cause.
+fn is_common(ty: &str) -> bool {
+    ["{seconds}", "{blocks}", "{1}"].iter().any(|unit| ty.contains(unit))
+}
+
 fn key_at(draft: &Draft, place: &Place) -> Option<String> {
     let Place::Line { text, .. } = place else { return None };
     draft.key_on(text).map(str::to_owned)
 }
 
 /// Lines of sctype.toml move when the draft is added, so they go by their text.
-fn identity(finding: &Finding) -> (Place, Level) {
-    match &finding.place {
-        Place::Line { text, .. } => {
-            (Place::Line { file: String::new(), line: 0, text: text.clone() }, finding.level)
-        }
-        place => (place.clone(), finding.level),
-    }
+fn identity(finding: &Finding) -> Identity {
+    let place = match &finding.place {
+        Place::Line { text, .. } => Place::Line { file: String::new(), line: 0, text: text.clone() },
+        place => place.clone(),
+    };
+    (place, finding.level, finding.rule.name())
 }

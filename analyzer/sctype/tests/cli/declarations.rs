@@ -309,3 +309,33 @@ fn declaring_the_inferred_types_adds_no_finding_and_loses_none() {
     }
     assert!(in_force > 10, "{in_force}");
 }
+
+#[test]
+fn a_bad_holder_or_key_is_refused_with_the_valid_form() {
+    let config = "version = 1
+        [tokens]
+        A = { at = '0x12' }
+        B = { at = 'Till.wraped()' }
+        C = { at = 'Till.token', stores = 'scaled' }
+        [types]
+        'Till.paid[who].amount' = '{token}'
+        'Till.feeBps' = '18 decimals'
+        'Till.paid' = '{token}'";
+    let run = sctype(project(&[("sctype.toml", config), ("A.sol", TILL)]).path(), &["--format", "json"]);
+    let forms = ["40 digits", "`wraped()`", "at = [", "no field `amount`", "`D18{USD/asset}`"];
+    assert_eq!(run.each("line"), [3, 4, 5, 7, 8]);
+    for (message, form) in run.each("message").iter().zip(forms) {
+        assert!(message.as_str().unwrap().contains(form), "{message}");
+    }
+    assert!(run.json()["declarations"].as_array().unwrap().iter().any(|it| it["key"] == "Till.paid"));
+}
+
+#[test]
+fn a_message_calls_a_pegged_unit_by_its_own_name() {
+    let config = "version = 1\npegs = [['DAI', 'USD']]\n[tokens]\nDAI = {}\nGOLD = {}
+        [types]\nA.limit = 'D18{USD}'\nA.held = 'D18{GOLD}'";
+    let source =
+        "contract A { uint limit; uint held; function f() external view { require(held < limit); } }";
+    let run = sctype(project(&[("sctype.toml", config), ("A.sol", source)]).path(), &["--format", "json"]);
+    assert!(run.each("message")[0].as_str().unwrap().ends_with("is an amount of `USD`"), "{}", run.stdout);
+}
