@@ -7,7 +7,7 @@ fn a_function_is_shown_with_its_types_and_findings() {
 30 |     function nav() external view returns (uint256) {  « nav(): {asset}
 31 |         uint256 cash = asset.balanceOf(address(this));  « cash: {asset}
 32 |         uint256 total = cash + lent;  « total: {asset}, error[scale-mismatch]
-33 |         return total;
+33 |         return total;  « not checked
 34 |     }
 ";
     assert_eq!((shown.code, shown.stdout.as_str()), (0, expected));
