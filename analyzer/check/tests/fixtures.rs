@@ -1,7 +1,8 @@
 //! Checks each Solidity file under `fixtures/` on its own, against the expectations written in it.
 //!
 //! - `//~ ERROR rule-name [text]`, on a finding's first line: its message contains the text.
-//!   `WARNING` is the same for a warning.
+//!   `WARNING` is the same for a warning, and `FINDS` for either: near a threshold, the level is for the
+//!   measured costs to decide.
 //! - `//~ ASSUMES text`, on an assumption's first line.
 //! - `//~ FIXME text` asserts nothing; it marks today's wrong answer.
 //!
@@ -65,7 +66,9 @@ struct Report {
 
 impl Report {
     fn satisfies(&self, expected: &Report) -> bool {
-        (&self.file, self.line, &self.kind) == (&expected.file, expected.line, &expected.kind)
+        let at_any_level = self.kind.replacen("ERROR", "FINDS", 1).replacen("WARNING", "FINDS", 1);
+        (&self.file, self.line) == (&expected.file, expected.line)
+            && [&self.kind, &at_any_level].contains(&&expected.kind)
             && self.message.contains(&expected.message)
     }
 
@@ -103,7 +106,7 @@ fn expectations(file: &File) -> Vec<Report> {
         for comment in text.split("//~").skip(1) {
             let (kind, message) = match first_word(comment) {
                 ("FIXME", _) => continue,
-                (level @ ("ERROR" | "WARNING"), rest) => {
+                (level @ ("ERROR" | "WARNING" | "FINDS"), rest) => {
                     let (rule, message) = first_word(rest);
                     (format!("{level} {rule}"), message)
                 }

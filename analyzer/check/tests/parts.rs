@@ -1,46 +1,42 @@
-//! A project that is split into parts gives what it gives as a whole.
+//! Each package of a project is checked as a whole, and apart from the others.
 
-use sctype_check::{Detail, Sizes, check_in_parts};
+use sctype_check::{Detail, check_in_detail};
 use sctype_declare::Declarations;
 use sctype_findings::{Outcome, Place};
 use sctype_ir::Program;
 use sctype_syntax::Sources;
 
-const FINEST: Sizes = Sizes { whole_values: 0, part_equations: 1 };
-const WHOLE: Sizes = Sizes { whole_values: usize::MAX, part_equations: 1 };
+/// Correct code with the same names, in which `start` is a block number.
+const STRANGER: &str = "
+    interface IClock { function start() external view returns (uint); }
+    contract Clock is IClock { uint public start = block.number; }
+    contract Zenith {
+        IClock clock;
+        function age() external view returns (uint) { return block.number - clock.start(); }
+    }";
 
-/// Correct contracts that share nothing, so that no other holds most of the code.
-fn bystanders() -> String {
-    let contract = |number| {
-        format!(
-            "contract Bystander{number} {{
-                 uint start = block.timestamp;
-                 function age() external view returns (uint) {{ return block.timestamp - start; }}
-             }}\n"
-        )
-    };
-    (0..40).map(contract).collect()
-}
-
-fn outcome(sources: &Sources, detail: &Detail, sizes: Sizes) -> Outcome {
+fn outcome(files: &[(&str, &str)], detail: &Detail) -> (Sources, Outcome) {
+    let sources = Sources::from_texts(files);
+    assert_eq!(sources.problems, []);
     let declare = |sources: &Sources| Declarations::from_texts(&[], sources);
     let redeclare = |edited: &Sources| Some(declare(edited));
-    check_in_parts(&Program::build(sources), &declare(sources), detail, Some(&redeclare), sizes)
+    let outcome = check_in_detail(&Program::build(&sources), &declare(&sources), detail, Some(&redeclare));
+    (sources, outcome)
 }
 
-/// The outcome in parts, once it is known to have one finding, on the marked line, and to be that of the whole.
+/// The outcome beside another package, once it is known to have one finding, on the marked line, and the
+/// same one as alone.
 #[track_caller]
-fn split_alike(text: &str, detail: &Detail) -> Outcome {
-    let sources = Sources::from_texts(&[("Main.sol", text), ("Others.sol", &bystanders())]);
-    assert_eq!(sources.problems, []);
-    let [whole, split] = [WHOLE, FINEST].map(|sizes| outcome(&sources, detail, sizes));
-    assert_eq!(format!("{split:#?}"), format!("{whole:#?}"));
-    let lines = split.findings.iter().map(|finding| match finding.place {
+fn beside_a_stranger(text: &str, detail: &Detail) -> Outcome {
+    let files = [("own/Main.sol", text), ("stranger/Main.sol", STRANGER)];
+    let [(_, alone), (sources, both)] = [&files[..1], &files].map(|files| outcome(files, detail));
+    assert_eq!(format!("{:#?}", both.findings), format!("{:#?}", alone.findings));
+    let lines = both.findings.iter().map(|finding| match finding.place {
         Place::Source(file, span) => Some(sources.file(file).position(span.start).0 as usize - 1),
         Place::Line { .. } => None,
     });
     assert_eq!(Vec::from_iter(lines), [text.lines().position(|line| line.ends_with("// wrong"))]);
-    split
+    both
 }
 
 const CALLER_AND_CALLEE: &str = "
@@ -56,12 +52,12 @@ const CALLER_AND_CALLEE: &str = "
 
 #[test]
 fn a_contract_stays_with_one_that_it_calls() {
-    assert!(split_alike(CALLER_AND_CALLEE, &Detail::None).findings[0].repair.is_some());
+    assert!(beside_a_stranger(CALLER_AND_CALLEE, &Detail::None).findings[0].repair.is_some());
 }
 
 #[test]
-fn types_are_those_of_the_whole() {
-    assert!(!split_alike(CALLER_AND_CALLEE, &Detail::Types).typing.mentions.is_empty());
+fn each_package_gets_its_types() {
+    assert!(!beside_a_stranger(CALLER_AND_CALLEE, &Detail::Types).typing.mentions.is_empty());
 }
 
 #[test]
@@ -78,7 +74,7 @@ fn facets_stay_with_the_storage_that_they_share() {
             function open() external { Shared.layout().start = block.timestamp; }
             function isOpen() external view returns (bool) { return Shared.layout().start < block.timestamp; }
         }";
-    split_alike(text, &Detail::None);
+    beside_a_stranger(text, &Detail::None);
 }
 
 #[test]
@@ -93,7 +89,7 @@ fn callers_of_one_fixed_address_stay_together() {
             function age() external view returns (uint) { return block.timestamp - CLOCK.start(); }
             function isOpen() external view returns (bool) { return CLOCK.start() < block.timestamp; }
         }";
-    split_alike(text, &Detail::None);
+    beside_a_stranger(text, &Detail::None);
 }
 
 #[test]
@@ -106,7 +102,7 @@ fn a_fault_that_two_parts_reach_is_reported_once() {
         }
         contract Auction { uint end; function open(uint delay) external { end = Clock.after_(delay); } }
         contract Zenith { uint end; function open(uint delay) external { end = Clock.after_(delay); } }";
-    split_alike(text, &Detail::None);
+    beside_a_stranger(text, &Detail::None);
 }
 
 #[test]
@@ -115,18 +111,5 @@ fn a_function_that_nothing_calls_is_checked() {
         function age() view returns (uint) {
             return block.number - block.timestamp; // wrong
         }";
-    split_alike(text, &Detail::None);
-}
-
-/// Only a build with debug assertions knows the name. This also shows that the project is split at all.
-#[cfg(debug_assertions)]
-#[test]
-fn an_internal_failure_costs_one_part() {
-    let failing =
-        "contract Broken { uint end; function sctype_fails_a_part() external { end = block.number; } }";
-    let files = [("Broken.sol", failing), ("Main.sol", CALLER_AND_CALLEE), ("Others.sol", &bystanders())];
-    let sources = Sources::from_texts(&files);
-    let [whole, split] = [WHOLE, FINEST].map(|sizes| outcome(&sources, &Detail::None, sizes));
-    assert_eq!((whole.findings.len(), split.findings.len()), (0, 1));
-    assert!(!whole.skipped.is_empty() && !split.skipped.is_empty());
+    beside_a_stranger(text, &Detail::None);
 }

@@ -5,6 +5,7 @@ pub mod mutate;
 mod project;
 mod rewrite;
 mod shrink;
+mod surround;
 mod walk;
 
 pub use generate::{Fault, Generator, Shape};

@@ -58,7 +58,11 @@ impl Project {
         if fs::read_dir(folder)?.next().is_some() {
             return Err(io::ErrorKind::DirectoryNotEmpty.into());
         }
-        self.files.iter().try_for_each(|file| fs::write(folder.join(&file.name), &file.text))
+        self.files.iter().try_for_each(|file| {
+            let path = folder.join(&file.name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            fs::write(path, &file.text)
+        })
     }
 }
 

@@ -1,5 +1,7 @@
 //! Changes to a generated project that keep its meaning.
 
+use std::collections::BTreeSet;
+
 use fastrand::Rng;
 use sctype_syntax::{SourceFile, ast::*, lexemes};
 
@@ -16,6 +18,8 @@ pub enum Rewrite {
     Reformat,
     ExtractLocals,
     ExtractHelpers,
+    /// Gives a meaningless name to each function that no interface declares.
+    RenameFunctions,
 }
 
 type Edits = Vec<(Span, String)>;
@@ -25,6 +29,7 @@ impl Rewrite {
         let mut rng = Rng::with_seed(seed);
         let edits: fn(&SourceFile, &mut Rng) -> Edits = match self {
             Self::ReorderFiles => return rename_files(project, &mut rng),
+            Self::RenameFunctions => return rename_functions(project, &mut rng),
             Self::ReorderFunctions => reorder_functions,
             Self::Reformat => reformat,
             Self::ExtractLocals => |file, rng| extract(file, rng, as_local),
@@ -50,6 +55,31 @@ fn rename_files(project: &Project, rng: &mut Rng) -> Project {
         files[index].name = new;
     }
     Project { files }
+}
+
+fn rename_functions(project: &Project, rng: &mut Rng) -> Project {
+    let sources = project.parse();
+    let names = |has_body: bool| -> BTreeSet<&str> {
+        let functions = sources.files.iter().flat_map(|file| walk::functions(&file.ast));
+        let chosen =
+            functions.filter(|it| it.kind == FunctionKind::Function && it.body.is_some() == has_body);
+        chosen.map(|it| it.name.as_str()).collect()
+    };
+    let mut names: Vec<_> = names(true).difference(&names(false)).copied().collect();
+    rng.shuffle(&mut names);
+
+    let renamed = |file: &File| {
+        let tokens: Vec<_> = lexemes(&file.text).collect();
+        let called = tokens.windows(2).filter(|pair| pair[1].text == "(").map(|pair| &pair[0]);
+        let edits = called.filter_map(|token| {
+            // From 100, since a name that ends in 0 or 1 could be read as a side of a pair.
+            Some((token.span, format!("f{}", 100 + names.iter().position(|&name| name == token.text)?)))
+        });
+        let mut file = file.clone();
+        file.edit(edits.collect());
+        file
+    };
+    Project { files: project.files.iter().map(renamed).collect() }
 }
 
 fn reorder_functions(file: &SourceFile, rng: &mut Rng) -> Edits {

@@ -106,6 +106,11 @@ impl Collector<'_, '_> {
     pub(super) fn unpack_decimals(&mut self, name: Name, value: Value) -> Value {
         let is_unpacked =
             matches!(self.out.terms[value.term], Term::Binary(BinaryOp::BitAnd | BinaryOp::Shr, ..));
+        let is_fetched = matches!(self.out.terms[value.term], Term::Element(..))
+            && !self.origins.contains_key(&value.term);
+        if is_fetched && value.is_typed && self.subjects.reading(name).is(Quantity::Digits) {
+            self.entry.named_digits.insert(value.term);
+        }
         if is_unpacked && self.subjects.reading(name).is(Quantity::Digits) {
             self.decimals(value.term)
         } else {

@@ -144,6 +144,8 @@ struct Entry<'a> {
     proportions: FxHashSet<TermId>,
     /// The last term that a sum took in twice, and where.
     doubled: Option<(TermId, SiteId)>,
+    /// Results of outside calls that were given the name of a count of digits.
+    named_digits: FxHashSet<TermId>,
     /// Constants that were halved, to round with.
     halves: FxHashSet<TermId>,
     /// The values that were given the name of a fee.

@@ -33,7 +33,8 @@ impl Collector<'_, '_> {
     pub(super) fn names_fraction(&mut self, term: TermId) -> bool {
         let Some(name) = self.out.terms[term].variable_name() else { return false };
         let reading = self.subjects.reading(name);
-        reading.is(Quantity::Fraction) || reading.is(Quantity::Scaled) && reading.tags.has(Tag::Fee)
+        reading.is(Quantity::Fraction)
+            || reading.is(Quantity::Scaled) && reading.tags.has(Tag::Fee) && !reading.tags.has(Tag::Token)
     }
 
     /// In `1e18 - x`, `x` is a pure number unless it is an amount or a time.

@@ -54,6 +54,11 @@ impl Constraint {
             && site.span.end > 0
     }
 
+    /// Whether each side is one value, with no factor.
+    pub fn is_plain(&self) -> bool {
+        self.left.terms().len() == 1 && self.right.terms().len() == 1
+    }
+
     /// Whether its right side is the square of a variable.
     pub fn squares(&self, variable: &Form) -> bool {
         self.right == variable + variable

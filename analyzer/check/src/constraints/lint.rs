@@ -23,7 +23,7 @@ pub enum LintKind {
     /// `fee = amount * 10000 / feeBps`
     InvertedFee { name: Name, rate: Name, digits: i32 },
     /// A sum takes in a `part` that it has contained since `earlier`. Adding a number twice is often
-    /// meant, as in `(start + end) / 2`, unless it is a fee or the sum goes back into it.
+    /// meant, as in `(start + end) / 2`, unless it is a fee, a helper hides it, or the sum goes back into it.
     CountedTwice { side: usize, earlier: SiteId, part: Form, is_fee: bool, may_be_meant: bool },
     /// A fee is taken off what one party receives, and collected from them too.
     ChargedTwice { earlier: SiteId },

@@ -141,6 +141,13 @@ impl Constraints {
         }
     }
 
+    /// Whether a constraint only compares two values, neither of them a product.
+    pub fn compares_plainly(&self, constraint: &Constraint) -> bool {
+        use sctype_syntax::ast::BinaryOp::*;
+        matches!(self.sites[constraint.site].kind, SiteKind::Operator(Lt | Le | Gt | Ge | Eq | Ne))
+            && constraint.is_plain()
+    }
+
     /// Whether a constraint is that of a sum carried around a loop.
     pub fn accumulates(&self, constraint: u32) -> bool {
         self.accumulators.binary_search_by_key(&(constraint as usize), |sum| sum.constraint).is_ok()

@@ -48,3 +48,16 @@ impl Costs {
         self.habits.get(habit).map_or(0.5, |[held, broken]| (held + 1.0) / (held + broken + 2.0))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn the_table_weighs_each_sign_and_no_other() {
+        let weighed = BTreeSet::from_iter(Costs::measured().signs.keys().map(String::as_str));
+        assert_eq!(weighed, Sign::ALL.iter().map(|sign| sign.key()).collect());
+    }
+}

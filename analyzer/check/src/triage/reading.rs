@@ -82,6 +82,12 @@ impl Triage<'_, '_> {
         if slip != Sign::Clocks && core.kinds(self.constraints()).any(|kind| kind == SiteKind::Key) {
             return Reading::Fits;
         }
+        // A rate that is compared with an amount stands for one second or one block of it.
+        if slip == Sign::TimeFactor
+            && core.stated(self.constraints()).any(|it| self.constraints().compares_plainly(it))
+        {
+            return Reading::Fits;
+        }
         // A `delay` or a `period` may be counted in blocks.
         let mut clues = core.stated(self.constraints()).filter_map(|it| Some(&self.lexicon[it.clue?]));
         let is_any_clock = clues.any(|it| {

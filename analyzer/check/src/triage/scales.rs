@@ -131,6 +131,12 @@ impl Triage<'_, '_> {
             let is_declared = self.effects.decides(View::Scale, residual, self.constraints());
             return if is_declared { settled } else { Reading::Fits };
         }
+        // An amount that is divided by its own unit is meant to count whole tokens.
+        let is_whole =
+            gap.decimals.is_empty() && (gap.least, gap.greatest) == (0.0, 0.0) && gap.expected.len() == 1;
+        if is_whole && core.stated(self.constraints()).any(|it| self.constraints().rescales(it)) {
+            return Reading::Fits;
+        }
         // Where tokens balance, a difference of their decimals is no rate's scale by design.
         let is_balanced = !gap.expected.is_empty() && gap.excess(false) == 0.0 && gap.excess(true) == 0.0;
         let needed = self.needed_decimals(&gap).filter(|_| !is_balanced);

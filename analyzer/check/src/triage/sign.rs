@@ -12,6 +12,7 @@ macro_rules! signs {
         }
 
         impl Sign {
+            #[cfg(test)]
             pub const ALL: &[Self] = &[$(Self::$sign),*];
 
             /// How the table of costs knows it.

@@ -114,12 +114,8 @@ impl Triage<'_, '_> {
         let is_booking = |kind| matches!(kind, SiteKind::Store | SiteKind::Modelled { .. });
         let kinds = || sites.iter().map(|&site| constraints.sites[site].kind);
         signs.add(Sign::OnlyCompared, is_comparison(site.kind));
-        let is_plain = |it: &Constraint| it.left.terms().len() == 1 && it.right.terms().len() == 1;
-        signs.add(
-            Sign::PlainComparison,
-            self.suspects(cause).any(|it| is_plain(it) && is_comparison(constraints.sites[it.site].kind)),
-        );
-        signs.add(Sign::Formula, own.basis == Basis::Code && !is_plain(own));
+        signs.add(Sign::PlainComparison, self.suspects(cause).any(|it| constraints.compares_plainly(it)));
+        signs.add(Sign::Formula, own.basis == Basis::Code && !own.is_plain());
         signs.add(Sign::AtDecimals, own.basis == Basis::Defining);
         let functions = FxHashSet::from_iter(
             core.stated(constraints).filter_map(|it| constraints.sites[it.site].function),

@@ -1,4 +1,5 @@
 mod command;
+mod context;
 mod fuzz;
 mod laws;
 mod mutants;

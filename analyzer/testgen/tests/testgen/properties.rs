@@ -65,7 +65,8 @@ fn the_thread_count_does_not_matter() {
 fn each_rewrite_changes_the_text() {
     use Rewrite::*;
     let project = generator(0).generate();
-    for rewrite in [ReorderFiles, ReorderFunctions, Reformat, ExtractLocals, ExtractHelpers] {
+    for rewrite in [ReorderFiles, ReorderFunctions, Reformat, ExtractLocals, ExtractHelpers, RenameFunctions]
+    {
         let rewritten = rewrite.apply(&project, 0);
         assert!(project.files.iter().any(|file| !rewritten.files.contains(file)), "{rewrite:?}");
     }

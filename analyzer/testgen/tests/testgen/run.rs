@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use sctype::findings::Place;
+use sctype::findings::{Level, Place};
 use sctype::{Analysis, Options};
 use sctype_testgen::Project;
 
@@ -11,6 +11,7 @@ pub struct Report {
     pub file: String,
     pub line: u32,
     pub rule: &'static str,
+    pub level: Level,
     pub message: String,
 }
 
@@ -29,6 +30,7 @@ pub fn reports(project: &Project, paths: &[&str]) -> Vec<Report> {
             file: file.name.clone(),
             line: file.position(span.start).0,
             rule: finding.rule.name(),
+            level: finding.level,
             message: finding.message.clone(),
         }
     };

@@ -32,8 +32,8 @@ impl Collector<'_, '_> {
     ) -> bool {
         let terms = operands.map(|operand| operand.value.term);
         let known = terms.iter().position(|&term| self.counts_digits(term));
-        // A parameter `priceDecimal` and a constant `DECIMALS` are as often a fixed-point number.
-        let is_held = terms.map(|term| !matches!(self.out.terms[term], Term::Input { .. } | Term::Named(_)));
+        // A constant `DECIMALS` is as often a power of ten.
+        let is_held = terms.map(|term| !matches!(self.out.terms[term], Term::Named(_)));
         let Some(side) = known.or_else(|| (0..2).find(|&at| is_held[at] && self.names_digits(terms[at])))
         else {
             return false;
@@ -51,9 +51,10 @@ impl Collector<'_, '_> {
     }
 
     pub(in crate::collect) fn names_digits(&mut self, term: TermId) -> bool {
-        self.out.terms[term]
-            .variable_name()
-            .is_some_and(|name| self.subjects.reading(name).is(Quantity::Digits))
+        self.entry.named_digits.contains(&term)
+            || self.out.terms[term]
+                .variable_name()
+                .is_some_and(|name| self.subjects.reading(name).is(Quantity::Digits))
     }
 
     /// Reports `decimals ** 10` and `10 ** unit`.

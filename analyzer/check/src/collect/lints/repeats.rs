@@ -51,7 +51,13 @@ impl Collector<'_, '_> {
             self.entry.doubled = Some((part_term, site));
             self.lint(
                 site,
-                LintKind::CountedTwice { side, earlier, part, is_fee, may_be_meant: sign == 1 && !is_fee },
+                LintKind::CountedTwice {
+                    side,
+                    earlier,
+                    part,
+                    is_fee,
+                    may_be_meant: sign == 1 && !is_fee && here.function == there.function,
+                },
             );
             return;
         }
