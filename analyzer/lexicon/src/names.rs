@@ -88,6 +88,7 @@ impl Lexicon {
         let quantity = match (link, self.head(subject), self.head(complement)) {
             _ if tags.has(Tag::Squared) || tags.has(Tag::Root) => None,
             (Some("per"), ..) => self.head(rest).filter(|head| self.is_rate(head.1)),
+            (Some("in"), _, Some((Quantity::Digits, _))) => None,
             (Some("in" | "of"), None, unit) => unit,
             (Some("in"), Some(own), Some(unit))
                 if unit.0 != Quantity::Amount || own.0 == Quantity::Scaled =>

@@ -54,7 +54,10 @@ impl Collector<'_, '_> {
             }
             return None;
         }
-        self.agenda.visit(id);
+        // The steps of a numerical routine are forgotten, so what it calls is still to be checked.
+        if self.entry.stack.first().copied().and_then(|entry| self.kernel(entry)).is_none() {
+            self.agenda.visit(id);
+        }
         let mut frame = Frame::new(body, function.home.file, Some(id), context);
         for (index, (argument, parameter)) in call.arguments.iter().zip(&function.ast.parameters).enumerate()
         {

@@ -78,7 +78,10 @@ impl<'a, 's> Subjects<'a, 's> {
         let signature = subjects.parameters.iter_mut().chain(&mut subjects.results).flatten();
         let mut all = Vec::from_iter(signature.chain(subjects.locals.values_mut()));
         all.iter_mut().for_each(|subject| subject.function = Some(id));
-        apply_contrasts(all);
+        // A pure helper's `amount` and `part` are of any unit.
+        if self.program[id].ast.mutability > Mutability::Pure {
+            apply_contrasts(all);
+        }
         self.functions.entry(id).or_insert(subjects.into()).clone()
     }
 

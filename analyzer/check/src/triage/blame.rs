@@ -77,6 +77,10 @@ fn weight(core: &Core, constraints: &Constraints) -> i32 {
     if core.stated(constraints).any(|it| it.expectation().is_some()) { EXPECTED_CHECK } else { CODE_CHECK }
 }
 
+fn is_about_decimals(clash: &Clash) -> bool {
+    matches!(clash.signs.slip(), Sign::RawForRescaled | Sign::FixedDecimals | Sign::OtherDecimals)
+}
+
 /// A residual without the particular tokens and ranges that one check happened to meet.
 fn size(residual: &Form, view: View, constraints: &Constraints) -> Form {
     const USUAL_DIGITS: i32 = 18;
@@ -223,6 +227,7 @@ impl Triage<'_, '_> {
         let is_declared =
             || others().any(|(other, _)| other.basis == Basis::Declared && other.right == constraint.left);
         let is_formula = system.project(&constraint.right).terms().len() > 1;
+        let is_stored = |side: &Form| constraints.family(side).is_some();
         // `x - x * fee / 10000` agrees with itself.
         let is_part_of_itself = is_formula
             && constraint.left.has_variables()
@@ -246,6 +251,15 @@ impl Triage<'_, '_> {
             Operator(BinaryOp::Sub) if constraint.expectation().is_some() && !is_formula => 2,
             Operator(_) if constraints.accumulates(step.constraint) => 2,
 
+            // A running total takes its scale from what is added to it.
+            Operator(BinaryOp::Add)
+                if is_stored(&constraint.left)
+                    && !is_formula
+                    && view == View::Scale
+                    && !is_about_decimals(clash) =>
+            {
+                2
+            }
             Operator(BinaryOp::Sub) if is_part_of_itself => 3,
             Carry(false) if others().any(|(other, _)| other.squares(&constraint.left)) => 7,
             ShiftCount => 7,
@@ -253,7 +267,7 @@ impl Triage<'_, '_> {
             Store | Modelled { .. } | Carry(true) => 5,
             Join | Fulfilment | LibraryResult => 4,
             Definition(_) | Denominator | Interface(_) => 3,
-            Argument { .. } => 2,
+            Argument { .. } => 2 - i32::from(is_stored(&constraint.right)),
             Carry(false) | Key => 1,
             Result { .. } => -1,
         };
@@ -261,7 +275,10 @@ impl Triage<'_, '_> {
         let function = site.function.map(|id| self.program[id].ast);
         let is_helper =
             constraint.caller.is_some() && function.is_some_and(|it| it.mutability == Mutability::Pure);
-        Some(naturalness + 2 * i32::from(is_formula && !is_helper))
+        // A scale is more often left out than put in by mistake.
+        let digits = [&constraint.right, &clash.residual].map(|it| it.coefficient(Symbols::TEN).abs());
+        let is_scaled = view == View::Scale && !digits[0].is_zero() && digits[0] == digits[1];
+        Some(naturalness + 2 * i32::from(is_formula && !is_helper) - 4 * i32::from(is_scaled))
     }
 
     /// How much a conflict counts against this step, in percent. Code that many calls rely on, or that takes
@@ -275,6 +292,8 @@ impl Triage<'_, '_> {
             clash.core.stated(constraints).all(|it| it.entry == constraint.entry || it.basis != Basis::Code);
         match constraint.caller {
             _ if constraint.basis == Basis::Defining => 0,
+            // A product that is only given a name goes wrong where it is added.
+            _ if system.view == View::Dimension && matches!(site.kind, SiteKind::Definition(Some(_))) => 50,
             Some(_) if site.function.is_some_and(|id| self.generic.contains(&id)) => 0,
             Some(_) if constraints.guards[constraint.guard].influence == Influence::Digits => 20,
             Some(_)
@@ -301,10 +320,8 @@ impl Triage<'_, '_> {
         let own = clash.core.stated(constraints).filter(|it| it.entry == entry && it.expectation().is_none());
         let has = |test: fn(SiteKind) -> bool| own.clone().any(|it| test(constraints.sites[it.site].kind));
         let has_formula = own.clone().any(|it| system.project(&it.right).terms().len() > 1);
-        let is_about_decimals =
-            matches!(clash.signs.slip(), Sign::RawForRescaled | Sign::FixedDecimals | Sign::OtherDecimals);
         has(|kind| kind == SiteKind::Operator(BinaryOp::Add))
-            && has_formula == is_about_decimals
+            && has_formula == is_about_decimals(clash)
             && (has(|kind| matches!(kind, SiteKind::Modelled { .. }))
                 || !has_formula && !system.view.is_unit())
     }

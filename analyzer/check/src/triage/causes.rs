@@ -50,6 +50,16 @@ impl Triage<'_, '_> {
             evidence,
         }));
         all.sort_by(|a, b| b.margin.total_cmp(&a.margin));
+        // The wrong token has the wrong decimals too, and the token is the plainer fault.
+        let is_in = |it: &Weighed, view| it.cause.as_ref().is_ok_and(|cause| cause.view == view);
+        let of_tokens = all.iter().filter(|it| is_in(it, View::Token)).map(|it| (it.site, it.margin));
+        let of_tokens = FxHashMap::from_iter(of_tokens.rev());
+        let is_outdone = |it: &Weighed| {
+            of_tokens
+                .get(&it.site)
+                .is_some_and(|&margin| margin >= costs.error || costs.level(margin) == costs.level(it.margin))
+        };
+        all.retain(|it| !is_in(it, View::Decimals) || !is_outdone(it));
 
         let (mut verdicts, mut assumptions) = (Vec::new(), Vec::new());
         let mut claimed = FxHashSet::default();

@@ -70,6 +70,7 @@ impl Triage<'_, '_> {
             };
             if tokens.rows[row].group.is_none()
                 || constraints.sites[sum.site].kind != SiteKind::Operator(BinaryOp::Add)
+                || !sum.is_plain()
                 || !cells.next().is_some_and(is_total)
             {
                 continue;

@@ -27,7 +27,11 @@ impl Triage<'_, '_> {
         for view in View::OF_TYPES {
             let mut system = System::new(view, &mut self.context);
             if view != View::Decimals || has_decimals {
-                causes.extend(self.solve_view(&mut system, solution.systems.first_mut()));
+                // What the coarse views have blamed gives nothing its type in the others.
+                let blamed = causes.iter().filter(|it: &&Cause| it.is_within_code && it.view.is_coarse());
+                let late =
+                    blamed.filter(|it| it.view.is_unit() == view.is_unit()).map(|it| it.culprit).collect();
+                causes.extend(self.solve_view(&mut system, solution.systems.first_mut(), late));
             }
             solution.systems.push(system);
         }
@@ -37,7 +41,11 @@ impl Triage<'_, '_> {
 
         let relative = System::new(View::Rates, &mut self.context);
         for view in self.relative_views() {
-            causes.extend(self.solve_view(&mut relative.sibling(view), solution.systems.first_mut()));
+            causes.extend(self.solve_view(
+                &mut relative.sibling(view),
+                solution.systems.first_mut(),
+                FxHashSet::default(),
+            ));
         }
         (solution, causes)
     }
@@ -62,9 +70,14 @@ impl Triage<'_, '_> {
         axes.map(View::Nouns).chain(has_rates.then_some(View::Rates)).collect()
     }
 
-    fn solve_view(&mut self, system: &mut System, dimensions: Option<&mut System>) -> Vec<Cause> {
+    fn solve_view(
+        &mut self,
+        system: &mut System,
+        dimensions: Option<&mut System>,
+        mut late: FxHashSet<SiteId>,
+    ) -> Vec<Cause> {
         system.fill(&mut self.context, &self.groups, dimensions);
-        let (mut late, mut earlier) = (FxHashSet::default(), Vec::<Cause>::new());
+        let mut earlier = Vec::<Cause>::new();
         for round in 1.. {
             let mut tally = Tally::default();
             self.read_stage(system, Stage::Code, &late, &mut tally);
@@ -125,9 +138,17 @@ impl Triage<'_, '_> {
                 }
                 Reading::Fits => self.habits.note(self.context.constraints.get(index), false),
                 Reading::Infeasible => {}
+                // What is declared outweighs what is usual.
+                Reading::Conflicts(clash) if self.overrules_range(&clash.core) => {}
                 Reading::Conflicts(clash) => tally.clashes.push(*clash),
             }
         }
+    }
+
+    fn overrules_range(&self, core: &Core) -> bool {
+        let mut steps = core.stated(self.constraints());
+        steps.clone().any(|it| matches!(it.basis, Basis::Declared | Basis::Commented))
+            && steps.any(|it| it.expectation().is_some_and(Expectation::is_range))
     }
 
     /// An operation is checked if its operands have known types even without it, and they agree.

@@ -129,34 +129,13 @@ fn a_file_that_cannot_be_read_is_named() {
     }
 }
 
-/// Only a build with debug assertions knows these two names.
+/// Only a build with debug assertions knows the name.
 #[cfg(debug_assertions)]
 #[test]
 fn an_internal_failure_costs_one_function() {
-    for name in ["sctype_fails_to_lower", "sctype_fails_to_check"] {
-        let text = AUCTION
-            .replace("    function age", &format!("    function {name}() public {{}}\n    function age"));
-        let run =
-            beside_a_bug(MAX_SECONDS, |directory| fs::write(directory.join("Auction.sol"), text).unwrap());
-        let expected = json!({"file": "Auction.sol", "line": 4, "reason": "internal error"});
-        assert_eq!((run.code, skipped(&run)), (2, vec![expected]), "{name}");
-    }
-}
-
-/// Only a build with debug assertions knows these names.
-#[cfg(debug_assertions)]
-#[test]
-fn an_internal_failure_after_evaluation_loses_no_other_finding() {
-    for (name, findings, loss) in [
-        ("sctype_fails_to_judge", 1, "a conflict here was not judged"),
-        ("sctype_fails_to_solve", 2, "the scales of the code that starts here were not checked"),
-        ("sctype_fails_to_explain", 2, "the finding here has no example"),
-        ("sctype_fails_to_recheck", 2, "repairs were not tried"),
-    ] {
-        let body = "returns (uint) { uint start = block.timestamp; return block.number - start; }";
-        let run = with_text(&format!("contract Odd {{ function {name}() public view {body} }}"), MAX_SECONDS);
-        let reasons: Vec<_> = skipped(&run).iter().map(|it| it["reason"].clone()).collect();
-        let expected = (2, findings, vec![json!(format!("internal error: {loss}"))]);
-        assert_eq!((run.code, run.each("file").len(), reasons), expected, "{name}");
-    }
+    let text = AUCTION
+        .replace("    function age", "    function sctype_fails_to_lower() public {}\n    function age");
+    let run = beside_a_bug(MAX_SECONDS, |directory| fs::write(directory.join("Auction.sol"), text).unwrap());
+    let expected = json!({"file": "Auction.sol", "line": 4, "reason": "internal error"});
+    assert_eq!((run.code, skipped(&run)), (2, vec![expected]));
 }

@@ -60,7 +60,7 @@ fn a_malformed_one_is_an_error_and_excuses_nothing() {
         "// sctype-disable-line unit-mismatch: why",
         "/* sctype-disable-next-line unit-mismatch: why */",
     ] {
-        assert_eq!(rules_with(comment), ["bad-suppression", "unit-mismatch"], "{comment}");
+        assert_eq!(rules_with(comment), ["unit-mismatch", "bad-suppression"], "{comment}");
     }
 }
 

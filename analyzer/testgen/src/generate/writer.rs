@@ -66,7 +66,8 @@ impl<'r> Writer<'r> {
 
     pub fn name(&mut self, stem: &str) -> String {
         self.names += 1;
-        format!("{stem}_{}", self.names)
+        // A last word of `18` would give the number a scale.
+        format!("{stem}_{}n", self.names)
     }
 
     pub fn any_unit(&mut self) -> UnitId {
