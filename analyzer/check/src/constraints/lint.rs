@@ -18,6 +18,8 @@ pub enum LintKind {
     DigitsAsFactor { side: usize, is_named: bool, slot: Option<FamilyId> },
     /// `decimals ** 10`
     DigitsAsBase,
+    /// `10 ** decimals - 18`
+    DigitsBesidePower,
     /// `10 ** unit`. If it is read from a `slot`, that has yet to be shown to hold a power.
     PowerAsDigits { slot: Option<FamilyId> },
     /// `fee = amount * 10000 / feeBps`

@@ -227,7 +227,8 @@ impl Case<'_, '_> {
             return (message, ["one sum for all tokens".to_owned(), addend]);
         }
         let addend = match tokens.find(|token| terms.iteration(token.0).is_some()) {
-            Some((token, power)) if !power.is_negative() => format!("an amount of {}", self.token(token)),
+            Some((token, _)) if !self.view.is_unit() => format!("at the decimals of {}", self.token(token)),
+Some((token, power)) if !power.is_negative() => format!("an amount of {}", self.token(token)),
             Some((token, _)) => format!("a price of {}", self.token(token)),
             None => "in a token".to_owned(),
         };

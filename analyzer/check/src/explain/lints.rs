@@ -122,7 +122,12 @@ impl Explainer<'_, '_> {
                     .label(1, kinds[1])
                     .note("a point in time counts from 1970, so the two differ by more than 50 years".to_owned())
             }
-            LintKind::RepeatedOperand => Wording::new(UnitMismatch, format!("`{left}` is tested twice"))
+            LintKind::DigitsBesidePower => {
+    Wording::new(DecimalsAsAmount, format!("`{right}` is a count of digits, but stands outside the exponent of `{left}`"))
+        .label(1, "a count of digits")
+        .note("`**` binds more tightly than `+` and `-`, so the exponent needs brackets".to_owned())
+}
+LintKind::RepeatedOperand => Wording::new(UnitMismatch, format!("`{left}` is tested twice"))
                 .label(1, "the same as the test before it")
                 .note("the second test was probably meant for another value, such as the other side of a pair".to_owned()),
             LintKind::GrossAgainstFloor { deduction } => {

@@ -49,7 +49,36 @@ impl Triage<'_, '_> {
                 site,
             ));
         }
-        causes.extend(self.mixed_totals(solution));
+        let taken = FxHashSet::from_iter(causes.iter().map(|cause| cause.culprit));
+causes.extend(self.mixed_decimals(solution).into_iter().filter(|cause| !taken.contains(&cause.culprit)));
+causes.extend(self.mixed_totals(solution));
+        causes
+    }
+
+    /// A sum of values that are priced alike, but each still at the decimals of its token.
+    fn mixed_decimals(&mut self, solution: &mut Solution) -> Vec<Cause> {
+        let view = if solution.system(View::Decimals).rows.is_empty() { View::Scale } else { View::Decimals };
+        let (system, mut causes, mut seen) = (solution.system(view), Vec::new(), FxHashSet::default());
+        for row in 0..system.rows.len() {
+            let (constraints, index) = (self.constraints(), system.rows[row].constraint);
+            let sums = &constraints.accumulators;
+            let Ok(at) = sums.binary_search_by_key(&(index as usize), |sum| sum.constraint) else { continue };
+            let sum = constraints.get(index);
+            let scale = system.explained(&sum.right);
+            let Some((token, Exponent::ONE)) = self.varying(&scale.form, sums[at].index) else { continue };
+            let (site, core) = (sum.site, Core::new(system, row as u32, &scale));
+            let is_priced = core.stated(constraints).any(|it| it.basis == Basis::Code && it.multiplies());
+            let mut signs = Signs::of(Sign::SumOfDecimals);
+            self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
+            let terms = &mut self.context.constraints.terms;
+            let is_listed = matches!(terms[token], Term::Element(..)) && !self.context.identity.is_feed(terms, token);
+            signs.add(if is_listed { Sign::Elements } else { Sign::Strangers }, true);
+            signs.add(Sign::UnusualScale, scale.form.has_variables());
+            if is_priced && system.rows[row].group.is_some() && !signs.has(Sign::Flag) && seen.insert(site) {
+                let residual = scale.form.rename(|it| (!it.is_variable()).then_some(it));
+                causes.push(Cause { view, ..escaped(Clash { core, residual, signs, assumption: None }, site) });
+            }
+        }
         causes
     }
 

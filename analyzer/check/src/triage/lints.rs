@@ -31,7 +31,7 @@ impl Triage<'_, '_> {
                 return None;
             }
             LintKind::DigitsAsFactor { is_named: true, .. } => (Sign::DigitsAsFactor, Evidence::Name),
-            LintKind::DigitsAsFactor { .. } | LintKind::DigitsAsBase => {
+            LintKind::DigitsAsFactor { .. } | LintKind::DigitsAsBase | LintKind::DigitsBesidePower => {
                 (Sign::DigitsAsFactor, Evidence::Code)
             }
             LintKind::PowerAsDigits { slot: Some(slot) } if !holds_power(slot) => return None,

@@ -49,6 +49,7 @@ signs! {
     RateOmitted: "slip.rate-omitted", "a rate is left out or applied twice";
     RateInverted: "slip.rate-inverted", "a rate is applied both ways to the same end";
     SumOfTokens: "slip.sum-of-tokens", "amounts of several tokens are summed";
+    SumOfDecimals: "slip.sum-of-decimals", "values at the decimals of many tokens are summed";
     SumOfPrices: "slip.sum-of-prices", "prices of several tokens are summed";
     SharesForAssets: "slip.shares-for-assets", "shares are taken for assets";
     OtherSide: "slip.other-side", "one side of a pair is taken for the other";

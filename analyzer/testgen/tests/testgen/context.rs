@@ -35,8 +35,11 @@ fn the_same_slip_in_two_functions_gives_two_findings() {
 #[test]
 fn naming_one_file_gives_it_the_same_findings() {
     everywhere(|project, _| {
-        let whole = reports(project, &[]);
-        project.files.iter().try_for_each(|file| {
+        // Outside any project, a named file stands alone.
+        let mut project = project.clone();
+        project.files.push(File { name: "foundry.toml".to_owned(), text: String::new() });
+        let (project, whole) = (&project, reports(&project, &[]));
+        project.files.iter().filter(|file| file.name.ends_with(".sol")).try_for_each(|file| {
             same(&whole, &reports(project, &[&file.name]), |name| name == file.name)
                 .map_err(|failure| format!("naming {}: {failure}", file.name))
         })

@@ -57,6 +57,16 @@ impl Collector<'_, '_> {
                 .is_some_and(|name| self.subjects.reading(name).is(Quantity::Digits))
     }
 
+    /// Reports `10 ** decimals - 18`, which lacks its brackets.
+    pub(in crate::collect) fn lint_exponent(&mut self, [power, count]: [&Use; 2], site: SiteId) {
+        let Term::Binary(BinaryOp::Pow, base, exponent) = self.out.terms[power.value.term] else { return };
+        let small = |term| self.out.terms.as_small_integer(term);
+        let (is_ten, is_count) = (small(base) == Some(10), small(count.value.term).is_some_and(|it| (2..=36).contains(&it)));
+        if is_ten && self.in_project() && (self.mentions_digits(count.value.term) || is_count && self.mentions_digits(exponent)) {
+            self.lint(site, LintKind::DigitsBesidePower);
+        }
+    }
+
     /// Reports `decimals ** 10` and `10 ** unit`.
     pub(in crate::collect) fn lint_power(&mut self, [base, exponent]: [&Use; 2], span: Span) {
         // A product within an exponent is a count of digits, whatever its other factor is.
