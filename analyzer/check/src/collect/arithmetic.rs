@@ -270,7 +270,7 @@ impl Collector<'_, '_> {
         }
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         self.lint_exponent([&left, &right], site);
-self.find_repeated_addend(op, &left, &right, site);
+        self.find_repeated_addend(op, &left, &right, site);
         if op == BinaryOp::Sub {
             self.note_difference(left.value.term, right.value.term);
         }

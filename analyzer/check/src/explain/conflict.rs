@@ -228,7 +228,7 @@ impl Case<'_, '_> {
         }
         let addend = match tokens.find(|token| terms.iteration(token.0).is_some()) {
             Some((token, _)) if !self.view.is_unit() => format!("at the decimals of {}", self.token(token)),
-Some((token, power)) if !power.is_negative() => format!("an amount of {}", self.token(token)),
+            Some((token, power)) if !power.is_negative() => format!("an amount of {}", self.token(token)),
             Some((token, _)) => format!("a price of {}", self.token(token)),
             None => "in a token".to_owned(),
         };

@@ -28,9 +28,9 @@ impl Case<'_, '_> {
     pub fn effect(&self) -> (Option<String>, Option<String>) {
         match self.view {
             _ if self.conflict.escapes_loop && !self.view.is_unit() => {
-    (Some("a token with 6 decimals counts 10^12 times less than one with 18".to_owned()), None)
-}
-_ if self.conflict.escapes_loop => {
+                (Some("a token with 6 decimals counts 10^12 times less than one with 18".to_owned()), None)
+            }
+            _ if self.conflict.escapes_loop => {
                 let is_price = self.excess.terms().len() > 1;
                 (Some(if is_price { SUM_OF_PRICES } else { SUM_OF_AMOUNTS }.to_owned()), None)
             }

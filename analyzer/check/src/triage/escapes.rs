@@ -50,8 +50,10 @@ impl Triage<'_, '_> {
             ));
         }
         let taken = FxHashSet::from_iter(causes.iter().map(|cause| cause.culprit));
-causes.extend(self.mixed_decimals(solution).into_iter().filter(|cause| !taken.contains(&cause.culprit)));
-causes.extend(self.mixed_totals(solution));
+        causes.extend(
+            self.mixed_decimals(solution).into_iter().filter(|cause| !taken.contains(&cause.culprit)),
+        );
+        causes.extend(self.mixed_totals(solution));
         causes
     }
 
@@ -71,12 +73,14 @@ causes.extend(self.mixed_totals(solution));
             let mut signs = Signs::of(Sign::SumOfDecimals);
             self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
             let terms = &mut self.context.constraints.terms;
-            let is_listed = matches!(terms[token], Term::Element(..)) && !self.context.identity.is_feed(terms, token);
+            let is_listed =
+                matches!(terms[token], Term::Element(..)) && !self.context.identity.is_feed(terms, token);
             signs.add(if is_listed { Sign::Elements } else { Sign::Strangers }, true);
             signs.add(Sign::UnusualScale, scale.form.has_variables());
             if is_priced && system.rows[row].group.is_some() && !signs.has(Sign::Flag) && seen.insert(site) {
                 let residual = scale.form.rename(|it| (!it.is_variable()).then_some(it));
-                causes.push(Cause { view, ..escaped(Clash { core, residual, signs, assumption: None }, site) });
+                causes
+                    .push(Cause { view, ..escaped(Clash { core, residual, signs, assumption: None }, site) });
             }
         }
         causes

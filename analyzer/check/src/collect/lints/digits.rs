@@ -61,8 +61,12 @@ impl Collector<'_, '_> {
     pub(in crate::collect) fn lint_exponent(&mut self, [power, count]: [&Use; 2], site: SiteId) {
         let Term::Binary(BinaryOp::Pow, base, exponent) = self.out.terms[power.value.term] else { return };
         let small = |term| self.out.terms.as_small_integer(term);
-        let (is_ten, is_count) = (small(base) == Some(10), small(count.value.term).is_some_and(|it| (2..=36).contains(&it)));
-        if is_ten && self.in_project() && (self.mentions_digits(count.value.term) || is_count && self.mentions_digits(exponent)) {
+        let (is_ten, is_count) =
+            (small(base) == Some(10), small(count.value.term).is_some_and(|it| (2..=36).contains(&it)));
+        if is_ten
+            && self.in_project()
+            && (self.mentions_digits(count.value.term) || is_count && self.mentions_digits(exponent))
+        {
             self.lint(site, LintKind::DigitsBesidePower);
         }
     }
