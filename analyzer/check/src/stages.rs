@@ -14,6 +14,9 @@ use crate::{
     types,
 };
 
+/// How far below the margin of an error a warning still gets a repair.
+const REPAIR_REACH: f64 = 1.0;
+
 /// How much to say of each finding.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wording {
@@ -57,8 +60,10 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
     tally.skipped.clone_from(&constraints.skipped);
     for verdict in &triaged.verdicts {
         let site = &constraints.sites[verdict.site];
-        // A repair is worth a further check only where the slip is near certain.
-        let wants_repair = wording == Wording::Repairs && verdict.level == Some(Level::Error);
+        // A repair is worth a further check only where a slip is likely.
+        let wants_repair = wording == Wording::Repairs
+            && (verdict.margin >= Costs::measured().error - REPAIR_REACH
+                || verdict.level == Some(Level::Error));
         let repairs = || if wants_repair { explainer.proposals(verdict, &scenes) } else { Vec::new() };
         let Some((finding, repairs)) = failure::attempt(|| (explainer.verdict(verdict, &scenes), repairs()))
         else {

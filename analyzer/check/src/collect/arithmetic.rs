@@ -295,6 +295,15 @@ impl Collector<'_, '_> {
             {
                 self.unknown_number(term)
             }
+            // Slips are made in formulas, so the plainer operand speaks for the sum.
+            [a, b]
+                if a.is_typed
+                    && b.is_typed
+                    && constraint.is_some()
+                    && b.form.terms().len() < a.form.terms().len() =>
+            {
+                b.clone()
+            }
             [a, b] if a.is_typed || (!b.is_typed && self.out.terms.as_constant(a.term).is_none()) => {
                 a.clone()
             }

@@ -106,8 +106,10 @@ impl Collector<'_, '_> {
     pub(super) fn unpack_decimals(&mut self, name: Name, value: Value) -> Value {
         let is_unpacked =
             matches!(self.out.terms[value.term], Term::Binary(BinaryOp::BitAnd | BinaryOp::Shr, ..));
-        let is_fetched = matches!(self.out.terms[value.term], Term::Element(..))
-            && !self.origins.contains_key(&value.term);
+        let is_fetched = self
+            .out
+            .family(&value.form)
+            .is_some_and(|it| matches!(self.out.symbols.root(it), Family::Object(_)));
         if is_fetched && value.is_typed && self.subjects.reading(name).is(Quantity::Digits) {
             self.entry.named_digits.insert(value.term);
         }

@@ -292,8 +292,6 @@ impl Triage<'_, '_> {
             clash.core.stated(constraints).all(|it| it.entry == constraint.entry || it.basis != Basis::Code);
         match constraint.caller {
             _ if constraint.basis == Basis::Defining => 0,
-            // A product that is only given a name goes wrong where it is added.
-            _ if system.view == View::Dimension && matches!(site.kind, SiteKind::Definition(Some(_))) => 50,
             Some(_) if site.function.is_some_and(|id| self.generic.contains(&id)) => 0,
             Some(_) if constraints.guards[constraint.guard].influence == Influence::Digits => 20,
             Some(_)

@@ -145,6 +145,10 @@ impl Triage<'_, '_> {
                 link(&mut alike, &mut by_assumption, assumption, index);
             }
         }
+        // Tokens that are exchanged at par in one place are pegged in the others.
+        let pegged = FxHashSet::from_iter(
+            (0..causes.len()).filter(|&it| signs[it].has(Sign::AtPar)).map(|it| alike.find(it)),
+        );
         let mut functions = FxHashMap::<_, FxHashSet<_>>::default();
         for (index, cause) in causes.iter().enumerate() {
             functions
@@ -153,6 +157,7 @@ impl Triage<'_, '_> {
                 .insert(self.site_of(cause.step.constraint).function);
         }
         for (index, (cause, signs)) in causes.iter().zip(signs).enumerate() {
+            signs.add(Sign::AtPar, pegged.contains(&alike.find(index)));
             signs.add_count(Sign::Spread, functions[&alike.find(index)].len());
             if let Some(Assumption::Decimals(needed)) =
                 cause.clash.assumption.as_ref().map(|it| self.shape(it))

@@ -142,6 +142,7 @@ signs! {
     Apart: "tokens.apart", "a declaration, a standard or a test tells the tokens apart";
     Sides: "tokens.sides", "they are the sides of a pair";
     Siblings: "tokens.siblings", "one contract or one call holds both";
+    Stored: "tokens.stored", "the contract has a state variable for each";
     Elements: "tokens.elements", "they are two elements of one list";
     Holder: "tokens.holder", "one of them holds the other";
     Chosen: "tokens.chosen", "a caller picks one of them";

@@ -155,10 +155,12 @@ impl Triage<'_, '_> {
             Relation::Strangers => Sign::Strangers,
         };
         signs.add(sign, true);
-        signs.add(
-            Sign::Akin,
-            self.lexicon.are_akin(&first, &second) || tags.iter().any(|it| it.has(Tag::Receipt)),
-        );
+        let terms = &self.constraints().terms;
+        let is_own =
+            |it| matches!(terms[it], Term::Field(owner, _) if matches!(terms[owner], Term::Instance(_)));
+        signs.add(Sign::Stored, sign == Sign::Siblings && is_own(a) && is_own(b));
+        let is_akin = self.lexicon.are_akin(&first, &second) || tags.iter().any(|it| it.has(Tag::Receipt));
+        signs.add(Sign::Akin, is_akin && (sign != Sign::Apart || paths.is_declared));
         signs.add(Sign::AtPar, self.is_at_par(core));
         true
     }

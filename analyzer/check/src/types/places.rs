@@ -222,7 +222,11 @@ impl<'s> Finder<'_, 's> {
         }
         let (program, file, value) = (self.program, self.file, value.0 as usize);
         self.add(|| pick(&mut occurrences(program, file, span, access.name)), value, span);
-        let Some((file, variable)) = access.declaration.filter(|it| (self.is_wanted)(it.0)) else { return };
+        let Some((file, variable)) =
+            access.declaration.filter(|it| (self.is_wanted)(it.0) && !it.1.is_constant)
+        else {
+            return;
+        };
         let owner = access.owner.map(|owner| (owner, ast::Name::default()));
         let keys = Some(access.keys.iter().copied().zip(key_names(&variable.ty)).chain(owner).collect());
         self.places.names.extend(
