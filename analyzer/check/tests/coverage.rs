@@ -26,7 +26,7 @@ fn every_rule_about_code_is_expected_by_a_fixture() {
     }
 }
 
-/// A model is exercised if a fixture's findings change without it.
+/// A model is exercised if a fixture's findings or assumptions change without it.
 #[test]
 fn every_model_decides_a_fixture() {
     let mut declarations = Declarations::from_texts(&[], &Sources::default());
@@ -34,16 +34,16 @@ fn every_model_decides_a_fixture() {
     for (name, text) in fixtures("tests/fixtures/models") {
         let sources = Sources::from_texts(&[(&name, &text)]);
         let program = Program::build(&sources);
-        let places = |declarations: &Declarations| {
-            Vec::from_iter(
-                sctype_check::check(&program, declarations).findings.into_iter().map(|it| it.place),
-            )
+        let reports = |declarations: &Declarations| {
+            let outcome = sctype_check::check(&program, declarations);
+            let findings = outcome.findings.into_iter().map(|it| (it.place, it.message));
+            Vec::from_iter(findings.chain(outcome.assumptions.into_iter().map(|it| (it.place, it.message))))
         };
-        let with_all = places(&declarations);
+        let with_all = reports(&declarations);
         for (index, fixture) in deciding.iter_mut().enumerate().filter(|(_, fixture)| fixture.is_none()) {
             let signatures = mem::take(&mut declarations.models[index].signatures);
             let is_called = signatures.iter().any(|it| it.name.split('*').all(|part| text.contains(part)));
-            *fixture = (is_called && places(&declarations) != with_all).then(|| name.clone());
+            *fixture = (is_called && reports(&declarations) != with_all).then(|| name.clone());
             declarations.models[index].signatures = signatures;
         }
     }

@@ -59,7 +59,20 @@ impl Triage<'_, '_> {
                 .get(&it.site)
                 .is_some_and(|&margin| margin >= costs.error || costs.level(margin) == costs.level(it.margin))
         };
-        all.retain(|it| !is_in(it, View::Decimals) || !is_outdone(it));
+        // A sum of two tokens also makes their price a pure number, wherever that is used.
+        let is_reported = |site| of_tokens.get(&site).is_some_and(|&margin| costs.level(margin).is_some());
+        let is_echo = |it: &Weighed| {
+            it.cause.as_ref().is_ok_and(|cause| {
+                cause.view == View::Rates
+                    && cause
+                        .clash
+                        .core
+                        .net_groups()
+                        .iter()
+                        .any(|step| step.0 != it.site && is_reported(step.0))
+            })
+        };
+        all.retain(|it| !(is_in(it, View::Decimals) && is_outdone(it) || is_echo(it)));
 
         let (mut verdicts, mut assumptions) = (Vec::new(), Vec::new());
         let mut claimed = FxHashSet::default();

@@ -103,16 +103,15 @@ fn shares_are_told_from_assets_whichever_way_the_first_deposit_divides() {
 fn an_operand_gives_way_to_its_twin_only_where_that_is_in_scope() {
     let pay = |open: &str, close: &str| {
         analyze(&format!(
-            "IERC20 token0; IERC20 token1;
-            function pay(address to) external {{
-                uint256 held0 = token0.balanceOf(to);
-                {open} uint256 held1 = token1.balanceOf(to); require(held0 * 1e18 / held1 > 1); {close}
-                require(token1.balanceOf(msg.sender) - held0 > 0);
+            "function pay() external view {{
+                uint256 start0 = block.timestamp;
+                {open} uint256 start1 = block.number; require(start1 > 1); {close}
+                require(block.number - start0 > 1);
             }}"
         ))
     };
-    pay("", "").assert_repaired_to("require(token1.balanceOf(msg.sender) - held1 > 0);");
-    assert_eq!(pay("{", "}").only().repair, None);
+    pay("", "").assert_repaired_to("require(block.number - start1 > 1);");
+    pay("{", "}").assert_repaired_to("require(block.timestamp - start0 > 1);");
 }
 
 #[test]

@@ -283,7 +283,7 @@ fn a_type_that_would_expose_a_bug_is_a_lead() {
     }";
     let directory = project(&[("A.sol", source)]);
     let sheet = sctype(directory.path(), &["infer", "--format", "json"]).json();
-    assert_eq!(sheet["leads"][0]["line"], 4, "{sheet}");
+    assert_eq!(sheet["leads"][0]["line"], 3, "{sheet}");
     assert!(sheet["inferred"].as_array().unwrap().iter().all(|it| it["key"] != sheet["leads"][0]["key"]));
     let text = sctype(directory.path(), &["infer"]).stdout;
     assert!(text.find("# Leads").unwrap() < text.find("# Questions").unwrap(), "{text}");

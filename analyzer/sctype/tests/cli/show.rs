@@ -36,7 +36,7 @@ fn a_wrong_name_gets_the_right_ones() {
     let root = project(&[("Auction.sol", AUCTION)]);
     let cases: [(&[&str], _); 4] = [
         (&["show", "Auction.sol", "agee"], "no function `agee`; there are: age, isOpen"),
-        (&["show", "Auction.sol", "isOpen", "--why", "elapsed"], "there are: isOpen(), start"),
+        (&["show", "Auction.sol", "isOpen", "--why", "elapsed"], "there are: start"),
         (&["show", "Auction.sol", "--why", "start:x"], "`x` is not a line number"),
         (&["show", "."], "is a folder"),
     ];
