@@ -7,6 +7,7 @@ import tomllib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 
 from benchmark import command, manifest, regression, sets, verdicts
 from benchmark.layout import COSTS, PRIORS, VERDICTS
@@ -39,7 +40,9 @@ class Conflict:
 
 def main() -> int:
     parser = command.parser("scripts/costs", __doc__, "")
-    parser.add_argument("--dump", metavar="FILE", help="write every conflict, with its signs, as JSON")
+    parser.add_argument(
+        "--dump", type=Path, metavar="FILE", help="write every conflict, with its signs, as JSON"
+    )
     parser.add_argument("--dry-run", action="store_true", help="print the figures and leave the table alone")
     return command.exit_code(lambda: _measure(parser.parse_args()))
 
@@ -51,7 +54,9 @@ def _measure(options: argparse.Namespace) -> int:
     results = measure(command.sctype(options.binary), corpus, corpus, judgements)
     if failed := [result.project.id for result in results if result.failures]:
         raise command.UsageError(f"sctype gave no report on: {', '.join(failed)}")
-    if skipped := [place for result in results for place in result.plain.skipped if "internal error" in place]:
+    if skipped := [
+        place for result in results for place in result.plain.skipped if "internal error" in place
+    ]:
         print(*skipped[:10], sep="\n")
 
     conflicts = list(_conflicts(results))
@@ -77,8 +82,9 @@ def _measure(options: argparse.Namespace) -> int:
             | asdict(it.judged.finding)
             for it, margin in zip(conflicts, margins, strict=True)
         ]
-        with open(options.dump, "w", encoding="utf-8") as file:
-            json.dump({"error": error, "warning": warning, "conflicts": rows}, file)
+        options.dump.write_text(
+            json.dumps({"error": error, "warning": warning, "conflicts": rows}), encoding="utf-8"
+        )
     if not options.dry_run:
         weights = regression.fit(samples, priors, SPREAD)
         COSTS.write_text(_table(error, warning, weights, _habits(deployed)), encoding="utf-8")
@@ -105,7 +111,9 @@ def _conflicts(results: Sequence[Result]) -> Iterator[Conflict]:
                     continue
                 seen.add(key)
                 is_sure = judged.kind != "unjudged" or project.set_name in sets.DEPLOYED
-                weight = max((1 / matches[bug] for bug in judged.bugs), default=1 if is_sure else UNLABELLED_WEIGHT)
+                weight = max(
+                    (1 / matches[bug] for bug in judged.bugs), default=1 if is_sure else UNLABELLED_WEIGHT
+                )
                 sample = Sample(signs, judged.kind == "real", weight, _protocol(project))
                 yield Conflict(project, judged, sample, has_types)
 
@@ -114,7 +122,9 @@ def _protocol(project: Project) -> str:
     return project.number or re.split(r"[-_]", project.id.removeprefix("sctype-"))[0]
 
 
-def _recall(conflicts: Sequence[Conflict], margins: Sequence[float], error: float, warning: float) -> Iterator[str]:
+def _recall(
+    conflicts: Sequence[Conflict], margins: Sequence[float], error: float, warning: float
+) -> Iterator[str]:
     best: dict[str, dict[str, float]] = defaultdict(dict)
     for conflict, margin in zip(conflicts, margins, strict=True):
         of_set = best[conflict.project.set_name + ("+types" if conflict.has_types else "")]
@@ -136,12 +146,20 @@ def _habits(deployed: Sequence[Result]) -> dict[str, tuple[int, int]]:
             held[key] += kept
             broken[key] += missed
             protocols[key].add(_protocol(result.project))
-    return {key: (held[key], broken[key]) for key in sorted(protocols) if len(protocols[key]) >= LEAST_PROTOCOLS}
+    return {
+        key: (held[key], broken[key]) for key in sorted(protocols) if len(protocols[key]) >= LEAST_PROTOCOLS
+    }
 
 
-def _table(error: float, warning: float, weights: Mapping[str, float], habits: Mapping[str, tuple[int, int]]) -> str:
+def _table(
+    error: float, warning: float, weights: Mapping[str, float], habits: Mapping[str, tuple[int, int]]
+) -> str:
     lines = [HEADER, f"error = {error}", f"warning = {warning}", "", "[signs]"]
     lines += [f'"{key}" = {weight}' for key, weight in weights.items()]
-    lines += ["", "# The places in deployed code that keep each expectation, and those that break it.", "[habits]"]
+    lines += [
+        "",
+        "# The places in deployed code that keep each expectation, and those that break it.",
+        "[habits]",
+    ]
     lines += [f'"{key}" = [{held}, {broken}]' for key, (held, broken) in habits.items()]
     return "\n".join(lines) + "\n"

@@ -41,6 +41,7 @@ impl<'a, 's> Collector<'a, 's> {
             kernels: FxHashMap::default(),
             wrappers: FxHashMap::default(),
             pairs: FxHashMap::default(),
+            bodiless: FxHashMap::default(),
             subjects: subjects::Subjects::new(program, project.lexicon),
             declarers: FxHashMap::default(),
             named_families: FxHashSet::default(),

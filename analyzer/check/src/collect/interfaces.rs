@@ -41,16 +41,18 @@ impl Collector<'_, '_> {
     }
 
     /// The bodiless functions that an entry implements.
-    fn interfaces_of(&self, id: FunctionId) -> Vec<FunctionId> {
+    fn interfaces_of(&mut self, id: FunctionId) -> Vec<FunctionId> {
         let (program, function) = (self.program, &self.program[id]);
-        let bases = self.entry.contract.into_iter().flat_map(|contract| program.linearisation(contract));
-        let is_alike = |&other: &FunctionId| {
-            let other = &program[other];
-            other.body.is_none()
-                && other.ast.name == function.ast.name
-                && other.parameters == function.parameters
-        };
-        bases.flat_map(|base| program[base].functions.iter().copied()).filter(is_alike).collect()
+        let Some(contract) = self.entry.contract else { return Vec::new() };
+        let by_name = self.bodiless.entry(contract).or_insert_with(|| {
+            let mut by_name = FxHashMap::<_, Vec<_>>::default();
+            let all = program.linearisation(contract).flat_map(|base| &program[base].functions);
+            all.filter(|&&it| program[it].body.is_none())
+                .for_each(|&it| by_name.entry(program[it].ast.name).or_default().push(it));
+            by_name
+        });
+        let namesakes = by_name.get(&function.ast.name).into_iter().flatten().copied();
+        namesakes.filter(|&other| program[other].parameters == function.parameters).collect()
     }
 }
 
@@ -58,7 +60,7 @@ impl Collector<'_, '_> {
 fn is_shared(program: &Program, declared: FunctionId) -> bool {
     let home = program[declared].home;
     program.sources.file(home.file).role != Role::Support
-        && home
-            .contract
-            .is_some_and(|id| program.heirs(id).count() > 1 && !program.has_member(id, "decimals".into()))
+        && home.contract.is_some_and(|id| {
+            program.heirs(id).nth(1).is_some() && !program.has_member(id, "decimals".into())
+        })
 }

@@ -99,6 +99,8 @@ struct Collector<'a, 's> {
     kernels: FxHashMap<FunctionId, Option<kernel::Kernel>>,
     wrappers: FxHashMap<FunctionId, Option<sctype_syntax::ast::BinaryOp>>,
     pairs: FxHashMap<FunctionId, Vec<(usize, usize)>>,
+    /// For each contract, the functions that its bases only declare, by name.
+    bodiless: FxHashMap<ContractId, FxHashMap<Name, Vec<FunctionId>>>,
     subjects: subjects::Subjects<'a, 's>,
     declarers: FxHashMap<FamilyId, naming::Declarer>,
     /// The storage families whose names have been read.
