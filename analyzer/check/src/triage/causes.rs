@@ -141,6 +141,7 @@ impl Triage<'_, '_> {
     }
 
     /// Where many functions would need the same edit, the code more likely follows a rule of its own.
+    /// Copies of a function count once.
     fn add_spread(&mut self, causes: &[Cause], signs: &mut [Signs]) {
         let mut alike = UnionFind::new(causes.len());
         let (mut by_site, mut by_assumption) = (FxHashMap::default(), FxHashMap::default());
@@ -167,7 +168,7 @@ impl Triage<'_, '_> {
             functions
                 .entry(alike.find(index))
                 .or_default()
-                .insert(self.site_of(cause.step.constraint).function);
+                .insert(self.site_of(cause.step.constraint).function.map(|id| self.program[id].ast.name));
         }
         for (index, (cause, signs)) in causes.iter().zip(signs).enumerate() {
             signs.add(Sign::AtPar, pegged.contains(&alike.find(index)));

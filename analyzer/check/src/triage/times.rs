@@ -55,9 +55,10 @@ impl Triage<'_, '_> {
         }
         let mut sites = rustc_hash::FxHashSet::default();
         found.retain(|it| sites.insert(it.0.site));
-        let count =
-            rustc_hash::FxHashSet::from_iter(found.iter().map(|it| constraints.sites[it.0.site].function))
-                .len();
+        let count = rustc_hash::FxHashSet::from_iter(
+            found.iter().map(|it| constraints.sites[it.0.site].function.map(|id| self.program[id].ast.name)),
+        )
+        .len();
         let weighed = found.into_iter().map(|(lint, with_names, steps)| {
             let mut signs = Signs::of(Sign::InstantAsDuration);
             signs.add(Sign::NamedDimension, with_names);
