@@ -158,7 +158,9 @@ impl Collector<'_, '_> {
                         .as_constant(literal)
                         .is_some_and(|it| it.value.numer().bits() >= least_bits)
                 {
-                    let site = site(self);
+                    // The expectation has the literal on its left.
+                    let operands = if a.is_typed { [right.span, left.span] } else { [left.span, right.span] };
+                    let site = self.site(SiteKind::Operator(op), span, operands.map(Some));
                     self.expect_size(value, literal, site);
                 }
                 None

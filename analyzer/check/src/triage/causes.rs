@@ -241,6 +241,13 @@ impl Triage<'_, '_> {
         let constraint = constraints.get(cause.step.constraint);
         let mut sides = [&constraint.left, &constraint.right].map(|side| solution.describe(side));
         sides.iter_mut().zip(cause.sides).for_each(|(side, seen)| *side.in_view(cause.view) = seen);
+        // A literal that is stored is the right side of the store, but the left of what it makes expected.
+        let is_reversed =
+            constraint.expectation().is_some() && constraints.sites[constraint.site].kind == SiteKind::Store;
+        let residual = if is_reversed { residual.times(-Exponent::ONE) } else { residual };
+        if is_reversed {
+            sides.reverse();
+        }
         let others = core.steps().iter().filter(|step| step.constraint != cause.step.constraint);
         let (stated, templates): (Vec<&_>, Vec<&_>) = others.partition(|step| step.group.is_some());
         let expected = core
