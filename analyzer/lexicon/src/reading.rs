@@ -100,7 +100,6 @@ pub enum Tag {
     Dollar,
     /// A token that stands for another, one for one.
     Receipt,
-    Inverse,
     /// A step of a calculation, such as a product that is yet to be divided.
     Squared,
     Cumulative,

@@ -35,8 +35,7 @@ impl Collector<'_, '_> {
         let location = self.term(Term::Text(key));
         let family = self.out.symbols.family(Family::Object(location));
         let common = Form::of(self.out.symbols.cell(family, location, Facets::Scale).0);
-        let (file, span, kind) = (self.frame.file, number.span, SiteKind::Interface(function.ast.name));
-        let site = Site { file, span, function: self.frame.function, kind, operands: [None, Some(span)] };
+        let site = self.site_here(SiteKind::Interface(function.ast.name), number.span);
         self.expect(Expectation::SharedInterface, &number.value.form, &common, site);
     }
 

@@ -85,14 +85,19 @@ impl Collector<'_, '_> {
             None => None,
         };
         if let Some(subject) = subject.filter(|it| self.program.sources.file(it.file).role != Role::Support) {
-            let guard = std::mem::replace(&mut self.entry.guard, Guards::ALWAYS);
-            self.expect_of(&subject, value, true);
-            self.entry.guard = guard;
+            self.expect_on_every_path(&subject, value);
         }
     }
 
+    /// What is expected of a location does not depend on the path that first reaches it.
+    pub(super) fn expect_on_every_path(&mut self, subject: &Subject, value: &Value) {
+        let guard = std::mem::replace(&mut self.entry.guard, Guards::ALWAYS);
+        self.expect_of(subject, value, true);
+        self.entry.guard = guard;
+    }
+
     /// A type at a `boundary` of the contract is one that somebody chose, so it must be plausible.
-    pub(super) fn expect_of(&mut self, subject: &Subject, value: &Value, is_boundary: bool) {
+    fn expect_of(&mut self, subject: &Subject, value: &Value, is_boundary: bool) {
         if !value.is_typed || subject.reading.tags.has(Tag::Squared) {
             return;
         }

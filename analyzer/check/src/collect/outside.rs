@@ -100,9 +100,7 @@ impl Collector<'_, '_> {
     fn expect_of_outside(&mut self, subject: Option<&subjects::Subject>, slot: &Value) {
         let family = self.out.family(&slot.form);
         if let Some(subject) = subject.filter(|_| family.is_some_and(|it| self.named_families.insert(it))) {
-            let guard = std::mem::replace(&mut self.entry.guard, Guards::ALWAYS);
-            self.expect_of(subject, slot, true);
-            self.entry.guard = guard;
+            self.expect_on_every_path(subject, slot);
         }
     }
 }

@@ -7,7 +7,7 @@ use sctype_syntax::ast::BinaryOp;
 use super::*;
 
 impl Collector<'_, '_> {
-    fn site_here(&self, kind: SiteKind, span: Span) -> Site {
+    pub(super) fn site_here(&self, kind: SiteKind, span: Span) -> Site {
         Site {
             file: self.frame.file,
             span,

@@ -159,12 +159,16 @@ impl Constraints {
         matches!(constraint.basis, Basis::Code | Basis::Defining) && constraint.right.symbols().any(is_power)
     }
 
-    /// The family of a form that is one location and nothing else.
-    pub fn family(&self, form: &Form) -> Option<FamilyId> {
+    /// The family and the location of a form that is one cell and nothing else.
+    pub fn cell(&self, form: &Form) -> Option<(FamilyId, TermId)> {
         match form.terms() {
-            [(symbol, _)] if symbol.is_variable() => Some(self.symbols.variables()[symbol.index()].cell?.0),
+            [(symbol, _)] if symbol.is_variable() => self.symbols.variables()[symbol.index()].cell,
             _ => None,
         }
+    }
+
+    pub fn family(&self, form: &Form) -> Option<FamilyId> {
+        self.cell(form).map(|(family, _)| family)
     }
 
     /// Whether a symbol is neither a variable nor the range that a hint gives one.

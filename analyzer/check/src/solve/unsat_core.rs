@@ -45,6 +45,15 @@ impl Core {
         self.stated(constraints).map(|constraint| constraints.sites[constraint.site].kind)
     }
 
+    pub fn has_expectation(&self, constraints: &Constraints) -> bool {
+        self.stated(constraints).any(|constraint| constraint.expectation().is_some())
+    }
+
+    /// The sites where an edit would change its residual.
+    pub fn net_sites(&self) -> impl Iterator<Item = SiteId> + use<> {
+        self.net_groups().into_iter().map(|(site, _)| site)
+    }
+
     /// Its sites with their multiples, but for those whose instances cancel: a helper that is used twice in
     /// the same way says nothing about itself.
     pub fn net_groups(&self) -> Vec<(SiteId, Exponent)> {

@@ -24,12 +24,7 @@ impl Core {
 
     /// Whether it takes an annotation through a field whose token may depend on the kind of its record.
     pub fn crosses_kinds(&self, constraints: &Constraints) -> bool {
-        let symbols = self
-            .stated(constraints)
-            .flat_map(|constraint| constraint.left.symbols().chain(constraint.right.symbols()));
-        let mut cells = symbols
-            .filter(|symbol| symbol.is_variable())
-            .filter_map(|symbol| constraints.symbols.variables()[symbol.index()].cell);
+        let mut cells = self.stated(constraints).flat_map(|constraint| constraints.cells(constraint));
         (self.is_declared(constraints) || self.is_commented(constraints))
             && cells.any(|cell| constraints.tagged_fields.contains(&cell.0))
     }
@@ -92,7 +87,7 @@ impl Triage<'_, '_> {
             causes.iter().filter(|it| it.view == View::Token && it.is_within_code && self.is_annotated(it));
         let culprits = FxHashSet::from_iter(tokens.map(|cause| cause.culprit));
         let is_echo = |cause: &Cause| {
-            cause.clash.core.net_groups().iter().any(|it| culprits.contains(&it.0))
+            cause.clash.core.net_sites().any(|site| culprits.contains(&site))
                 && !self.effects.decides(cause.view, &cause.clash.residual, self.constraints())
         };
         causes.retain(|it| it.view != View::Decimals || (rescales || self.is_annotated(it)) && !is_echo(it));
@@ -102,7 +97,7 @@ impl Triage<'_, '_> {
     /// input that a flag sends to slots of several types, is at most a warning.
     pub(super) fn declared_level(&self, cause: &Cause, signs: &Signs, level: Option<Level>) -> Option<Level> {
         let (constraints, core) = (self.constraints(), &cause.clash.core);
-        let is_stated = core.stated(constraints).all(|it| it.expectation().is_none());
+        let is_stated = !core.has_expectation(constraints);
         // A peg that the file lacks would excuse two tokens, but not their decimals.
         let may_be_pegged = cause.view.is_unit() && (signs.has(Sign::Akin) || signs.has(Sign::AtPar));
         let is_doubtful =

@@ -74,7 +74,7 @@ impl Tally {
 }
 
 fn weight(core: &Core, constraints: &Constraints) -> i32 {
-    if core.stated(constraints).any(|it| it.expectation().is_some()) { EXPECTED_CHECK } else { CODE_CHECK }
+    if core.has_expectation(constraints) { EXPECTED_CHECK } else { CODE_CHECK }
 }
 
 fn is_about_decimals(clash: &Clash) -> bool {
@@ -139,11 +139,9 @@ impl Triage<'_, '_> {
 
         let mut accused =
             Vec::from_iter(clashes.iter().zip(&nets).enumerate().filter_map(|(index, (clash, net))| {
-                let steps =
-                    clash.core.steps().iter().filter(|step| net.iter().any(|it| Some(it.0) == step.group));
-                let scored = steps.filter_map(|&step| {
-                    let (site, prior) = (step.group?, self.prior(system, clash, step)?);
-                    let multiple = net.iter().find(|it| it.0 == site)?.1;
+                let scored = clash.core.steps().iter().filter_map(|&step| {
+                    let &(site, multiple) = net.iter().find(|it| Some(it.0) == step.group)?;
+                    let prior = self.prior(system, clash, step)?;
                     let gain = settled[&(site, edits[index].times(Exponent::ONE / multiple))]
                         * self.readiness(system, clash, step)
                         / 100

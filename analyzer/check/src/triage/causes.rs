@@ -64,12 +64,7 @@ impl Triage<'_, '_> {
         let is_echo = |it: &Weighed| {
             it.cause.as_ref().is_ok_and(|cause| {
                 cause.view == View::Rates
-                    && cause
-                        .clash
-                        .core
-                        .net_groups()
-                        .iter()
-                        .any(|step| step.0 != it.site && is_reported(step.0))
+                    && cause.clash.core.net_sites().any(|site| site != it.site && is_reported(site))
             })
         };
         all.retain(|it| !(is_in(it, View::Decimals) && is_outdone(it) || is_echo(it)));
@@ -108,12 +103,10 @@ impl Triage<'_, '_> {
     /// A conflict with a declaration is never less than a warning, and one with a lone comment never more.
     fn level(&self, cause: Option<&Cause>, signs: &Signs, margin: f64) -> Option<Level> {
         let level = Costs::measured().level(margin);
-        let is_stated =
-            |cause: &Cause| cause.clash.core.stated(self.constraints()).all(|it| it.expectation().is_none());
         match cause {
-            Some(cause) if self.blames_declaration(cause) => {
-                (is_stated(cause) || level.is_some()).then_some(Level::Warning)
-            }
+            Some(cause) if self.blames_declaration(cause) => (level.is_some()
+                || !cause.clash.core.has_expectation(self.constraints()))
+            .then_some(Level::Warning),
             Some(cause) if signs.has(Sign::Declared) => self.declared_level(cause, signs, level),
             _ => level,
         }
@@ -191,8 +184,7 @@ impl Triage<'_, '_> {
             counts.entry(file(cause)).or_default().insert(cause.culprit);
         }
         let of_tokens = causes.iter().filter(|cause| cause.view == View::Token);
-        let disputed =
-            FxHashSet::from_iter(of_tokens.flat_map(|cause| cause.clash.core.net_groups()).map(|it| it.0));
+        let disputed = FxHashSet::from_iter(of_tokens.flat_map(|cause| cause.clash.core.net_sites()));
         for (cause, signs) in causes.iter().zip(signs) {
             let others = counts
                 .get(&file(cause))

@@ -90,7 +90,7 @@ impl Effects {
     /// Notes a core whose types agree. A name is too weak to confirm anything, and so is being an amount.
     pub(super) fn agree(&mut self, view: View, residual: &Form, core: &Core, constraints: &Constraints) {
         let stated = core.stated(constraints);
-        if !self.is_wanted || stated.clone().any(|it| it.expectation().is_some()) {
+        if !self.is_wanted || core.has_expectation(constraints) {
             return;
         }
         let net = core.net_groups();

@@ -92,11 +92,6 @@ impl Triage<'_, '_> {
         for row in 0..solution.system(View::Token).rows.len() {
             let (tokens, constraints) = (solution.system(View::Token), self.constraints());
             let sum = constraints.get(tokens.rows[row].constraint);
-            let mut cells = sum
-                .left
-                .symbols()
-                .filter(|it| it.is_variable())
-                .filter_map(|it| constraints.symbols.variables()[it.index()].cell);
             let is_total = |(family, location)| {
                 matches!(constraints.symbols.root(family), Family::Storage(_) | Family::Layout(_))
                     && !constraints.terms.is_local(location)
@@ -104,11 +99,11 @@ impl Triage<'_, '_> {
             if tokens.rows[row].group.is_none()
                 || constraints.sites[sum.site].kind != SiteKind::Operator(BinaryOp::Add)
                 || !sum.is_plain()
-                || !cells.next().is_some_and(is_total)
+                || !constraints.cell(&sum.left).is_some_and(is_total)
             {
                 continue;
             }
-            drop(cells);
+
             let (site, addend) = (sum.site, sum.right.clone());
             let unit = tokens.explained(&addend);
             let core = Core::new(tokens, row as u32, &unit);

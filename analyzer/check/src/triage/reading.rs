@@ -89,14 +89,14 @@ impl Triage<'_, '_> {
             return Reading::Fits;
         }
         // A `delay` or a `period` may be counted in blocks.
-        let mut clues = core.stated(self.constraints()).filter_map(|it| Some(&self.lexicon[it.clue?]));
-        let is_any_clock = clues.any(|it| {
-            matches!(it.quantity, Some(Quantity::Duration | Quantity::Time))
-                && !it.text.contains("sec")
-                && it.text != "time"
-        });
-        drop(clues);
-        if slip == Sign::Clocks && is_any_clock {
+        let is_any_clock = |clue| {
+            let word = &self.lexicon[clue];
+            matches!(word.quantity, Some(Quantity::Duration | Quantity::Time))
+                && !word.text.contains("sec")
+                && word.text != "time"
+        };
+        if slip == Sign::Clocks && core.stated(self.constraints()).filter_map(|it| it.clue).any(is_any_clock)
+        {
             return Reading::Fits;
         }
         self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);

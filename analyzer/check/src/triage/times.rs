@@ -35,12 +35,13 @@ impl Triage<'_, '_> {
             for (index, Times { site, instants: [left, right], is_guard, .. }) in
                 (0..).zip(times.iter().copied())
             {
+                let difference = left - right;
                 // `x = now - x` keeps the time on the other side.
-                if (left - right).terms().iter().any(|it| it.1.abs() > Exponent::ONE) {
+                if difference.terms().iter().any(|it| it.1.abs() > Exponent::ONE) {
                     continue;
                 }
                 let Some(residual) =
-                    solver.assert(index, &(left - right)).filter(|it| !it.form.is_zero() && !is_guard)
+                    solver.assert(index, &difference).filter(|it| !it.form.is_zero() && !is_guard)
                 else {
                     continue;
                 };

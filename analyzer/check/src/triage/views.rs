@@ -54,7 +54,7 @@ impl Triage<'_, '_> {
     fn drop_echoes(&self, causes: &mut Vec<Cause>) {
         let is_plain = |cause: &&Cause| cause.view == View::Dimension && cause.is_within_code;
         let culprits = FxHashSet::from_iter(causes.iter().filter(is_plain).map(|cause| cause.culprit));
-        let is_echo = |cause: &Cause| cause.clash.core.net_groups().iter().any(|it| culprits.contains(&it.0));
+        let is_echo = |cause: &Cause| cause.clash.core.net_sites().any(|site| culprits.contains(&site));
         causes.retain(|cause| cause.view == View::Dimension || !is_echo(cause));
     }
 
@@ -86,17 +86,14 @@ impl Triage<'_, '_> {
             let mut causes = self.blame(system, &mut tally, &late);
             // A slip that was believed has given other values their types, so the code is solved again without it.
             let is_believed =
-                |cause: &&Cause| cause.is_within_code && !cause.is_last && !late.contains(&cause.culprit);
-            let believed = Vec::from_iter(causes.iter().filter(is_believed).map(|cause| cause.culprit));
-            if believed.is_empty() || round == ROUNDS || system.view.is_relative() {
+                |cause: &Cause| cause.is_within_code && !cause.is_last && !late.contains(&cause.culprit);
+            if !causes.iter().any(is_believed) || round == ROUNDS || system.view.is_relative() {
                 // Solving again may close a conflict through other steps, on paths that exclude each other.
-                let known = FxHashSet::from_iter(
-                    causes.iter().flat_map(|it| it.clash.core.net_groups()).map(|it| it.0),
-                );
+                let known = FxHashSet::from_iter(causes.iter().flat_map(|it| it.clash.core.net_sites()));
                 causes.extend(
                     earlier
                         .into_iter()
-                        .filter(|it| it.clash.core.net_groups().iter().all(|step| !known.contains(&step.0))),
+                        .filter(|it| it.clash.core.net_sites().all(|site| !known.contains(&site))),
                 );
                 agreeing.iter().for_each(|agreeing| self.mark_checked(system, agreeing));
                 let suspects =
