@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
-from benchmark import copies, expected, selection, sets, sources, verdicts
+from benchmark import copies, expected, manifest, selection, sets, sources, verdicts
 from benchmark.command import UsageError
 from benchmark.layout import MISSES, VERDICTS
-from benchmark.manifest import Edit
+from benchmark.manifest import Edit, GitFolder, Project
 from benchmark.selection import choose
 
 CORPUS = selection.load()
@@ -37,6 +37,12 @@ class Manifests(unittest.TestCase):
             self.assertEqual(selection.sets_to_read(["batch1-bugs"]), ["paper", "batch1-bugs"])
             self.assertEqual(choose([fresh], []), [])
             self.assertEqual(choose([fresh], ["batch1-bugs"]), [fresh])
+
+    def test_a_fresh_batch_shares_no_repository_with_a_tuned_set(self) -> None:
+        tuned = _repositories(CORPUS)
+        for name in sets.FRESH:
+            with self.subTest(name):
+                self.assertEqual(_repositories(manifest.load(name)) & tuned, set())
 
     def test_verdicts_and_misses_name_real_projects_and_bugs(self) -> None:
         judged = {verdict.project for verdict in verdicts.read(VERDICTS)}
@@ -76,6 +82,11 @@ class Files(unittest.TestCase):
         )
         text = expected.render(recorded | {("clean", "solady"): ["errors 0"]}, CORPUS)
         self.assertEqual(text, expected.HEADER + "\npaper malt: errors 1\n\nclean solady: errors 0\n")
+
+
+def _repositories(projects: list[Project]) -> set[str]:
+    """In lower case, since GitHub ignores the case of a name."""
+    return {project.origin.repo.lower() for project in projects if isinstance(project.origin, GitFolder)}
 
 
 def _texts(folder: Path) -> dict[str, str]:
