@@ -1,6 +1,6 @@
 //! Linear forms. A unit is one (the exponents of its atoms), and so is a scale (its logarithm).
 
-use std::ops;
+use std::{cmp::Ordering, ops};
 
 use smallvec::SmallVec;
 
@@ -61,6 +61,15 @@ impl Form {
     }
 
     #[inline]
+    fn pair(a: Term, b: Term) -> Self {
+        match a.0.cmp(&b.0) {
+            Ordering::Less => Self::from_sorted(&[a, b]),
+            Ordering::Equal => Self::term(a.0, a.1 + b.1),
+            Ordering::Greater => Self::from_sorted(&[b, a]),
+        }
+    }
+
+    #[inline]
     pub(crate) fn from_sorted(terms: &[Term]) -> Self {
         // A copy of a fixed size needs no call of `memcpy`.
         Self(match *terms {
@@ -106,6 +115,9 @@ impl Form {
         if factor.is_zero() || other.is_zero() {
             return self.clone();
         }
+        if let (&[a], &[b]) = (self.terms(), other.terms()) {
+            return Self::pair(a, (b.0, factor * b.1));
+        }
         let mut sum = Scratch::new();
         merge(self.terms(), factor, other.terms(), |term| sum.push(term));
         Self::from_sorted(&sum)
@@ -116,8 +128,21 @@ impl Form {
     }
 
     /// Renames each symbol, dropping those that map to nothing.
+    #[inline]
     pub fn rename(&self, mut to: impl FnMut(Symbol) -> Option<Symbol>) -> Self {
-        self.0.iter().filter_map(|&(symbol, coefficient)| Some((to(symbol)?, coefficient))).collect()
+        let mut rename = |(symbol, coefficient): Term| Some((to(symbol)?, coefficient));
+        // Nearly every form is this short, and needs no sorting.
+        let pair = match *self.terms() {
+            [] => [None; 2],
+            [only] => [rename(only), None],
+            [first, second] => [rename(first), rename(second)],
+            ref terms => return terms.iter().copied().filter_map(rename).collect(),
+        };
+        match pair {
+            [None, None] => Self::default(),
+            [Some(only), None] | [None, Some(only)] => Self::from_sorted(&[only]),
+            [Some(a), Some(b)] => Self::pair(a, b),
+        }
     }
 }
 

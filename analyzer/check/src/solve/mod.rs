@@ -2,8 +2,10 @@
 //!
 //! Nothing here decides what a residual means. That is for `triage`.
 
+mod equations;
 mod identity;
 mod order;
+mod plan;
 mod prices;
 mod rows;
 mod system;
@@ -12,6 +14,7 @@ mod unsat_core;
 mod view;
 
 pub use identity::{Identity, Relation};
+pub use plan::Plan;
 pub use rows::{Groups, Row, Stage};
 use sctype_units::Form;
 pub use system::System;

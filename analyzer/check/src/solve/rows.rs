@@ -17,11 +17,13 @@ pub struct Row {
     pub group: Option<SiteId>,
     pub basis: Basis,
     pub influence: Influence,
+    /// What it adds to the length of a derivation.
+    pub cost: u8,
 }
 
 impl Row {
     pub fn template(constraint: u32, form: Form) -> Self {
-        Self { constraint, form, group: None, basis: Basis::Suggested, influence: Influence::None }
+        Self { constraint, form, group: None, basis: Basis::Suggested, influence: Influence::None, cost: 0 }
     }
 }
 

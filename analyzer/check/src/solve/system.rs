@@ -1,11 +1,13 @@
 //! One view of the constraints, as a linear system.
 
-use std::ops::Range;
+use std::{mem, ops::Range, sync::Arc};
 
 use rustc_hash::FxHashSet;
 use sctype_units::{Form, Residual, Solver};
 
-use super::{Context, Groups, Row, Stage, View, order::Derivations, rows, templates, view::Projection};
+use super::{
+    Context, Row, Stage, View, equations::Equations, order::Derivations, templates, view::Projection,
+};
 use crate::constraints::*;
 
 pub struct System {
@@ -13,9 +15,13 @@ pub struct System {
     /// In the order in which they are believed.
     pub rows: Vec<Row>,
     pub solver: Solver,
-    projection: Projection,
+    projection: Arc<Projection>,
+    /// Those of [`Equations`], once it has started.
+    occasions: Option<Arc<[u32]>>,
     /// Where the expectations start.
     code_end: usize,
+    /// What the code gave when it was solved in advance.
+    solved: Option<Vec<Dependent>>,
 }
 
 /// A row that the earlier ones determine. Its residual is zero if it agrees with them.
@@ -27,83 +33,66 @@ pub struct Dependent {
 impl System {
     /// With no rows. It leaves every type unknown.
     pub fn new(view: View, context: &mut Context) -> Self {
-        Self::with(view, Projection::new(view, context))
+        Self::with(view, Projection::new(view, context).into())
     }
 
-    /// Another view of the same unknowns.
-    pub fn sibling(&self, view: View) -> Self {
-        Self::with(view, self.projection.clone())
+    pub(super) fn with(view: View, projection: Arc<Projection>) -> Self {
+        let (rows, solver, occasions, code_end, solved) = Default::default();
+        Self { view, rows, solver, projection, occasions, code_end, solved }
     }
 
-    fn with(view: View, projection: Projection) -> Self {
-        Self { view, rows: Vec::new(), solver: Solver::default(), projection, code_end: 0 }
-    }
-
-    pub fn fill(&mut self, context: &mut Context, groups: &Groups, mut dimensions: Option<&mut System>) {
-        let constraints = &*context.constraints;
-        for (constraint, index) in constraints.list.iter().zip(0..) {
-            let Some(basis) = rows::basis_in(self.view, constraints, constraint, dimensions.as_deref_mut())
-            else {
-                continue;
-            };
-            let [left, right] = [&constraint.left, &constraint.right];
-            let form = if groups.is_reversed(index) {
-                self.difference(right, left)
-            } else {
-                self.difference(left, right)
-            };
-            let influence = match constraints.guards[constraint.guard].influence {
-                // An arm that rescales is right for any decimals; one that does not is a special case.
-                Influence::Digits if !constraint.is_join => Influence::Exclusion,
-                influence => influence,
-            };
-            self.rows.push(Row {
-                constraint: index,
-                form,
-                group: Some(groups.site(index)),
-                basis,
-                influence,
-            });
+    /// Does all that needs no terms and no other view, unless that is done.
+    pub(super) fn start(&mut self, equations: &Equations) {
+        if self.occasions.replace(equations.occasions.clone()).is_some() {
+            return;
         }
-        if matches!(self.view, View::Token | View::Decimals) {
-            templates::add(self, context);
+        self.rows = equations.rows(self.view, &self.projection);
+        self.solver = Solver::with_capacity(self.rows.len());
+        if self.view.has_templates() {
+            templates::solve_plain_code(self);
+        } else {
+            self.sort();
+            self.solved = Some(self.solve(Stage::Code, &FxHashSet::default()));
         }
-        self.sort(context.constraints);
+    }
+
+    /// Adds expectations to the sorted rows.
+    pub(super) fn expect(&mut self, equations: &Equations, expected: impl Iterator<Item = (u32, Basis)>) {
+        let mut expected = Vec::from_iter(expected);
+        expected.sort_by_key(|it| it.1);
+        let rows = expected.into_iter().map(|(index, basis)| equations.row(index, basis, &self.projection));
+        self.rows.splice(self.code_end..self.code_end, rows);
     }
 
     /// Rows of one tier are ordered by their derivations. Nouns are all that their view knows, so they lead.
-    fn sort(&mut self, constraints: &Constraints) {
+    pub(super) fn sort(&mut self) {
         let tier = |row: &Row| match row.basis {
             Basis::Expected(Expectation::NamedUnit) => (Basis::Code, Influence::None),
             Basis::Standard | Basis::Code => (Basis::Code, row.influence),
             basis => (basis, Influence::None),
         };
-        let cost = |row: &Row| match constraints.sites[constraints.get(row.constraint).site].kind {
-            _ if row.basis < Basis::Standard => 0,
-            SiteKind::Operator(_) | SiteKind::Store | SiteKind::Name(..) => 3,
-            // A core that takes both arms of a branch may be dismissed for it.
-            SiteKind::Join => 2,
-            _ => 1,
-        };
-        let mut sorted = Vec::from_iter(0..self.rows.len() as u32);
-        sorted.sort_by_key(|&row| tier(&self.rows[row as usize]));
-        let at = |basis| sorted.partition_point(|&row| tier(&self.rows[row as usize]).0 < basis);
+        let mut sorted = Vec::from_iter(self.rows.iter().map(tier).zip(0u32..));
+        sorted.sort_by_key(|it| it.0);
+        let at = |basis| sorted.partition_point(|it| it.0.0 < basis);
         let (first, end) = (at(Basis::Code), at(Basis::Commented));
-        self.code_end = at(Basis::Expected(Expectation::Complement));
+        self.code_end = at(Basis::Default);
 
-        let mut derivations = Derivations::new(constraints.symbols.variables().len());
-        let mut order = sorted[..first].to_vec();
-        let influence = |&row: &u32| tier(&self.rows[row as usize]).1;
-        for tier in sorted[..end].chunk_by(|a, b| influence(a) == influence(b)) {
-            let rows = Vec::from_iter(
-                tier.iter().map(|&row| &self.rows[row as usize]).map(|row| (&row.form, cost(row))),
-            );
-            let derived = derivations.order(&rows).into_iter().map(|at| tier[at as usize]);
-            order.extend(derived.filter(|&row| self.rows[row as usize].basis >= Basis::Standard));
+        let mut derivations = Derivations::new(self.projection.variable_count());
+        let mut order = Vec::with_capacity(sorted.len());
+        order.extend(sorted[..first].iter().map(|it| it.1));
+        for tier in sorted[..end].chunk_by(|a, b| a.0.1 == b.0.1) {
+            let rows =
+                tier.iter().map(|it| &self.rows[it.1 as usize]).map(|row| (&row.form, row.cost.into()));
+            let derived = derivations.order(rows).into_iter().map(|at| tier[at as usize]);
+            order.extend(derived.filter(|it| it.0.0 == Basis::Code).map(|it| it.1));
         }
-        order.extend(&sorted[end..]);
-        let mut rows = Vec::from_iter(std::mem::take(&mut self.rows).into_iter().map(Some));
-        self.rows = order.into_iter().filter_map(|row| rows[row as usize].take()).collect();
+        order.extend(sorted[end..].iter().map(|it| it.1));
+        let mut unsorted = mem::take(&mut self.rows);
+        self.rows.reserve_exact(unsorted.capacity());
+        self.rows.extend(order.into_iter().map(|row| {
+            let row = &mut unsorted[row as usize];
+            Row { form: mem::take(&mut row.form), ..*row }
+        }));
     }
 
     fn rows_of(&self, stage: Stage) -> Range<u32> {
@@ -115,13 +104,19 @@ impl System {
 
     /// The code is solved afresh, and expectations on top of it. The rows of `late` groups come last, so
     /// that they alone conflict, with the types that the rest agree on.
+    /// A site that is determined in the same way many times for one caller is given once.
     pub fn solve(&mut self, stage: Stage, late: &FxHashSet<SiteId>) -> Vec<Dependent> {
+        if let Some(solved) = self.solved.take().filter(|_| stage == Stage::Code && late.is_empty()) {
+            return solved;
+        }
         if stage == Stage::Code {
             self.solver.clear();
         }
         let is_late = |row: &Row| !late.is_empty() && row.group.is_some_and(|group| late.contains(&group));
         let (last, first): (Vec<_>, Vec<_>) =
             self.rows_of(stage).partition(|&row| is_late(&self.rows[row as usize]));
+        let occasions = self.occasions.as_deref().unwrap_or_default();
+        let (mut agreed, mut differed) = (vec![false; occasions.len()], FxHashSet::default());
         let dependents = first.into_iter().chain(last).filter_map(|index| {
             let row = &self.rows[index as usize];
             let residual = match row.basis {
@@ -130,20 +125,19 @@ impl System {
                 }
                 _ => self.solver.assert(index, &row.form),
             };
-            let is_silent = matches!(row.basis, Basis::Suggested | Basis::Default);
-            Some(Dependent { row: index, residual: residual.filter(|_| !is_silent)? })
+            let residual = residual.filter(|_| !matches!(row.basis, Basis::Suggested | Basis::Default))?;
+            let occasion = occasions[row.constraint as usize];
+            let is_new = match residual.form.is_zero() {
+                true => !mem::replace(&mut agreed[occasion as usize], true),
+                false => differed.insert((occasion, residual.form.clone())),
+            };
+            is_new.then_some(Dependent { row: index, residual })
         });
         dependents.collect()
     }
 
     pub fn project(&self, form: &Form) -> Form {
-        form.rename(|symbol| self.projection.of(symbol))
-    }
-
-    fn difference(&self, left: &Form, right: &Form) -> Form {
-        let negated = right.terms().iter().map(|&(symbol, power)| (symbol, -power));
-        let terms = left.terms().iter().copied().chain(negated);
-        terms.filter_map(|(symbol, power)| Some((self.projection.of(symbol)?, power))).collect()
+        self.projection.apply(form)
     }
 
     /// A form of the constraints, in this view's atoms and free variables.

@@ -21,13 +21,18 @@ pub(super) struct Cell {
     pub keys: SmallVec<[TermId; 4]>,
 }
 
-pub(super) fn add(system: &mut System, context: &mut Context) {
-    let mut solver = Solver::with_capacity(system.rows.len());
+/// What the votes are taken from.
+pub(super) fn solve_plain_code(system: &mut System) {
     for (row, index) in system.rows.iter().zip(0..) {
         if row.influence <= Influence::Exclusion && row.basis <= Basis::Code {
-            solver.assert(index, &row.form);
+            system.solver.assert(index, &row.form);
         }
     }
+}
+
+/// Follows [`solve_plain_code`].
+pub(super) fn add(system: &mut System, context: &mut Context) {
+    let mut solver = std::mem::take(&mut system.solver);
     let mut families = cells_by_family(system, context);
     let (mut templates, mut is_stuck) = (Vec::new(), false);
     for round in 1..=ROUNDS {

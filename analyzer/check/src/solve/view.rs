@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_lexicon::Axis;
-use sctype_units::Symbol;
+use sctype_units::{Form, Symbol};
 
 use super::Context;
 use crate::constraints::*;
@@ -28,6 +28,23 @@ pub enum View {
 impl View {
     pub const OF_TYPES: [Self; 4] = [Self::Dimension, Self::Scale, Self::Token, Self::Decimals];
 
+    pub(super) const COUNT: usize = 5 + Axis::ALL.len();
+
+    pub(super) fn index(self) -> usize {
+        match self {
+            Self::Dimension => 0,
+            Self::Scale => 1,
+            Self::Token => 2,
+            Self::Decimals => 3,
+            Self::Rates => 4,
+            Self::Nouns(axis) => 5 + axis as usize,
+        }
+    }
+
+    pub(super) fn has_templates(self) -> bool {
+        matches!(self, Self::Token | Self::Decimals)
+    }
+
     pub fn is_unit(self) -> bool {
         !matches!(self, Self::Scale | Self::Decimals)
     }
@@ -47,7 +64,6 @@ impl View {
 }
 
 /// What each atom and each variable is in one view, if it is anything.
-#[derive(Clone, Default)]
 pub(super) struct Projection {
     atoms: Vec<Option<Symbol>>,
     variables: Vec<Option<Symbol>>,
@@ -61,7 +77,15 @@ impl Projection {
         Self { atoms, variables: project_variables(view, context) }
     }
 
-    pub fn of(&self, symbol: Symbol) -> Option<Symbol> {
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
+    }
+
+    pub fn apply(&self, form: &Form) -> Form {
+        form.rename(|symbol| self.of(symbol))
+    }
+
+    fn of(&self, symbol: Symbol) -> Option<Symbol> {
         let table = if symbol.is_variable() { &self.variables } else { &self.atoms };
         table.get(symbol.index()).copied().unwrap_or(Some(symbol))
     }
@@ -113,7 +137,7 @@ fn project_variables(view: View, context: &mut Context) -> Vec<Option<Symbol>> {
         let symbol = Symbol::variable(index);
         view.sees(variable.facets).then(|| match variable.cell {
             Some((family, location)) => {
-                let is_apart = matches!(view, View::Token | View::Decimals) || per_token.contains(&family);
+                let is_apart = view.has_templates() || per_token.contains(&family);
                 let location = is_apart.then(|| context.identity.canonical(terms, location));
                 *first.entry((family, variable.facets, location)).or_insert(symbol)
             }

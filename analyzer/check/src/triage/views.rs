@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     constraints::*,
-    solve::{Core, Solution, Stage, System, View},
+    solve::{Core, Plan, Solution, Stage, System, View},
 };
 
 /// Settling one conflict can uncover another.
@@ -18,34 +18,38 @@ const ROUNDS: usize = 3;
 
 impl Triage<'_, '_> {
     pub(super) fn solve_views(&mut self, wants_types: bool) -> (Solution, Vec<Cause>) {
-        let (mut solution, mut causes) = (Solution::default(), Vec::new());
         let constraints = self.constraints();
         // Where no code rescales, no token's decimals can be taken for another's.
         let rescales = !constraints.tokens.decimals_read.is_empty()
             || constraints.list.iter().any(|constraint| constraints.rescales(constraint));
         let has_decimals = rescales || wants_types || !constraints.annotation_places.is_empty();
+        let of_types = View::OF_TYPES.into_iter().filter(|&view| view != View::Decimals || has_decimals);
+        let views = Vec::from_iter(of_types.chain(self.relative_views()));
+        let plan = Plan::new(&views, &mut self.context, &self.groups);
+        plan.run(|| self.solve_planned(&plan, &views, rescales))
+    }
+
+    fn solve_planned(&mut self, plan: &Plan, views: &[View], rescales: bool) -> (Solution, Vec<Cause>) {
+        let (mut solution, mut causes) = (Solution::default(), Vec::new());
         for view in View::OF_TYPES {
-            let mut system = System::new(view, &mut self.context);
-            if view != View::Decimals || has_decimals {
-                // What the coarse views have blamed gives nothing its type in the others.
-                let blamed = causes.iter().filter(|it: &&Cause| it.is_within_code && it.view.is_coarse());
-                let late =
-                    blamed.filter(|it| it.view.is_unit() == view.is_unit()).map(|it| it.culprit).collect();
-                causes.extend(self.solve_view(&mut system, solution.systems.first_mut(), late));
+            if !views.contains(&view) {
+                solution.systems.push(System::new(view, &mut self.context));
+                continue;
             }
+            let mut system = plan.take(view, &mut self.context, solution.systems.first_mut());
+            // What the coarse views have blamed gives nothing its type in the others.
+            let blamed = causes.iter().filter(|it: &&Cause| it.is_within_code && it.view.is_coarse());
+            let late = blamed.filter(|it| it.view.is_unit() == view.is_unit()).map(|it| it.culprit).collect();
+            causes.extend(self.solve_view(&mut system, late));
             solution.systems.push(system);
         }
         self.drop_echoes(&mut causes);
         self.drop_declared_echoes(&mut causes, rescales);
         causes.extend(self.escapes(&mut solution));
 
-        let relative = System::new(View::Rates, &mut self.context);
-        for view in self.relative_views() {
-            causes.extend(self.solve_view(
-                &mut relative.sibling(view),
-                solution.systems.first_mut(),
-                FxHashSet::default(),
-            ));
+        for &view in views.iter().filter(|view| view.is_relative()) {
+            let mut system = plan.take(view, &mut self.context, solution.systems.first_mut());
+            causes.extend(self.solve_view(&mut system, FxHashSet::default()));
         }
         (solution, causes)
     }
@@ -70,13 +74,7 @@ impl Triage<'_, '_> {
         axes.map(View::Nouns).chain(has_rates.then_some(View::Rates)).collect()
     }
 
-    fn solve_view(
-        &mut self,
-        system: &mut System,
-        dimensions: Option<&mut System>,
-        mut late: FxHashSet<SiteId>,
-    ) -> Vec<Cause> {
-        system.fill(&mut self.context, &self.groups, dimensions);
+    fn solve_view(&mut self, system: &mut System, mut late: FxHashSet<SiteId>) -> Vec<Cause> {
         let mut earlier = Vec::<Cause>::new();
         for round in 1.. {
             let mut tally = Tally::default();
@@ -109,17 +107,9 @@ impl Triage<'_, '_> {
         unreachable!("the last round returns")
     }
 
-    /// A site that is determined in the same way for many callers is read for the first.
     fn read_stage(&mut self, system: &mut System, stage: Stage, late: &FxHashSet<SiteId>, tally: &mut Tally) {
-        let mut seen = FxHashSet::default();
         for dependent in system.solve(stage, late) {
-            let row = &system.rows[dependent.row as usize];
-            let constraint = self.constraints().get(row.constraint);
-            if !seen.insert((row.group, constraint.caller, constraint.basis, dependent.residual.form.clone()))
-            {
-                continue;
-            }
-            let index = row.constraint;
+            let index = system.rows[dependent.row as usize].constraint;
             let core = || Core::new(system, dependent.row, &dependent.residual);
             match self.read(system.view, index, &dependent.residual.form, &core) {
                 Reading::Agrees => {
