@@ -80,6 +80,8 @@ pub struct Unit {
     /// Otherwise it is a currency or the like, which no address holds.
     pub is_token: bool,
     pub decimals: Option<u8>,
+    /// The token whose decimals it has, whatever those are.
+    pub decimals_of: Option<Name>,
     /// The contracts of the project that are this token.
     pub contracts: Vec<Name>,
     /// (contract, getter): what that returns is this token. The getter need not exist.
@@ -221,6 +223,8 @@ pub enum Formula {
     Name(Name),
     /// A unit that only comments name, such as `tok`. It may be any token of the code.
     Label(Name),
+    /// A unit of sctype.toml, where a number in scope has its name too.
+    Unit(Name),
     /// The argument at this position, from 0.
     Argument(usize),
     /// `owner.name`, `owner.name(..)` or, with `this` as the owner, `name(..)`: a field or a getter.
@@ -266,7 +270,7 @@ impl Formula {
                 left.mentions(name) || right.mentions(name)
             }
             Self::Builtin(_, operands) => operands.iter().any(|operand| operand.mentions(name)),
-            Self::Number(_) | Self::Label(_) | Self::Argument(_) => false,
+            Self::Number(_) | Self::Label(_) | Self::Unit(_) | Self::Argument(_) => false,
         }
     }
 }

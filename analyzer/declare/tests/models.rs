@@ -6,7 +6,7 @@ use sctype_declare::{
 
 fn names(formula: &Formula) -> Vec<&'static str> {
     match formula {
-        Formula::Label(_) | Formula::Number(_) | Formula::Argument(_) => Vec::new(),
+        Formula::Label(_) | Formula::Unit(_) | Formula::Number(_) | Formula::Argument(_) => Vec::new(),
         Formula::Name(name) => vec![name.as_str()],
         Formula::Member(owner, _, arguments) => arguments.iter().chain([&**owner]).flat_map(names).collect(),
         Formula::Index(left, right) | Formula::Binary(left, _, right) => [names(left), names(right)].concat(),

@@ -89,7 +89,8 @@ impl Collector<'_, '_> {
 
     /// `require(feed.decimals() == 8)`
     pub(super) fn learn_required_decimals(&mut self, test: Term) {
-        let Term::Binary(BinaryOp::Eq, a, b) = test else { return };
+        // Without the interface's source, neither side is known to be a number.
+        let (Term::Binary(BinaryOp::Eq, a, b) | Term::Same(a, b)) = test else { return };
         if let (Term::Decimals(a), Term::Decimals(b)) = (self.out.terms[a], self.out.terms[b]) {
             self.out.tokens.same_decimals.push([a, b]);
         }

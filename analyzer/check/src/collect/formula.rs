@@ -208,6 +208,7 @@ impl Collector<'_, '_> {
         let value = match formula {
             Formula::Number(value) => self.literal(&Constant { value: value.clone().into(), seconds: 0 }),
             Formula::Label(name) => Value::plain(self.term(Term::Label(*name))),
+            Formula::Unit(name) => Value::plain(self.named_unit(*name)),
             Formula::Argument(index) => match scope.names.get(*index) {
                 Some(argument) => return argument.1.clone(),
                 None => self.unknown_value(),

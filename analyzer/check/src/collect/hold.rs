@@ -224,7 +224,10 @@ impl Collector<'_, '_> {
                     self.state_decimals(address, digits, self.annotations.get(id).declaration);
                 }
             }
-            Declared::Quantity(quantity) if quantity.unit.as_ref().is_some_and(|unit| unit.len() > 1) => {
+            // A comment that gives an address one unit is about its token.
+            Declared::Quantity(quantity)
+                if quantity.unit.as_ref().is_some_and(|unit| unit.len() > usize::from(id.is_comment)) =>
+            {
                 self.hold_feed(id, quantity, address, scope)
             }
             _ => {}

@@ -63,9 +63,9 @@ impl<'a> Collector<'a, '_> {
             spellings.push(self.out.terms.constant(&address));
             spellings.into_iter().filter(|&it| it != term).for_each(|it| self.state_holder(term, it));
         }
-        if let Some(ledger) = unit.stores {
-            let ledger = self.named_unit(ledger);
-            self.out.tokens.same_decimals.push([term, ledger]);
+        for other in unit.stores.into_iter().chain(unit.decimals_of) {
+            let other = self.named_unit(other);
+            self.out.tokens.same_decimals.push([term, other]);
         }
     }
 

@@ -47,6 +47,12 @@ impl Case<'_, '_> {
                 ),
                 format!("applies {rate} one way"),
             ),
+            _ if self.subject(1) == rate => (
+                format!(
+                    "{rate} is applied so that it converts nothing: a conversion is left out or made twice"
+                ),
+                format!("right only if {rate} converts nothing"),
+            ),
             _ => (
                 format!(
                     "{} meets a value that differs from it by {rate}, so that conversion is left out or made twice",

@@ -29,7 +29,13 @@ impl Explainer<'_, '_> {
                 // A small one is an index, and a large one an address.
                 if value.bits() > 64 { format!("{value:#042x}") } else { value.to_string() }
             }
-            Term::Instance(contract) => self.program[contract].ast.name.to_string(),
+            Term::Instance(contract) => self
+                .constraints
+                .tokens
+                .declared
+                .get(&term)
+                .unwrap_or(&self.program[contract].ast.name)
+                .to_string(),
             Term::Label(name) | Term::Named(name) | Term::Input { name, .. } | Term::Fresh(name)
                 if !name.is_empty() =>
             {

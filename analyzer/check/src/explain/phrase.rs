@@ -106,6 +106,12 @@ impl Case<'_, '_> {
             None if is_amount => "an amount".to_owned(),
             None => "a number".to_owned(),
         };
+        // A currency has no decimals of its own, and a feed's are no token's.
+        let may_be_own = |token, address| {
+            token != Terms::NATIVE
+                && !self.constraints.tokens.currencies.contains(&token)
+                && !self.constraints.tokens.feeds.contains(&address)
+        };
         let scaling = match (scale.ten, scale.two, &scale.decimals[..]) {
             // A literal that is read at neither end of its range is a guess.
             _ if scale.doubt.0 * scale.doubt.1 != 0.0 || scale.varying != 0.0 || scale.open.is_some() => {
@@ -115,7 +121,9 @@ impl Case<'_, '_> {
             (digits @ 2.0.., 0.0, []) if digits.fract() == 0.0 => format!("at {digits} decimals"),
             (0.0, bits @ 1.0.., []) => format!("scaled by 2^{bits}"),
             (0.0, 0.0, &[(address, 1.0)]) => match token.filter(|_| is_amount) {
-                Some(token) if token == address || !self.is_familiar(address) => {
+                Some(token)
+                    if token == address || !self.is_familiar(address) && may_be_own(token, address) =>
+                {
                     "at its own decimals".to_owned()
                 }
                 _ if self.is_familiar(address) => format!("at the decimals of {}", self.token(address)),

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use sctype_findings::Level;
 use sctype_units::Form;
 
-use super::{Conflict, Sign, Signs, Triage, blame::Cause};
+use super::{Assumption, Conflict, Costs, Sign, Signs, Triage, blame::Cause, reading::Clash};
 use crate::{
     constraints::*,
     solve::{Context, Core, View},
@@ -49,31 +49,43 @@ impl Core {
     }
 }
 
+/// How far a conflict with a declaration can be taken at its word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Standing {
+    /// Nothing stands between the code and the declaration: an error.
+    Plain,
+    /// Something may excuse it, so its margin decides.
+    Open,
+    /// It is likelier that the analysis misread the code, or that the file lacks a fact. The declaration
+    /// then adds nothing to the margin.
+    Doubtful,
+}
+
+const USUAL_DECIMALS: i32 = 18;
+
 /// With any of these, the analysis may have joined two things that the program keeps apart.
-const DOUBTS: [Sign; 13] = {
-    use Sign::*;
-    [
-        Flag,
-        BySize,
-        TestsDecimals,
-        Tagged,
-        Carried,
-        Template,
-        Keys,
-        Instances,
-        LooseLiteral,
-        Chosen,
-        Strangers,
-        Holder,
-        Many,
-    ]
-};
+const GUESSES: [Sign; 4] = [Sign::Template, Sign::Keys, Sign::Instances, Sign::Carried];
 
 impl Triage<'_, '_> {
     /// Whether sctype.toml takes part, by a type or by what it says of tokens.
     fn is_binding(&self, cause: &Cause) -> bool {
         cause.clash.core.is_declared(self.constraints())
+            || self.rewrites_declared_slot(cause)
             || self.effects.decides(cause.view, &cause.clash.residual, self.constraints())
+    }
+
+    /// A slot whose old value is scaled into its new one has no one type, so none that is declared is needed
+    /// to show it. Yet it contradicts whichever is.
+    fn rewrites_declared_slot(&self, cause: &Cause) -> bool {
+        let constraints = self.constraints();
+        let store = constraints.get(cause.step.constraint);
+        cause.is_within_code
+            && self.effects.of_slot(store, constraints).is_some()
+            && cause
+                .clash
+                .core
+                .stated(constraints)
+                .all(|it| it.entry == store.entry && it.basis == Basis::Code)
     }
 
     fn is_annotated(&self, cause: &Cause) -> bool {
@@ -82,7 +94,7 @@ impl Triage<'_, '_> {
 
     /// Where no code `rescales`, only declarations make decimals conflict, so that declaring something else
     /// adds no finding. The wrong token has the wrong decimals too, which is no second slip unless they are known.
-    pub(super) fn drop_declared_echoes(&self, causes: &mut Vec<Cause>, rescales: bool) {
+    pub(super) fn drop_declared_echoes(&mut self, causes: &mut Vec<Cause>, rescales: bool) {
         let tokens =
             causes.iter().filter(|it| it.view == View::Token && it.is_within_code && self.is_annotated(it));
         let culprits = FxHashSet::from_iter(tokens.map(|cause| cause.culprit));
@@ -91,23 +103,187 @@ impl Triage<'_, '_> {
                 && !self.effects.decides(cause.view, &cause.clash.residual, self.constraints())
         };
         causes.retain(|it| it.view != View::Decimals || (rescales || self.is_annotated(it)) && !is_echo(it));
+        for cause in causes.iter_mut() {
+            let is_declared = self.rewrites_declared_slot(cause);
+            cause.clash.signs.add(Sign::Declared, is_declared);
+        }
+        self.note_open_decimals(causes);
     }
 
-    /// Code that plainly contradicts sctype.toml is an error, whatever the margin. A word that does, or one
-    /// input that a flag sends to slots of several types, is at most a warning.
+    /// Finds the conflicts that decimals would settle of which the file says nothing, or cannot say it.
+    fn note_open_decimals(&mut self, causes: &[Cause]) {
+        let mut arms = Vec::new();
+        for cause in causes {
+            let Some(Assumption::Decimals(needed)) = &cause.clash.assumption else { continue };
+            if !self.is_binding(cause) {
+                continue;
+            }
+            let named = self.declared_tokens(cause);
+            let is_unnamed = |&(token, digits): &(TermId, i32)| {
+                let Context { constraints, identity } = &mut self.context;
+                let terms = &mut constraints.terms;
+                digits == USUAL_DECIMALS
+                    && !named.contains(&identity.shape(terms, token))
+                    && !matches!(terms[token], Term::Input { .. })
+                    && !identity.is_feed(terms, token)
+                    && identity.readers(terms, token).is_empty()
+            };
+            if !named.is_empty() && needed.iter().all(is_unnamed) {
+                self.effects.open_decimals.insert(cause.culprit);
+            }
+            let constraint = self.constraints().get(cause.step.constraint);
+            if self.constraints().guards[constraint.guard].influence == Influence::Selection {
+                arms.push((self.site_of(cause.step.constraint).function, needed, cause.culprit));
+            }
+        }
+        // A flag says which decimals the token has, and each arm is right for its own.
+        for &(function, needed, culprit) in &arms {
+            if arms
+                .iter()
+                .any(|other| other.0 == function && other.1 != needed && other.1[0].0 == needed[0].0)
+            {
+                self.effects.open_decimals.insert(culprit);
+            }
+        }
+    }
+
+    /// The shapes of the tokens that the declarations of a conflict speak of.
+    fn declared_tokens(&mut self, cause: &Cause) -> Vec<TermId> {
+        let constraints = self.constraints();
+        let declared = cause.clash.core.stated(constraints).filter(|it| it.basis == Basis::Declared);
+        let atoms =
+            declared.flat_map(|it| it.left.symbols()).filter_map(|it| constraints.symbols.as_atom(it));
+        let mut tokens = Vec::from_iter(atoms.filter_map(|atom| match atom {
+            Atom::Token(token)
+                if token != Terms::NATIVE && !constraints.tokens.currencies.contains(&token) =>
+            {
+                Some(token)
+            }
+            _ => None,
+        }));
+        tokens.extend(self.effects.with_decimals(&cause.clash.residual, constraints));
+        let Context { constraints, identity } = &mut self.context;
+        tokens.into_iter().map(|token| identity.shape(&mut constraints.terms, token)).collect()
+    }
+
+    /// The level of a conflict in which a declaration takes part, from the `level` that its margin gives.
     pub(super) fn declared_level(&self, cause: &Cause, signs: &Signs, level: Option<Level>) -> Option<Level> {
+        let (constraints, core, costs) = (self.constraints(), &cause.clash.core, Costs::measured());
+        let level = level.or((!core.has_expectation(constraints)).then_some(Level::Warning));
+        let is_worded = core.stated(constraints).any(|it| it.clue.is_some());
+        let is_only_named = |it: &Constraint| it.basis == Basis::Declared || it.clue.is_some();
+        match self.standing(cause, signs) {
+            // A declaration is there to correct what the variable's own name suggests.
+            _ if is_worded && core.stated(constraints).all(is_only_named) => None,
+            Standing::Plain => Some(Level::Error),
+            Standing::Open => level,
+            Standing::Doubtful if is_worded || signs.has(Sign::Flag) => level.map(|_| Level::Warning),
+            Standing::Doubtful => {
+                let unaided = costs.level(costs.margin(signs) - costs.weight(Sign::Declared));
+                unaided.or(level.map(|_| Level::Warning))
+            }
+        }
+    }
+
+    fn standing(&self, cause: &Cause, signs: &Signs) -> Standing {
+        use Sign::*;
         let (constraints, core) = (self.constraints(), &cause.clash.core);
-        let is_stated = !core.has_expectation(constraints);
-        // A peg that the file lacks would excuse two tokens, but not their decimals.
-        let may_be_pegged = cause.view.is_unit() && (signs.has(Sign::Akin) || signs.has(Sign::AtPar));
-        let is_doubtful =
-            may_be_pegged || core.is_commented(constraints) || DOUBTS.iter().any(|&it| signs.has(it));
-        let is_loose = signs.has(Sign::Flag) || core.stated(constraints).any(|it| it.clue.is_some());
-        let level = level.or(is_stated.then_some(Level::Warning));
-        match self.is_binding(cause) {
-            true if is_stated && !is_doubtful => Some(Level::Error),
-            true if is_loose => level.map(|_| Level::Warning),
-            _ => level,
+        let has = |list: &[Sign]| list.iter().any(|&it| signs.has(it));
+        let are_converted = signs.has(Apart) && signs.has(Converted);
+        // A peg that the file lacks would excuse two tokens, unless a rate between them is applied here.
+        let applies_rate = are_converted && core.stated(constraints).any(Constraint::multiplies);
+        let may_be_pegged = cause.view.is_unit() && has(&[Akin, AtPar]) && !applies_rate;
+        // Shares that a declaration names are not the token that they are shares of.
+        let is_of_shares = cause
+            .clash
+            .residual
+            .symbols()
+            .any(|it| matches!(constraints.symbols.as_atom(it), Some(Atom::Shares(_))));
+        // Decimals that vary are taken for fixed ones, whichever token was guessed to have them.
+        let fixes_decimals = signs.has(DecimalsVary)
+            && (signs.slip() == FixedDecimals
+                || cause.view == View::Decimals
+                    && self.effects.decides(cause.view, &cause.clash.residual, constraints));
+        let is_open = may_be_pegged
+            || cause.escapes_loop
+            || core.has_expectation(constraints)
+            || core.is_commented(constraints)
+            || has(&GUESSES) && (!fixes_decimals || signs.has(Carried))
+            || has(&[BySize, TestsDecimals, Tagged, LooseLiteral, Chosen, Strangers, Many])
+            || signs.has(Holder) && !is_of_shares && !fixes_decimals;
+        if !self.is_binding(cause) {
+            // A type file goes by names alone, so where many functions contradict it, it is likelier loose.
+            let is_loose = signs.has(Spread) && !are_converted;
+            return if is_open || is_loose || signs.has(Flag) { Standing::Open } else { Standing::Plain };
+        }
+        match () {
+            _ if self.is_misread(cause, signs) || self.lacks_a_fact(cause, signs) => Standing::Doubtful,
+            _ if is_open => Standing::Open,
+            _ => Standing::Plain,
+        }
+    }
+
+    /// Whether a conflict rests on a step that is often wrong.
+    fn is_misread(&self, cause: &Cause, signs: &Signs) -> bool {
+        use Sign::*;
+        let (constraints, core) = (self.constraints(), &cause.clash.core);
+        let count = |list: &[Sign]| list.iter().filter(|&&it| signs.has(it)).count();
+        // `1e18 - x` leaves little doubt of a scale. Every other expectation yields to a declaration.
+        let is_expected = |it: &Constraint| {
+            it.clue.is_some() || it.expectation().is_some_and(|it| it != Expectation::Complement)
+        };
+        let is_guessed = match signs.slip() {
+            // Whose amounts they are has no bearing on a fixed factor, or on a feed's.
+            UsualFactor | SmallFactor | OddFactor | DecimalsGap | FixedFeedDecimals => false,
+            // A test in the loop may pick out one token.
+            _ if cause.escapes_loop => count(&[Selected, Tagged, AtPar]) > 0,
+            _ if signs.has(Sides) && signs.has(Template) => true,
+            _ => count(&GUESSES) + count(&[Link, Outside]) > 1,
+        };
+        let is_first_mint = core.stated(constraints).any(|it| it.is_first_deposit)
+            || signs.has(AtPar) && constraints.sites[cause.culprit].kind == SiteKind::Join;
+        is_guessed
+            || count(&[Flag, AtDecimals]) > 0
+            || core.stated(constraints).any(is_expected)
+            || cause.view.is_unit() && is_first_mint
+            || self.rescales_in_place(cause, signs)
+    }
+
+    /// Whether a variable is read at a token's decimals and written back at others, as an input that is
+    /// normalised before it is stored. No one type is true of it.
+    fn rescales_in_place(&self, cause: &Cause, signs: &Signs) -> bool {
+        let Site { file, span, kind, .. } = self.constraints().sites[cause.culprit];
+        let text = &self.program.sources.file(file).text[..span.end as usize];
+        // The site is the assignment, or only its value.
+        let start = text[..span.start as usize].rfind([';', '{', '}']).map_or(0, |at| at + 1);
+        let reads_itself = text[start..].rsplit_once('=').is_some_and(|(before, value)| {
+            let rest =
+                before.split_whitespace().last().and_then(|slot| value.trim_start().strip_prefix(slot));
+            before.ends_with(['*', '/'])
+                || rest.is_some_and(|it| it.trim_start().starts_with(['*', '/', '.']))
+        });
+        reads_itself
+            && matches!(kind, SiteKind::Store | SiteKind::Definition(Some(_)))
+            && matches!(signs.slip(), Sign::FixedDecimals | Sign::RawForRescaled)
+    }
+
+    /// Whether one more line in the file would likely settle a conflict.
+    fn lacks_a_fact(&self, cause: &Cause, signs: &Signs) -> bool {
+        let (constraints, Clash { core, residual, .. }) = (self.constraints(), &cause.clash);
+        let is_ether = |it| constraints.symbols.as_atom(it) == Some(Atom::Token(Terms::NATIVE));
+        let is_promise = |it: &Constraint| {
+            it.basis == Basis::Standard
+                && matches!(constraints.sites[it.site].kind, SiteKind::Promise | SiteKind::Fulfilment)
+        };
+        match cause.view {
+            View::Scale => self.effects.open_decimals.contains(&cause.culprit),
+            // A receipt often takes the decimals of what it is issued for.
+            View::Decimals => {
+                signs.has(Sign::AtPar) && !self.effects.decides(cause.view, residual, constraints)
+            }
+            // A vault of ether has a standard's functions, with ether for their token.
+            View::Token => residual.symbols().any(is_ether) && core.stated(constraints).any(is_promise),
+            _ => false,
         }
     }
 

@@ -23,17 +23,25 @@ pub struct Effects {
     pub checks: FxHashSet<(DeclarationId, FileId, Span)>,
     /// For every spelling of an address that some type mentions.
     facts: FxHashMap<TermId, Facts>,
+    /// The culprits of conflicts that the file's silence on some decimals may explain.
+    pub(super) open_decimals: FxHashSet<SiteId>,
+    /// The variables that sctype.toml gives a type.
+    slots: FxHashMap<Form, DeclarationId>,
     is_wanted: bool,
 }
 
 impl Effects {
     pub(super) fn new(Context { constraints, identity }: &mut Context) -> Self {
-        let Constraints { terms, symbols, applied, list, .. } = &mut **constraints;
+        let Constraints { terms, symbols, applied, list, sites, .. } = &mut **constraints;
         let is_wanted = !applied.used.is_empty()
             || !applied.addresses.is_empty()
             || list.iter().any(|it| it.declaration.is_some());
         let (mut effects, mut by_shape) =
             (Self { is_wanted, ..Self::default() }, FxHashMap::<_, Facts>::default());
+        let typed = list.iter().filter(|it| {
+            it.basis == Basis::Declared && matches!(sites[it.site].kind, SiteKind::Annotation { .. })
+        });
+        effects.slots.extend(typed.filter_map(|it| Some((it.right.clone(), it.declaration?))));
         for &stated in &applied.addresses {
             let known = by_shape.entry(identity.shape(terms, stated.0)).or_default();
             let is_new = known.iter().all(|it| (it.1, it.2) != (stated.1, stated.2));
@@ -76,6 +84,17 @@ impl Effects {
 
     pub(super) fn decides(&self, view: View, residual: &Form, constraints: &Constraints) -> bool {
         !self.behind(view, residual, constraints).is_empty()
+    }
+
+    /// The declaration of the slot that a constraint stores to.
+    pub(super) fn of_slot(&self, store: &Constraint, constraints: &Constraints) -> Option<DeclarationId> {
+        self.slots.get(&store.left).copied().filter(|_| constraints.sites[store.site].kind == SiteKind::Store)
+    }
+
+    /// The addresses in a residual whose decimals are declared.
+    pub(super) fn with_decimals(&self, residual: &Form, constraints: &Constraints) -> Vec<TermId> {
+        let facts = self.facts_in(residual, constraints).into_iter();
+        facts.filter(|it| it.1 == Fact::Decimals).map(|it| it.0).collect()
     }
 
     fn took_part(&mut self, declaration: DeclarationId, constraint: &Constraint, constraints: &Constraints) {
@@ -169,6 +188,7 @@ impl Effects {
             Subject::Conflict(conflict) => {
                 let all = conflict.witnesses.iter().map(|it| it.0).chain([conflict.constraint]);
                 let stated = all.filter_map(|it| constraints.get(it).declaration);
+                let stated = stated.chain(self.of_slot(constraints.get(conflict.constraint), constraints));
                 stated.chain(self.behind(conflict.view, &conflict.residual, constraints)).collect()
             }
             Subject::Lint(index) => match &constraints.lints[*index].kind {

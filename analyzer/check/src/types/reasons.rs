@@ -115,6 +115,7 @@ impl Typer<'_, '_> {
                 format!("`{b}` is passed to `{function}`, whose signature is known")
             }
             SiteKind::Result { function } => format!("the signature of `{function}` gives its result"),
+            SiteKind::Fulfilment if basis == Basis::Code => format!("`{b}` must have a declared type"),
             SiteKind::Promise | SiteKind::Fulfilment => format!("a standard fixes `{b}`"),
             _ => format!("the use of `{b}` fixes its type"),
         }

@@ -51,11 +51,20 @@ impl<'a> Reader<'a> {
             let hint = suggestion(first, self.index.contract_names().chain(structs));
             return if self.is_unread(*first) {
                 Ok(Vec::new())
+            } else if self.index.mentions(*first) {
+                Err(format!(
+                    "no contract or struct is called `{first}`{hint}. If its source is absent, declare the variable that takes the value, or the call under `[functions]`, as in `IOracle = [\"latest(id) -> struct(price: D8{{USD}})\"]`"
+                ))
             } else {
                 Err(format!("no contract or struct is called `{first}`{hint}"))
             };
         }
         let Some(nearest) = scopes.iter().find(|scope| has_member(scope, *second)) else {
+            if *second == "decimals" {
+                return Err(format!(
+                    "`{first}` has no `decimals` of its own; state them under `[tokens]`, as in `T = {{ at = [\"{first}\"], decimals = 6 }}`, or as another token's, with `decimals = \"USDC\"`"
+                ));
+            }
             let hint = hint(*second, scopes.iter().flat_map(|scope| members(scope)));
             return Err(format!("`{first}` has no variable, function or struct `{second}`{hint}"));
         };

@@ -97,8 +97,23 @@ impl<'a> Reader<'a> {
         let neighbours = target.neighbours(self.index);
         let mut names = Vec::from_iter(target.names.iter().flatten().copied());
         names.extend(neighbours.iter().filter_map(|variable| variable.name));
+        let is_number = |name: Name| {
+            let is_key = !matches!(target.owner, Owner::Function(_)) && target.names.contains(&Some(name));
+            let named = neighbours.iter().find(|variable| variable.name == Some(name) && !is_key);
+            named.is_some_and(|variable| self.index.content(&variable.ty) == Content::Number)
+        };
+        let is_unit = |name: Name| name == "USD" || self.out.units.iter().any(|unit| unit.name == name);
+        let has_digits = matches!(&ty, Type::Quantity(it) if matches!(it.scale, Scale::Whole(_)));
         let (unit, is_scale) = match &mut ty {
             Type::Quantity(quantity) => {
+                for (factor, _) in quantity.unit.iter_mut().flatten() {
+                    if let Formula::Name(name) = *factor
+                        && is_unit(name)
+                        && is_number(name)
+                    {
+                        *factor = Formula::Unit(name);
+                    }
+                }
                 quantity.formulas().for_each(|formula| self.call_getters(formula, &names, target.scope));
                 quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?;
                 let is_scale = quantity.unit.is_none() && matches!(quantity.scale, Scale::Whole(_));
@@ -111,18 +126,30 @@ impl<'a> Reader<'a> {
             _ => return Ok(()),
         };
         for (factor, _) in unit {
-            let Formula::Name(name) = factor else { continue };
-            let is_key = !matches!(target.owner, Owner::Function(_)) && target.names.contains(&Some(*name));
-            let named = neighbours.iter().find(|variable| variable.name == Some(*name) && !is_key);
-            if named.is_some_and(|variable| self.index.content(&variable.ty) == Content::Number) {
-                return Err(format!("`{name}` is a number; a unit is made of addresses and named units"));
+            if let Formula::Name(name) = *factor
+                && is_number(name)
+            {
+                return Err(format!(
+                    "`{name}` is a number; a unit is made of addresses and named units, as in `units = [\"{name}\"]`"
+                ));
             }
         }
+        // A feed may answer with a sum of money, such as a fund's worth.
+        let is_currency = |name: Name| {
+            ["USD", "native"].contains(&&*name)
+                || self.out.units.iter().any(|it| it.name == name && !it.is_token)
+        };
+        let is_sum = has_digits
+            && matches!(unit, [(Formula::Name(name) | Formula::Unit(name), _)] if is_currency(*name));
         match target.ty.map(|ty| self.index.content(ty)) {
-            Some(Content::Other) => return Err(format!("`{path}` holds no number")),
-            Some(Content::Address) if unit.len() < 2 && !is_scale => {
+            Some(Content::Other) => {
                 return Err(format!(
-                    "`{path}` is an address: give a feed a unit such as `{{USD/asset}}`, or name a token in `[tokens]`. `D6` gives the decimals of either"
+                    "`{path}` holds no number; if it is converted to one, declare the variable or the result that takes that"
+                ));
+            }
+            Some(Content::Address) if unit.len() < 2 && !is_scale && !is_sum => {
+                return Err(format!(
+                    "`{path}` is an address: give a feed a type such as `D8{{USD/asset}}` or `D8{{USD}}`, or name a token in `[tokens]`. `D6` gives the decimals of either"
                 ));
             }
             _ => {}
@@ -174,10 +201,8 @@ impl<'a> Reader<'a> {
         let mut result = Ok(());
         formula.walk(&mut |part| match *part {
             Formula::Name(name) if !known().any(|known| known == name) => {
-                result = Err(format!(
-                    "`{name}` is not a variable here, nor in `tokens` or `units`{}",
-                    hint(name, known())
-                ));
+                let advice = self.advice_on(name).unwrap_or_else(|| hint(name, known()));
+                result = Err(format!("`{name}` is not a variable here, nor in `tokens` or `units`{advice}"));
             }
             Formula::Member(_, name, _) if !is_getter(name) && !self.index.mentions(name) => {
                 let members = self.index.scopes.iter().flat_map(|scope| scope.members());
@@ -186,6 +211,30 @@ impl<'a> Reader<'a> {
             _ => {}
         });
         result
+    }
+
+    /// How to write a unit that is out of scope: a span of time, or a token that is held elsewhere.
+    fn advice_on(&self, name: Name) -> Option<String> {
+        match name.trim_end_matches('s') {
+            "millisecond" | "m" => return Some("; milliseconds are `D3{seconds}`".into()),
+            "second" | "minute" | "hour" | "day" | "week" | "year" | "time" | "timestamp" => {
+                return Some(
+                    "; times are `{seconds}`. A yearly rate that is multiplied by `elapsed / 365 days` is a fraction, as in `D18{1}`"
+                        .into(),
+                );
+            }
+            "ETH" | "eth" | "ether" | "wei" => return Some("; ether is `native`".into()),
+            _ => {}
+        }
+        let holds =
+            |it: &ast::Variable| it.name == Some(name) && self.index.content(&it.ty) == Content::Address;
+        let owner = self.index.scopes.iter().find_map(|scope| {
+            let in_struct = scope.items.structs.iter().find(|own| own.fields.iter().any(holds));
+            scope.items.variables.iter().any(holds).then_some(scope.name).or(in_struct.map(|own| own.name))
+        })?;
+        Some(format!(
+            "; to use it everywhere, put `{name} = {{ at = [\"{owner}.{name}\"] }}` under `[tokens]`"
+        ))
     }
 
     /// `IOracle = ["price(token) -> D18{USD/token}"]`
@@ -361,15 +410,27 @@ impl<'k> Key<'k> {
             keys.push(name.trim().into());
             rest = after;
         }
+        if rest.contains('[') || rest.matches('.').count() > 1 {
+            return Err(format!(
+                "`{key}` goes through two structs; start from the one that has the field, as in `Account.debts[token]` or `Debt.amount`"
+            ));
+        }
         Ok(Self { path, keys, field: rest.strip_prefix('.').map(|field| field.trim().into()) })
     }
 }
 
 fn variable_type(text: &str) -> Read<Type> {
+    const POWER: &str = "a power of ten is a scale: `D{18 - decimals(token)}{1}` for a multiplier, `D{decimals(a)}{a/b}` for a price";
     match parse_type(text) {
         Ok(digits @ Type::Formula(Formula::Builtin(Builtin::Decimals, _))) => Ok(digits),
         _ => parse_quantity(text).map(Type::Quantity).map_err(|error| {
-            malformed(text, error, "a type reads `{asset}`, `D18{USD/asset}` or `BPS{1} fee_rate`")
+            let form = match text.split_once('{') {
+                _ if text.replace(' ', "").starts_with("10^") => POWER,
+                None if text.replace(' ', "").starts_with("10**") => POWER,
+                Some((_, unit)) if unit.contains('?') => "`?` stands for a whole unit, as in `D18{?}`; for a part of one, make up a name in `units`",
+                _ => "a type reads `{asset}`, `D18{USD/asset}`, `D{decimals(a)}{a/b}` or `BPS{1} fee_rate`",
+            };
+            malformed(text, error, form)
         }),
     }
 }

@@ -36,7 +36,7 @@ impl Reader<'_> {
         self.out.units[position].declaration = Some(declaration);
         self.out.count += 1;
         self.each(&facts, |reader, fact| match fact.key_among(&["decimals", "at", "stores"])? {
-            "decimals" => fact.integer().map(|digits| reader.out.units[position].decimals = Some(digits)),
+            "decimals" => reader.token_decimals(position, fact),
             "at" => reader.list(fact, |reader, holder| reader.holder(position, declaration, holder)),
             _ => reader.ledger(position, fact),
         });
@@ -44,6 +44,20 @@ impl Reader<'_> {
         if token.stores.is_some() && token.contracts.is_empty() {
             return Err("`stores` needs the contract that is the token, as in `at = [\"RToken\"]`".into());
         }
+        Ok(())
+    }
+
+    /// A number, or the name of an earlier token.
+    fn token_decimals(&mut self, token: usize, entry: &Entry) -> Read {
+        let Some(name) = entry.text().ok().filter(|text| text.parse::<u32>().is_err()) else {
+            return entry.integer().map(|digits| self.out.units[token].decimals = Some(digits));
+        };
+        let other = self.out.units[..token].iter().find(|unit| unit.is_token && unit.name == name);
+        let (other, digits) = other.map(|unit| (unit.name, unit.decimals)).ok_or_else(|| {
+            format!("`{name}` is no token above this one; `decimals` takes a number, or such a token's name")
+        })?;
+        let own = &mut self.out.units[token];
+        (own.decimals_of, own.decimals) = (Some(other), digits);
         Ok(())
     }
 

@@ -14,8 +14,14 @@ struct Token {
 }
 
 pub(super) fn from_type_files(declarations: &Declarations) -> Vec<Entry> {
-    let entry =
-        |table, key, value| Entry { table, section: Section::Carried, key, value, note: String::new() };
+    let entry = |table, key, value| Entry {
+        table,
+        section: Section::Carried,
+        key,
+        value,
+        note: String::new(),
+        is_unlikely: false,
+    };
     let (mut entries, mut tokens) = (Vec::new(), BTreeMap::<Name, Token>::new());
     let mut quantities = Vec::new();
     for variable in &declarations.variables {

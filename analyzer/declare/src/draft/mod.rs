@@ -44,6 +44,8 @@ struct Entry {
     /// As TOML.
     value: String,
     note: String,
+    /// Whether nothing but the code speaks for the type, so that it is no lead.
+    is_unlikely: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,7 +75,10 @@ impl Draft {
             let is_shown = subject.mention.is_some_and(|mention| mention.basis <= Evidence::Code);
             let is_asked = questions.iter().any(|it| it.key.split('[').next() == Some(&subject.path));
             let ty = subject.inferred().filter(|_| is_shown && !is_asked);
-            entries.extend(ty.map(|ty| Entry::typed(Section::Inferred, subject.key_for(ty), ty)));
+            entries.extend(ty.map(|ty| Entry {
+                is_unlikely: !asker.bears_out(subject, ty),
+                ..Entry::typed(Section::Inferred, subject.key_for(ty), ty)
+            }));
         }
         Self { entries, leads: Vec::new(), questions }
     }
@@ -105,6 +110,11 @@ impl Draft {
         self.entries.iter().find(|entry| entry.line() == line.trim_end()).map(|entry| entry.key.as_str())
     }
 
+    /// Whether a name or a comment bears out the type of this key.
+    pub fn is_likely(&self, key: &str) -> bool {
+        self.entries.iter().any(|entry| entry.key == key && !entry.is_unlikely)
+    }
+
     /// Moves an entry to the leads.
     pub fn lead(&mut self, lead: Lead) {
         self.entries.retain(|entry| entry.key != lead.key);
@@ -119,7 +129,14 @@ impl Draft {
 
 impl Entry {
     fn typed(section: Section, key: String, ty: &str) -> Self {
-        Self { table: "types", section, key, value: format!("\"{ty}\""), note: String::new() }
+        Self {
+            table: "types",
+            section,
+            key,
+            value: format!("\"{ty}\""),
+            note: String::new(),
+            is_unlikely: false,
+        }
     }
 
     fn is_typed(&self) -> bool {

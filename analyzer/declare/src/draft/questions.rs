@@ -21,10 +21,11 @@ use crate::{
 };
 
 /// What fits in a newcomer's first ten minutes.
-const MAX_TOKENS: usize = 3;
+const MAX_TOKENS: usize = 2;
 const MAX_FEEDS: usize = 4;
 const MAX_CALLS: usize = 5;
-const MAX_NUMBERS: usize = 8;
+const MAX_FORMULAS: usize = 8;
+const MAX_NUMBERS: usize = 6;
 const MAX_USES: usize = 3;
 const MAX_NAMES: usize = 10;
 
@@ -86,7 +87,9 @@ pub(super) struct Asker<'a> {
 impl<'a> Asker<'a> {
     pub fn questions(&self) -> Vec<Question> {
         let mut questions = self.about_externals();
+        questions.extend(self.about_formulas());
         questions.extend(self.about_numbers());
+        questions.sort_by_key(|question| question.kind == Kind::Token);
         let mut keys = BTreeSet::new();
         questions.retain(|question| keys.insert(question.key.clone()));
         questions
@@ -117,10 +120,16 @@ impl<'a> Asker<'a> {
     fn about_external(&self, external: External, uses: &Uses) -> Option<Question> {
         let (interface, function, position, count) = match external {
             External::Token(owner, name) => {
-                return Some(self.ask(Kind::Token, self.holder(owner, name)?, uses));
+                // A list of tokens, or a library's, may hold any.
+                let is_one = |it: &&Subject| !crate::index::is_collection(it.variable);
+                return Some(self.ask(Kind::Token, self.holder(owner, name).filter(is_one)?, uses));
             }
             External::Feed(owner, name) => {
-                return Some(self.ask(Kind::Feed, self.holder(owner, name)?, uses));
+                let is_price = |it: &&Subject| {
+                    let prose = format!("{name} {}", it.comment()).to_lowercase();
+                    !prose.contains("sequencer") && !prose.contains("uptime")
+                };
+                return Some(self.ask(Kind::Feed, self.holder(owner, name).filter(is_price)?, uses));
             }
             External::Result { interface, function, position, count } => {
                 (interface, function, position, count)
@@ -134,7 +143,7 @@ impl<'a> Asker<'a> {
             return Some(self.ask(Kind::Call, subject, uses));
         }
         let name = Some(self.lexicon().read_result(&function)).filter(measures)?;
-        let uses_shown = self.excerpts(uses, function);
+        let uses_shown = self.lines(uses, function);
         Some(Question {
             kind: Kind::Call,
             key: format!(
@@ -166,6 +175,64 @@ impl<'a> Asker<'a> {
     fn inherited(&self, contract: Name, is_wanted: impl Fn(&&Subject) -> bool) -> Option<&'a Subject<'a>> {
         let own = |name| self.subjects.iter().filter(|it| it.scope.name == name).find(&is_wanted);
         self.index.lineage(contract).scopes.iter().find_map(|scope| own(scope.name))
+    }
+
+    /// The results of the functions that work out a price, a value or a rate. A slip there contradicts
+    /// nothing but the intent, so they are asked about even where their type is inferred.
+    fn about_formulas(&self) -> Vec<Question> {
+        let worth = |subject: &'a Subject<'a>| {
+            let function = subject.function().filter(|it| it.mutability <= ast::Mutability::View)?;
+            subject.result.and(subject.mention).filter(|it| it.types.len() <= 1)?;
+            let (name, prose) = (self.reading(subject), self.lexicon().read_comment(&subject.comment()));
+            let title = self.lexicon().read_result(&function.name);
+            let is_rate = |it: &Reading| {
+                use Quantity::*;
+                matches!(it.quantity, Some((Price | Value | Fraction | Scaled | PerSecond | PerBlock, _)))
+            };
+            let lines = self.scaling_lines(subject.scope.file_id, function);
+            let is_stated = prose.scale.is_some() || name.scale.is_some();
+            let is_wanted = !lines.is_empty()
+                && self.is_measure(subject)
+                && !self.lexicon().tags(&function.name).has(Tag::Arithmetic)
+                && (is_stated || is_rate(&name) || is_rate(&title) || !prose.nouns.is_empty());
+            let rescales = |&(file, span): &(FileId, Span)| {
+                let line = &self.sources.file(file).text[span.start as usize..span.end as usize];
+                line.contains("**") || line.contains("1e") || line.to_lowercase().contains("decimals")
+            };
+            let signs = [
+                is_stated,
+                is_rate(&name) || is_rate(&title),
+                lines.iter().any(rescales),
+                subject.is_lasting(),
+            ];
+            is_wanted.then(|| (signs.iter().filter(|it| **it).count(), subject, lines))
+        };
+        let mut all = Vec::from_iter(self.subjects.iter().filter_map(worth));
+        // The first of each contract comes before the second of any.
+        all.sort_by_key(|it| Reverse(it.0));
+        let mut counts = std::collections::BTreeMap::<_, usize>::new();
+        let mut all = Vec::from_iter(all.into_iter().map(|(worth, subject, lines)| {
+            let count = counts.entry(subject.scope.name.as_str()).or_default();
+            *count += 1;
+            (worth.saturating_sub(*count - 1), subject, lines)
+        }));
+        all.sort_by_key(|it| Reverse(it.0));
+        all.iter()
+            .take(MAX_FORMULAS)
+            .map(|(_, subject, lines)| self.ask(Kind::Result, subject, lines))
+            .collect()
+    }
+
+    /// The lines of a function that multiply or divide.
+    fn scaling_lines(&self, file: FileId, function: &ast::Function) -> Uses {
+        let text = &self.sources.file(file).text[function.span.start as usize..function.span.end as usize];
+        let mut start = function.span.start;
+        let lines = text.split_inclusive('\n').filter_map(|line| {
+            let span = Span { start, end: start + line.len() as u32 };
+            start = span.end;
+            scales(line).then_some((file, span))
+        });
+        lines.collect()
     }
 
     /// Each is chosen for the operations that those before it leave open. Storage that only shares
@@ -214,19 +281,41 @@ impl<'a> Asker<'a> {
     }
 
     fn is_measure(&self, subject: &Subject) -> bool {
-        self.index.content(&subject.variable.ty) == Content::Number && measures(&self.reading(subject))
+        let name = subject.name().to_lowercase();
+        self.index.content(&subject.variable.ty) == Content::Number
+            && measures(&self.reading(subject))
+            && !["hash", "page", "salt"].iter().any(|word| name.contains(word))
     }
 
-    /// A number whose name says nothing must be wide, lasting and used in arithmetic to be worth a question.
+    /// A number that is not named as a quantity must be wide and lasting, and be an operand of arithmetic
+    /// or of a test of size, to be worth a question. An id is only looked up and handed on.
     fn is_counted_with(&self, subject: &Subject, operations: &[usize]) -> bool {
         let computes = |&at: &usize| {
             let (file, span) = self.typing.unchecked[at];
-            self.sources.file(file).text[span.start as usize..span.end as usize]
-                .contains(['+', '-', '*', '/', '<', '>', '('])
+            let code = &self.sources.file(file).text[span.start as usize..span.end as usize];
+            is_operand(code, &subject.name()) || subject.result.is_some() && scales(code)
         };
         let is_narrow = matches!(subject.variable.ty, ast::Type::Int { bits: ..=24, .. });
-        !self.reading(subject).is_silent()
+        let name = self.reading(subject);
+        name.quantity.is_some()
+            || name.scale.is_some()
+            || name.is_fee
             || !is_narrow && subject.is_lasting() && operations.iter().any(computes)
+    }
+
+    /// Whether its name or its comment bears out an inferred type, as far as to tell times from the rest.
+    /// An amount with no decimals has as a rule been taken for a time or a count.
+    pub fn bears_out(&self, subject: &Subject, ty: &str) -> bool {
+        use Quantity::*;
+        let prose = self.lexicon().read_comment(&subject.comment());
+        let quantity = self.reading(subject).quantity.or(prose.quantity).map(|it| it.0);
+        let is_time = ty.contains("{seconds}") || ty.contains("{blocks}");
+        self.is_measure(subject)
+            && !ty.starts_with("D0{")
+            && match quantity {
+                Some(quantity) => is_time == matches!(quantity, Instant | Duration | Time | Blocks),
+                None => !is_time && subject.function().is_none(),
+            }
     }
 
     fn is_address(&self, variable: &ast::Variable) -> bool {
@@ -237,8 +326,9 @@ impl<'a> Asker<'a> {
         let (lexicon, comment) = (self.lexicon(), subject.comment());
         let (names, token) = self.names(subject);
         let (name, prose) = (self.reading(subject), lexicon.read_comment(&comment));
-        let inferred =
-            subject.mention.filter(|it| !it.is_vague).and_then(|it| it.types.first()).map(String::as_str);
+        // What a formula comes to is no guess at what it should come to.
+        let inferred = subject.mention.filter(|it| !it.is_vague && kind != Kind::Result);
+        let inferred = inferred.and_then(|it| it.types.first()).map(String::as_str);
         let guess = match kind {
             Kind::Token => guess::token(lexicon, &subject.name()),
             Kind::Feed => guess::feed(&prose, token),
@@ -259,7 +349,7 @@ impl<'a> Asker<'a> {
             comment: shortened(&comment, 240),
             guess,
             operations: uses.len(),
-            uses: self.excerpts(uses, subject.name()),
+            uses: self.excerpts(uses, subject),
             names,
         }
     }
@@ -271,6 +361,7 @@ impl<'a> Asker<'a> {
             _ => subject.target().neighbours(self.index),
         };
         near.retain(|it| self.is_address(it) && it.span != subject.variable.span);
+        near.retain(|it| it.name.is_none_or(|name| !name.to_lowercase().contains("deprecated")));
         let is_token = |variable: &ast::Variable, name: Name| {
             let ty = crate::index::type_name(&variable.ty).unwrap_or_default();
             ty.contains("ERC20") || self.lexicon().tags(&name).has(Tag::Token)
@@ -304,14 +395,56 @@ impl<'a> Asker<'a> {
         names
     }
 
+    /// Operations that only depend on a number from afar say nothing of it.
+    fn excerpts(&self, uses: &Uses, subject: &Subject) -> Vec<Excerpt> {
+        let name =
+            subject.function().filter(|_| subject.result.is_some()).map_or(subject.name(), |it| it.name);
+        let is_near = |&(file, span): &(FileId, Span)| {
+            self.is_address(subject.variable)
+                || file == subject.scope.file_id
+                    && subject.function().is_some_and(|it| it.span.contains(span))
+                || words(&Excerpt::new(self.sources, (file, span)).code).any(|word| name == word)
+        };
+        self.lines(&uses.iter().copied().filter(is_near).collect(), name)
+    }
+
     /// A few lines of these operations, first those that spell the name.
-    fn excerpts(&self, uses: &Uses, name: Name) -> Vec<Excerpt> {
+    fn lines(&self, uses: &Uses, name: Name) -> Vec<Excerpt> {
         let mut lines = Vec::from_iter(uses.iter().map(|&place| Excerpt::new(self.sources, place)));
         lines.dedup();
         lines.sort_by_key(|line| words(&line.code).all(|word| name != word));
         lines.truncate(MAX_USES);
         lines
     }
+}
+
+/// Whether a line multiplies or divides, by an operator or through a library.
+fn scales(line: &str) -> bool {
+    let code = line.split("//").next().unwrap_or_default().split("/*").next().unwrap_or_default().trim();
+    let is_call = |word: &str| {
+        ["mul", "Mul", "div", "Div"].iter().any(|it| word.contains(it)) && code.contains(&format!("{word}("))
+    };
+    !code.starts_with('*') && (code.contains(['*', '/']) || words(code).any(is_call))
+}
+
+/// Whether the name, with any keys after it, stands beside an arithmetic operator or in such a call.
+fn is_operand(code: &str, name: &str) -> bool {
+    const OPERATORS: [char; 6] = ['+', '-', '*', '/', '<', '>'];
+    const CALLS: [&str; 4] = ["add", "sub", "mul", "div"];
+    code.match_indices(name).any(|(at, _)| {
+        let is_part = |it: char| crate::notation::is_name_character(it) || it == '.';
+        let before = code[..at].trim_end_matches(is_part).trim_end().trim_end_matches('=').to_lowercase();
+        let mut after = &code[at + name.len()..];
+        while let Some((_, rest)) = after.split_once(']').filter(|_| after.starts_with('[')) {
+            after = rest;
+        }
+        let callee = before.strip_suffix('(').and_then(|it| words(it).last()).unwrap_or_default();
+        before.ends_with(OPERATORS) && !after.starts_with(".length")
+            || after.trim_start().starts_with(OPERATORS)
+            || CALLS.iter().any(|it| {
+                callee.ends_with(it) || after.strip_prefix('.').is_some_and(|rest| rest.starts_with(it))
+            })
+    })
 }
 
 /// Ids, counters and counts of digits have no unit to ask for.

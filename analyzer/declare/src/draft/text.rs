@@ -4,7 +4,7 @@ use super::{Draft, Entry, Excerpt, Lead, Question, QuestionKind, Section};
 
 const EMPTY: &str = "# Declarations for sctype. A line that starts with `#` is not in force.\nversion = 1\n";
 const LEADS: &str =
-    "Leads. Each type was inferred, and declaring it gives the error above it. Read these first.";
+    "Leads. Each type was inferred, and gives the error above it once declared. One of the two is wrong.";
 const QUESTIONS: &str = "Questions. Correct each guess from the project's own documents, and uncomment it.";
 
 impl Draft {
@@ -63,12 +63,12 @@ impl Lead {
 impl Question {
     fn lines(&self) -> Vec<String> {
         let question = match self.kind {
-            QuestionKind::Token => "Has this token always the same decimals? If not, leave it out.",
+            QuestionKind::Token => "Is this always one particular token? Only then state its decimals.",
             QuestionKind::Feed => "What does this feed price, in what, and with how many decimals?",
             QuestionKind::Call => "What does this outside call return?",
             QuestionKind::Storage => "What is stored here?",
             QuestionKind::Parameter => "What is passed here?",
-            QuestionKind::Result => "What is returned here?",
+            QuestionKind::Result => "What is this meant to return?",
         };
         let shown = |label, it: &Excerpt| format!("  {label:8} {}:{}: {}", it.file, it.line, it.code);
         let count = format!("{} operation{}", self.operations, if self.operations == 1 { "" } else { "s" });

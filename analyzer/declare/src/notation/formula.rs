@@ -61,7 +61,7 @@ impl Formula {
                 right.walk(visit);
             }
             Self::Builtin(_, operands) => operands.iter_mut().for_each(|operand| operand.walk(visit)),
-            Self::Number(_) | Self::Name(_) | Self::Label(_) | Self::Argument(_) => {}
+            Self::Number(_) | Self::Name(_) | Self::Label(_) | Self::Unit(_) | Self::Argument(_) => {}
         }
     }
 

@@ -55,7 +55,7 @@ impl Display for Formula {
         let list = |items: &[Self]| Vec::from_iter(items.iter().map(Self::to_string)).join(", ");
         match self {
             Self::Number(number) => write!(out, "{number}"),
-            Self::Name(name) | Self::Label(name) => write!(out, "{name}"),
+            Self::Name(name) | Self::Label(name) | Self::Unit(name) => write!(out, "{name}"),
             Self::Argument(position) => write!(out, "argument{position}"),
             Self::Member(owner, name, arguments) => write!(out, "{owner}.{name}({})", list(arguments)),
             Self::Index(array, index) => write!(out, "{array}[{index}]"),

@@ -129,7 +129,10 @@ fn meaning(cursor: &mut Cursor) -> Parsed<Option<Meaning>> {
     let Some(word) = cursor.name() else { return Ok(None) };
     match Meaning::ALL.into_iter().find(|meaning| meaning.keyword() == word) {
         None => {
-            let hint = suggestion(word, Meaning::ALL.map(Meaning::keyword));
+            let hint = match word {
+                "duration" | "timestamp" | "time" | "instant" => "; any time is `{seconds}` alone".to_owned(),
+                _ => suggestion(word, Meaning::ALL.map(Meaning::keyword)),
+            };
             Err(start.error(format!("`{word}` is not a financial type{hint}")))
         }
         found => Ok(found),

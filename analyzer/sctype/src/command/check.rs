@@ -32,12 +32,12 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", value_parser = destination::report)]
     json: Option<PathBuf>,
 
-    /// List the files that are not checked, each with the reason, before the report
-    #[arg(long, conflicts_with = "format")]
+    /// List the files that are not checked, each with the reason, before a text or short report
+    #[arg(long)]
     list_left_out: bool,
 
-    /// List each declaration with its effect, before the report
-    #[arg(long, conflicts_with = "format")]
+    /// List each declaration with its effect, before a text or short report
+    #[arg(long)]
     list_declarations: bool,
 
     /// Never use colour. Setting NO_COLOR does the same
@@ -96,6 +96,13 @@ impl Arguments {
                 explain::list()
             )));
         }
+        if (self.list_left_out || self.list_declarations)
+            && !matches!(self.format, Format::Text | Format::Short)
+        {
+            return Err(
+                "a list goes with `--format text` or `short`; `--format json` has both lists already".into(),
+            );
+        }
         let mut places = HashSet::new();
         let mut written = self.json.iter().chain(&self.sarif).chain(&self.gate.write_baseline);
         if let Some(path) = written.find(|path| !places.insert(destination::resolve(path))) {
@@ -130,17 +137,12 @@ impl Arguments {
     }
 
     fn render(&self, report: &Report) -> String {
+        let left_out = self.list_left_out.then(|| report.left_out());
+        let declarations = self.list_declarations.then(|| report.declarations());
+        let lists: String = left_out.into_iter().chain(declarations).collect();
         match self.format {
-            Format::Text => {
-                let left_out = self.list_left_out.then(|| report.left_out());
-                let declarations = self.list_declarations.then(|| report.declarations());
-                left_out
-                    .into_iter()
-                    .chain(declarations)
-                    .chain([report.text(colour(self.disable_color))])
-                    .collect()
-            }
-            Format::Short => report.short(),
+            Format::Text => lists + &report.text(colour(self.disable_color)),
+            Format::Short => lists + &report.short(),
             Format::Json => report.json(),
             Format::Sarif => report.sarif(),
             Format::Github => report.github(),

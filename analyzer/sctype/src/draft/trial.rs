@@ -144,7 +144,8 @@ impl<'a> Trial<'a> {
         {
             return None;
         }
-        let key = finding.related.iter().find_map(|label| key_at(draft, &label.place))?;
+        let keys = Vec::from_iter(finding.related.iter().filter_map(|label| key_at(draft, &label.place)));
+        let key = keys.first().filter(|_| keys.iter().all(|key| draft.is_likely(key)))?.clone();
         let ty = draft.types().find(|it| it.0 == key)?.1.to_owned();
         Some(Lead { key, ty, place, message: finding.message.clone() })
     }

@@ -339,3 +339,83 @@ fn a_message_calls_a_pegged_unit_by_its_own_name() {
     let run = sctype(project(&[("sctype.toml", config), ("A.sol", source)]).path(), &["--format", "json"]);
     assert!(run.each("message")[0].as_str().unwrap().ends_with("is an amount of `USD`"), "{}", run.stdout);
 }
+
+#[test]
+fn the_list_goes_with_the_short_format_and_not_with_json() {
+    let config = "version = 1\n[types]\nTill.paid = '{token}'";
+    let directory = project(&[("sctype.toml", config), ("Till.sol", TILL)]);
+    let run = |format| sctype(directory.path(), &["--list-declarations", "--format", format]);
+    assert!(run("short").stdout.starts_with("sctype.toml:3:1: confirmed: Till.paid"));
+    assert_eq!((run("short").code, run("json").code), (0, 2));
+}
+
+#[test]
+fn a_refusal_says_how_to_write_what_was_meant() {
+    let source = "contract Safe is ERC20 {
+        struct Terms { IERC20 coin; }
+        struct Account { uint owed; mapping(address => Debt) debts; }
+        struct Debt { uint amount; }
+        mapping(address => Account) accounts;
+        IERC20 token; uint factor; uint seen; bytes32 word;
+        function f(Remote.Tick memory tick) external {}
+    }";
+    let cases = [
+        ("[types]\nSafe.factor = '10^decimals(token)'", "`D{18 - decimals(token)}{1}`"),
+        ("[types]\nSafe.factor = '10**decimals(token)'", "`D{decimals(a)}{a/b}`"),
+        ("[types]\nSafe.factor = 'D?{?/token}'", "make up a name in `units`"),
+        ("[types]\nSafe.seen = '{milliseconds}'", "`D3{seconds}`"),
+        ("[types]\nSafe.seen = 'D18{1/years}'", "A yearly rate"),
+        ("[types]\nSafe.seen = '{seconds} timestamp'", "`{seconds}` alone"),
+        ("[types]\nSafe.word = 'D18{USD}'", "if it is converted to one"),
+        ("[types]\nSafe.decimals = 'decimals(token)'", "`decimals = \"USDC\"`"),
+        ("[types]\nAccount.owed = '{coin}'", "`coin = { at = [\"Terms.coin\"] }`"),
+        ("[types]\nTick.price = 'D8{USD}'", "struct(price: D8{USD})"),
+        ("[types]\n'Safe.accounts[who].debts[t].amount' = '{t}'", "`Debt.amount`"),
+        ("[tokens]\nT = { decimals = 'USDC' }", "no token above"),
+    ];
+    for (line, form) in cases {
+        let directory = project(&[("sctype.toml", &format!("version = 1\n{line}")), ("A.sol", source)]);
+        let run = sctype(directory.path(), &["--format", "short"]);
+        assert!(run.code == 1 && run.stdout.contains(form), "{line}: {}", run.stdout);
+    }
+}
+
+#[test]
+fn the_worksheet_asks_what_a_formula_is_meant_to_give_and_not_about_ids() {
+    let source = "contract Fund {
+        IERC20 token; AggregatorV3Interface sequencerFeed;
+        uint[] depositQueue; uint initCodeHash; uint pageSize;
+        mapping(uint => uint) loans;
+        /// @return The part that is lent, in basis points
+        function usage(address pool) external view returns (uint) {
+            return token.balanceOf(pool) * 100 / token.totalSupply();
+        }
+        function first() external view returns (uint) { return loans[depositQueue[0]]; }
+        function set(uint id, uint hash, uint size) external {
+            depositQueue.push(id);
+            initCodeHash = hash;
+            require(size < pageSize);
+            (, int down,,,) = sequencerFeed.latestRoundData();
+            require(down < int(size));
+        }
+    }";
+    let sheet = sctype(project(&[("A.sol", source)]).path(), &["infer", "--format", "json"]).json();
+    let questions = sheet["questions"].as_array().unwrap();
+    let first = ["key", "guess"].map(|field| questions[0][field].as_str().unwrap());
+    assert_eq!(first, ["Fund.usage.return", "BPS{1}"]);
+    assert_eq!(questions[0]["uses"][0]["line"], 7);
+    for word in ["Queue", "Hash", "page", "sequencer"] {
+        assert!(questions.iter().all(|it| !it["key"].as_str().unwrap().contains(word)), "{sheet}");
+    }
+}
+
+#[test]
+fn a_type_that_its_name_belies_is_no_lead() {
+    let source = "contract Knobs {
+        IERC20 token; uint until; uint fund;
+        function set(bool isTime, uint data) external { if (isTime) until = block.timestamp + data; else fund = data; }
+        function pay() external { token.transfer(msg.sender, fund); }
+    }";
+    let sheet = sctype(project(&[("A.sol", source)]).path(), &["infer", "--format", "json"]).json();
+    assert_eq!(sheet["leads"], Value::Array(Vec::new()));
+}
