@@ -22,6 +22,8 @@ pub struct Annotations<'a> {
     pub addresses: FxHashSet<(AnnotationId, TermId)>,
     /// The feeds whose unit sctype.toml gives.
     pub feeds: FxHashSet<TermId>,
+    /// The functions that are being run for a type that names them. Their own types may name them again.
+    pub being_run: Vec<Name>,
 }
 
 /// What is declared of a function, or of any that it overrides or implements. Each annotation comes
@@ -52,8 +54,8 @@ impl<'a> Annotations<'a> {
             let id = AnnotationId { index, is_comment: annotation.is_comment };
             subjects.entry((annotation.file, annotation.subject)).or_default().push(id);
         }
-        let (states, promises, families, constants, addresses, feeds) = Default::default();
-        Self { declarations, subjects, states, promises, families, constants, addresses, feeds }
+        let (states, promises, families, constants, addresses, feeds, being_run) = Default::default();
+        Self { declarations, subjects, states, promises, families, constants, addresses, feeds, being_run }
     }
 
     pub fn is_empty(&self) -> bool {

@@ -1,8 +1,8 @@
 //! Gives the formulas and types of declarations their meaning at one place in the program.
 
 use sctype_declare::{Builtin, Formula, Quantity, Scale};
-use sctype_ir::{Constant, Type};
-use sctype_syntax::ast::{BinaryOp, Name};
+use sctype_ir::{Constant, Member, Type};
+use sctype_syntax::ast::{BinaryOp, Mutability, Name};
 
 use super::{call::Invocation, link::implemented, *};
 
@@ -279,17 +279,39 @@ impl Collector<'_, '_> {
         }
         let call = Invocation { name, arguments, types: &[], results: &[Type::Unknown], span: scope.span };
         let receiver = Some(&scope.receiver).filter(|receiver| receiver.address == owner.term);
-        let own = receiver
-            .and_then(|r| r.contract)
-            .and_then(|id| implemented(self.program, id, name, arguments.len()));
+        let own = receiver.and_then(|r| r.contract).and_then(|id| {
+            implemented(self.program, id, name, arguments.len())
+                .or_else(|| self.helper(id, name, arguments.len()))
+        });
         let results = match own {
-            Some(member) => self.call_member(member, self.context_of(scope), call),
+            Some(_) if self.annotations.being_run.contains(&name) => None,
+            Some(member) => {
+                self.annotations.being_run.push(name);
+                let results = self.call_member(member, self.context_of(scope), call);
+                self.annotations.being_run.pop();
+                results
+            }
             None => {
                 let ty = receiver.and_then(|receiver| receiver.interface.clone()).unwrap_or(Type::Address);
                 self.call_external(owner.term, &ty, None, call)
             }
         };
         results.and_then(|results| results.into_iter().next()).unwrap_or_else(|| self.unknown_value())
+    }
+
+    /// An internal function that picks an address, such as the token of one side of a market.
+    fn helper(&self, contract: ContractId, name: Name, arity: usize) -> Option<Member> {
+        let program = self.program;
+        let mut all = program.linearisation(contract).flat_map(|base| &program[base].functions).copied();
+        let found = all.find(|&id| {
+            let function = &program[id];
+            function.ast.name == name
+                && function.parameters.len() == arity
+                && function.body.is_some()
+                && function.ast.mutability <= Mutability::View
+                && matches!(&function.results[..], [only] if !program.is_numeric(only))
+        });
+        found.map(Member::Function)
     }
 
     fn builtin(&mut self, builtin: Builtin, operands: Vec<Use>, scope: &Scope) -> Value {

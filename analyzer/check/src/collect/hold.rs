@@ -118,6 +118,12 @@ impl Collector<'_, '_> {
             scope.names.extend(self.frame.locals.iter().rev().map(|local| (Some(local.0), local.1.clone())));
             // A comment on a tuple is about its numbers.
             for id in ids.into_iter().filter(|id| !id.is_comment || !ty.is_address()) {
+                // A placeholder, such as what a stub returns, stands for a number of the declared type.
+                let has_unit = self.annotations.quantity(id).is_some_and(|it| it.unit.is_some());
+                if has_unit && !id.is_comment && ty.is_integer() && !held.value.is_typed {
+                    let term = self.out.terms.fresh();
+                    held.value = self.unknown_number(term);
+                }
                 let scope = self.scope_for(id, &arguments, &scope);
                 held.value = self.hold_to_annotation(id, &held, ty, &scope, Some(SiteKind::Definition(name)));
             }

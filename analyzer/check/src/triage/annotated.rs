@@ -200,7 +200,7 @@ impl Triage<'_, '_> {
             .symbols()
             .any(|it| matches!(constraints.symbols.as_atom(it), Some(Atom::Shares(_))));
         // Decimals that vary are taken for fixed ones, whichever token was guessed to have them.
-        let fixes_decimals = signs.has(DecimalsVary)
+        let fixes_decimals = has(&[DecimalsVary, DecimalsReadHere])
             && (signs.slip() == FixedDecimals
                 || cause.view == View::Decimals
                     && self.effects.decides(cause.view, &cause.clash.residual, constraints));
@@ -209,7 +209,8 @@ impl Triage<'_, '_> {
             || core.has_expectation(constraints)
             || core.is_commented(constraints)
             || has(&GUESSES) && (!fixes_decimals || signs.has(Carried))
-            || has(&[BySize, TestsDecimals, Tagged, LooseLiteral, Chosen, Strangers, Many])
+            || has(&[BySize, TestsDecimals, Tagged, LooseLiteral, Many])
+            || has(&[Chosen, Strangers]) && !(fixes_decimals && signs.has(DecimalsReadHere))
             || signs.has(Holder) && !is_of_shares && !fixes_decimals;
         if !self.is_binding(cause) {
             // A type file goes by names alone, so where many functions contradict it, it is likelier loose.
@@ -242,10 +243,14 @@ impl Triage<'_, '_> {
         };
         let is_first_mint = core.stated(constraints).any(|it| it.is_first_deposit)
             || signs.has(AtPar) && constraints.sites[cause.culprit].kind == SiteKind::Join;
+        // A peg makes one unit of two addresses, so a test of either no longer tells which is meant.
+        let tests_pegged = self.effects.has_peg(&cause.clash.residual, constraints)
+            && core.stated(constraints).any(|it| constraints.guards[it.guard].influence != Influence::None);
         is_guessed
             || count(&[Flag, AtDecimals]) > 0
             || core.stated(constraints).any(is_expected)
             || cause.view.is_unit() && is_first_mint
+            || cause.view == View::Token && tests_pegged
             || self.rescales_in_place(cause, signs)
     }
 

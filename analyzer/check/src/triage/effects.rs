@@ -91,6 +91,13 @@ impl Effects {
         self.slots.get(&store.left).copied().filter(|_| constraints.sites[store.site].kind == SiteKind::Store)
     }
 
+    pub(super) fn has_peg(&self, residual: &Form, constraints: &Constraints) -> bool {
+        // The unit that stands for a peg may be one that no type names.
+        let mut addresses = residual.symbols().filter_map(|it| constraints.symbols.as_atom(it)?.address());
+        addresses.any(|it| constraints.tokens.pegs.as_flattened().contains(&it))
+            || self.facts_in(residual, constraints).iter().any(|it| it.1 == Fact::Peg)
+    }
+
     /// The addresses in a residual whose decimals are declared.
     pub(super) fn with_decimals(&self, residual: &Form, constraints: &Constraints) -> Vec<TermId> {
         let facts = self.facts_in(residual, constraints).into_iter();

@@ -419,3 +419,9 @@ fn a_type_that_its_name_belies_is_no_lead() {
     let sheet = sctype(project(&[("A.sol", source)]).path(), &["infer", "--format", "json"]).json();
     assert_eq!(sheet["leads"], Value::Array(Vec::new()));
 }
+
+#[test]
+fn a_type_may_name_the_function_that_it_is_declared_on() {
+    let source = "contract A { IERC20 a; function coin(uint n) public view returns (IERC20) { return a; } }";
+    assert_eq!(statuses("types.A.coin.n = '{coin(n)}'", source).len(), 1);
+}
