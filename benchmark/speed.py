@@ -2,11 +2,12 @@
 
 import argparse
 import difflib
+import itertools
 import json
 import shutil
 import statistics
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,12 +18,14 @@ from benchmark import (
     manifest,
     peers,
     progress,
+    runner,
     selection,
+    sets,
     sources,
     tables,
     timing,
 )
-from benchmark.manifest import Project
+from benchmark.manifest import Command, Project
 from benchmark.timing import Process
 
 EXAMPLES = """\
@@ -54,14 +57,27 @@ OTHER_COMMANDS = (
     "completions bash",
 )
 SMALLER_LINES = {"mixed": 100_000} | dict.fromkeys(generated.AWKWARD_SHAPES, 10_000)
+MIN_LINES_FOR_A_RATE = 5_000
+MONOREPO_LINES = 1_000_000
+MONOREPO_COMMANDS = ("--format text", "--format html", "assumptions")
 GROWTH = 10
 SEED = 1
 
 MAX_SHARE_OF_FORGE = 0.5
 MAX_WEB3BUGS_SECONDS = 3
+MAX_TIMES_MEDIAN_RATE = 3
 MAX_GROWTH_IN_TIME = 12
 MAX_PEAK_MIB = 1024
 FORGE_COLUMNS = ("parse ms", "sctype ms", "forge lint ms", "share", f"at most {MAX_SHARE_OF_FORGE}")
+
+GROWTH_COLUMNS = (
+    "lines",
+    "ms",
+    f"ms at {GROWTH}x",
+    "ratio",
+    "peak MiB",
+    f"at most {MAX_GROWTH_IN_TIME} and {MAX_PEAK_MIB} MiB",
+)
 
 Table = Iterator[list[str]]
 
@@ -83,6 +99,12 @@ class Bench:
         projects = selection.choose(manifest.load(words[0]), words)
         command.bring_sources(projects, self.options.clones)
         return projects
+
+    def lines(self, *folders: Path) -> list[int]:
+        """Of the code that is checked in each."""
+        jobs = [runner.Job(folder, Command(".")) for folder in folders]
+        runs = runner.run_all(self.sctype, jobs, "counting lines")
+        return [runs[job].lines for job in jobs]
 
     def copy(self, package: str, part: str) -> Path:
         """A project with the package in `src`, since the other tools write beside them."""
@@ -183,19 +205,54 @@ def _web3bugs(bench: Bench) -> Table:
     yield [f"{len(projects)} projects", f"{total:.2f}", slowest, _ms(seconds), f"{peak:.0f}", met]
 
 
+def _per_line(bench: Bench) -> Table:
+    """The slowest projects for their size."""
+    yield ["per-line", "lines", "ms", "times the median", f"at most {MAX_TIMES_MEDIAN_RATE}"]
+    projects = bench.projects("production")
+    sizes = zip(projects, bench.lines(*(it.root for it in projects)), strict=True)
+    large = [(project, lines) for project, lines in sizes if lines > MIN_LINES_FOR_A_RATE]
+    costs = bench.time(*(bench.check(project.root) for project, _ in large), runs=3)
+    rates = [(cost.seconds / lines, it.id, lines) for cost, (it, lines) in zip(costs, large, strict=True)]
+    median = statistics.median(rate for rate, _, _ in rates)
+    for rate, name, lines in sorted(rates, reverse=True)[:5]:
+        times = rate / median
+        yield [name, str(lines), _ms(rate * lines), f"{times:.1f}", _met(times <= MAX_TIMES_MEDIAN_RATE)]
+
+
+def _monorepo(bench: Bench) -> Table:
+    """Deployed projects side by side in one folder, and every tenth of them in another."""
+    yield ["monorepo", *GROWTH_COLUMNS]
+    roots = [project.root for name in sets.DEPLOYED for project in bench.projects(name)]
+    totals = itertools.accumulate(bench.lines(*roots), initial=0)
+    chosen = [root for root, before in zip(roots, totals, strict=False) if before < MONOREPO_LINES]
+    folders = {bench.scratch / "tenth": chosen[::GROWTH], bench.scratch / "whole": chosen}
+    for folder, members in folders.items():
+        for index, root in enumerate(members):
+            shutil.copytree(root, folder / f"project{index}")
+    lines = bench.lines(*folders)
+    for line in progress.over("monorepo", MONOREPO_COMMANDS, str):
+        # Some of these hold files that are not Solidity.
+        processes = (Process([bench.sctype, *line.split()], it, codes=(0, 1, 2)) for it in folders)
+        yield _growth_row(line, lines, bench.time(*processes, runs=3))
+
+
 def _scaling(bench: Bench) -> Table:
-    target = f"at most {MAX_GROWTH_IN_TIME} and {MAX_PEAK_MIB} MiB"
-    yield ["scaling", "lines", "ms", f"ms at {GROWTH}x", "ratio", "peak MiB", target]
+    yield ["scaling", *GROWTH_COLUMNS]
     for shape in progress.over("scaling", bench.options.shape or list(SMALLER_LINES), str):
         lines = bench.options.lines or SMALLER_LINES[shape]
         folders = {bench.scratch / f"{shape}-{size}": size for size in (lines, lines * GROWTH)}
         for folder, size in folders.items():
             generated.generate(bench.testgen, folder, SEED, shape, size)
-        small, large = bench.time(*map(bench.check, folders), runs=3)
-        ratio = large.seconds / small.seconds
-        met = _met(ratio <= MAX_GROWTH_IN_TIME and large.peak_mib < MAX_PEAK_MIB)
-        times = (_ms(small.seconds), _ms(large.seconds))
-        yield [shape, str(lines), *times, f"{ratio:.1f}", f"{large.peak_mib:.0f}", met]
+        yield _growth_row(shape, list(folders.values()), bench.time(*map(bench.check, folders), runs=3))
+
+
+def _growth_row(name: str, lines: Sequence[int], costs: Sequence[timing.Cost]) -> list[str]:
+    """The larger time is scaled to exactly `GROWTH` times the smaller's lines."""
+    small, large = costs
+    grown = large.seconds * GROWTH * lines[0] / lines[1]
+    ratio = grown / small.seconds
+    met = _met(ratio <= MAX_GROWTH_IN_TIME and large.peak_mib < MAX_PEAK_MIB)
+    return [name, str(lines[0]), _ms(small.seconds), _ms(grown), f"{ratio:.1f}", f"{large.peak_mib:.0f}", met]
 
 
 def _commands(bench: Bench) -> Table:
@@ -247,6 +304,8 @@ PARTS: dict[str, Callable[[Bench], Table]] = {
     "forge-others": _forge_others,
     "slither": _slither,
     "web3bugs": _web3bugs,
+    "per-line": _per_line,
+    "monorepo": _monorepo,
     "scaling": _scaling,
     "commands": _commands,
 }

@@ -30,6 +30,7 @@ def main() -> int:
     add("fixed", nargs="*", metavar="AXIS=VALUE", help="hold an axis, or the kind, at one value")
     add("--count", metavar="N", type=int, default=400, help="how many pairs (default: 400)")
     add("--seed", type=int, default=0, help="chooses the sample (default: 0)")
+    add("--at-least", metavar="N", type=int, default=0, help="fail if fewer than N bugs are found")
     add("--keep", metavar="DIR", type=Path, help="write each failing pair, and its findings, below DIR")
     return command.exit_code(lambda: _score(parser.parse_args()))
 
@@ -48,6 +49,8 @@ def _score(options: argparse.Namespace) -> int:
             _write(outcome.pair, folder)
             command.write_lines(folder / "outcome.txt", outcome.describe())
     problems = [f"{it.pair.name}: {problem}" for it in outcomes for problem in it.problems]
+    if (found := sum(it.is_found for it in outcomes)) < options.at_least:
+        problems.append(f"Recall fell: {found} bugs were found, and {options.at_least} must be.")
     print(*score.totals(outcomes), *score.causes(outcomes), *problems, sep="\n")
     return 1 if problems else 0
 
