@@ -30,6 +30,12 @@ use crate::{
     stages::Wording,
 };
 
+/// Reads the embedded tables, which the first check would otherwise wait for.
+pub fn warm_up() {
+    sctype_lexicon::Lexicon::built_in();
+    triage::Costs::measured();
+}
+
 /// Gives findings with their examples, but no repairs.
 pub fn check(program: &Program, declarations: &Declarations) -> Outcome {
     check_in_detail(program, declarations, &Detail::None, None)

@@ -153,6 +153,7 @@ impl Options {
     }
 
     fn load(&self) -> Result<Sources, Error> {
+        rayon::spawn(sctype_check::warm_up);
         let Self { working_dir, paths, remappings, unsaved, .. } = self.clone();
         self.announce(Stage::Reading);
         let given = given_config(&self.working_dir, &self.types).map_err(Error::Types)?;
