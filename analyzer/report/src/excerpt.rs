@@ -6,7 +6,7 @@ use sctype_findings::Level;
 use crate::{
     Colour,
     location::Location,
-    printable::{RUNNER_COMMAND, is_terminal_control, one_line},
+    printable::{disarmed, is_terminal_control, one_line},
 };
 
 /// Longer source lines are cut around their labels.
@@ -66,7 +66,7 @@ impl<'a> Excerpt<'a> {
         // The renderer has replaced the source's ASCII controls, so any escape left is one of its colours.
         let is_unsafe = |character| character != '\x1b' && is_terminal_control(character);
         // Each replacement is as wide as what it replaces, so that the labels stay in line.
-        let defuse = |line: &str| line.replace(is_unsafe, "\u{fffd}").replace(RUNNER_COMMAND, "##\u{fffd}");
+        let defuse = |line: &str| disarmed(line.replace(is_unsafe, "\u{fffd}"), "##\u{fffd}");
         let padding = " ".repeat(gutter - self.gutter());
         // Its first line is an empty gutter.
         rendered.lines().skip(1).map(|line| padding.clone() + &defuse(line)).collect()

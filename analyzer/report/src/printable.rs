@@ -3,7 +3,12 @@
 use serde::Serialize;
 
 /// GitHub's runner takes this for the start of a command anywhere in a line.
-pub(crate) const RUNNER_COMMAND: &str = "##[";
+const RUNNER_COMMAND: &str = "##[";
+
+/// The text with another spelling for each [`RUNNER_COMMAND`].
+pub(crate) fn disarmed(text: String, spelling: &str) -> String {
+    if text.contains(RUNNER_COMMAND) { text.replace(RUNNER_COMMAND, spelling) } else { text }
+}
 
 /// Spells out control characters, line breaks included, as `\u{1b}` or `\n`.
 pub fn printable(text: &str) -> String {
@@ -15,7 +20,7 @@ pub fn printable(text: &str) -> String {
             shown.push(character);
         }
     }
-    shown.replace(RUNNER_COMMAND, r"##\[")
+    disarmed(shown, r"##\[")
 }
 
 /// For text that quotes source code, where a statement may span several lines.
@@ -39,5 +44,5 @@ pub fn to_json(document: &impl Serialize) -> String {
             escaped.push(character);
         }
     }
-    escaped.replace(RUNNER_COMMAND, r"##\u005b") + "\n"
+    disarmed(escaped, r"##\u005b") + "\n"
 }

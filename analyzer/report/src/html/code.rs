@@ -42,11 +42,12 @@ pub fn lines(text: &str, part: Range<usize>, mut marks: Vec<(Span, Mark)>) -> Ve
 
 fn piece(text: &str, marks: &[(Span, Mark)]) -> Markup {
     let has = |wanted| marks.iter().any(|mark| mark.1 == wanted);
+    let is_hidden = |character| character != '\t' && is_terminal_control(character);
     let mut markup = html! {
-        @for character in text.chars() {
-            @if character != '\t' && is_terminal_control(character) {
-                kbd { (printable(&character.to_string())) }
-            } @else { (character) }
+        @if !text.contains(is_hidden) { (text) } @else {
+            @for character in text.chars() {
+                @if is_hidden(character) { kbd { (printable(&character.to_string())) } } @else { (character) }
+            }
         }
     };
     if let Some((_, Mark::Name(tip))) = marks.iter().find(|mark| matches!(mark.1, Mark::Name(_))) {

@@ -16,7 +16,7 @@ mod units;
 
 use maud::{DOCTYPE, PreEscaped, html};
 
-use crate::{Report, printable::RUNNER_COMMAND};
+use crate::{Report, printable::disarmed};
 
 const STYLE: &str = concat!(include_str!("style.css"), include_str!("narrow.css"), include_str!("print.css"));
 const SCRIPT: &str = include_str!("navigation.js");
@@ -50,7 +50,6 @@ impl Report<'_> {
             ("gaps", "Not checked", gaps::section(self, &skips)),
             ("coverage", "Coverage", coverage::section(self, &skips)),
             ("key", "Key", types::key()),
-            ("source", "Source", sources::section(self, &skips)),
         ];
         let page = html! {
             (DOCTYPE)
@@ -66,16 +65,18 @@ impl Report<'_> {
                 body {
                     nav aria-label="Sections" {
                         @for (id, name, _) in &sections { a href={ "#" (id) } { (name) } }
+                        a href="#source" { "Source" }
                         label { input #inline type="checkbox"; " Show types inline" }
                     }
                     main {
                         (overview::header(self, project, &skips))
                         @for (id, name, body) in sections { section id=(id) { h2 { (name) } (body) } }
+                        section id="source" { h2 { "Source" } (sources::Section { report: self, skips: &skips }) }
                     }
                     footer { "Written by sctype " (env!("CARGO_PKG_VERSION")) "." }
                 }
             }
         };
-        page.into_string().replace(RUNNER_COMMAND, "##&#91;") + "\n"
+        disarmed(page.into_string(), "##&#91;") + "\n"
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use maud::{Markup, html};
+use maud::{Markup, Render, html};
 use sctype_findings::Place;
 use sctype_syntax::{FileId, ast::Span, lexemes};
 
@@ -18,17 +18,28 @@ use crate::Report;
 /// Estimating the height of what is out of view instead would make links land in the wrong place.
 const PART_LINES: usize = 2000;
 
-pub fn section(report: &Report, skips: &[Skip]) -> Markup {
-    html! {
-        p.quiet.screen {
-            "Point at a name, or tab to its declaration, for its type and what that rests on. The "
-            a href="#key" { "key" } " explains the marks. "
-            label { input #everything type="checkbox"; " Print every file" }
+/// Most of the page, and so written straight into it.
+pub struct Section<'a> {
+    pub report: &'a Report<'a>,
+    pub skips: &'a [Skip],
+}
+
+impl Render for Section<'_> {
+    fn render_to(&self, page: &mut String) {
+        let introduction = html! {
+            p.quiet.screen {
+                "Point at a name, or tab to its declaration, for its type and what that rests on. The "
+                a href="#key" { "key" } " explains the marks. "
+                label { input #everything type="checkbox"; " Print every file" }
+            }
+            p.quiet.paper {
+                "Printed here are the files with a finding or skipped code, and any that were opened."
+            }
+        };
+        introduction.render_to(page);
+        for coverage in &self.report.outcome.coverage {
+            listing(self.report, coverage.file, self.skips).render_to(page);
         }
-        p.quiet.paper {
-            "Printed here are the files with a finding or skipped code, and any that were opened."
-        }
-        @for coverage in &report.outcome.coverage { (listing(report, coverage.file, skips)) }
     }
 }
 
