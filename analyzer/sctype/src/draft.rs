@@ -50,20 +50,17 @@ pub fn infer(options: &Options) -> Result<Drafted, Error> {
         let read = path.exists().then(|| fs::read_to_string(&path)).transpose();
         let existing =
             read.map_err(|error| Error::Types(io::Error::other(format!("{}: {error}", path.display()))))?;
-        let program = Program::build(view);
-        let outcome = sctype_check::check_in_detail(&program, declarations, &Detail::Types, None);
+        let packages = packages.as_deref().unwrap_or(std::slice::from_ref(&prepared));
+        let (outcome, trial) = rayon::join(
+            || sctype_check::check_in_detail(&Program::build(view), declarations, &Detail::Types, None),
+            || Trial::new(&prepared, packages, existing.clone()),
+        );
         // The whole package is inferred, but only the named paths get entries.
         let mut named = view.clone();
         let beyond = named.files.iter_mut().zip(&sources.files).filter(|(_, it)| !it.role.is_reported());
         beyond.for_each(|(file, _)| file.role = Role::Support);
         let mut draft = Draft::new(&named, declarations, &outcome.typing);
-        let parts = match &packages {
-            Some(packages) => {
-                packages.iter().map(|package| (package, Program::build(&package.view))).collect()
-            }
-            None => vec![(&prepared, program)],
-        };
-        Trial::new(&prepared, parts, existing.clone()).settle(&mut draft);
+        trial.settle(&mut draft);
         Ok(Drafted { path, existing, draft, is_complete: sources.problems.is_empty() })
     })
 }

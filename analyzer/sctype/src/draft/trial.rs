@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use rayon::prelude::*;
 use sctype_declare::{Draft, Excerpt, Lead};
 use sctype_findings::{Finding, Level, Outcome, Place, Rule, Status};
 use sctype_ir::Program;
@@ -15,26 +16,32 @@ const MAX_LEADS: usize = 5;
 
 pub(super) struct Trial<'a> {
     whole: &'a Prepared,
-    /// Each package is checked alone, as in a run.
-    parts: Vec<(&'a Prepared, Program<'a>)>,
+    parts: Vec<Part<'a>>,
     existing: Option<String>,
     /// The findings without the draft.
     known: Vec<Finding>,
     identities: BTreeSet<Identity>,
 }
 
+/// Each package is checked alone, as in a run.
+struct Part<'a> {
+    package: &'a Prepared,
+    program: Program<'a>,
+    /// Of its findings without the draft.
+    identities: BTreeSet<Identity>,
+}
+
 type Identity = (Place, Level, &'static str);
 
 impl<'a> Trial<'a> {
-    pub fn new(
-        whole: &'a Prepared,
-        parts: Vec<(&'a Prepared, Program<'a>)>,
-        existing: Option<String>,
-    ) -> Self {
-        let check = |(part, program): &(&Prepared, Program)| {
-            sctype_check::check(program, &part.declarations).findings
+    pub fn new(whole: &'a Prepared, packages: &'a [Prepared], existing: Option<String>) -> Self {
+        let check = |package: &'a Prepared| {
+            let program = Program::build(&package.view);
+            let findings = sctype_check::check(&program, &package.declarations).findings;
+            (Part { package, program, identities: findings.iter().map(identity).collect() }, findings)
         };
-        let mut known = Vec::from_iter(parts.iter().flat_map(check));
+        let (parts, known): (Vec<_>, Vec<_>) = packages.par_iter().map(check).unzip();
+        let mut known = known.concat();
         known
             .extend(whole.declarations.problems.iter().filter(|it| it.rule == Rule::BadDeclaration).cloned());
         Self { whole, parts, existing, identities: known.iter().map(identity).collect(), known }
@@ -43,7 +50,7 @@ impl<'a> Trial<'a> {
     pub fn settle(&self, draft: &mut Draft) {
         let mut searches = 0..SEARCHES;
         for round in 0.. {
-            let outcome = self.run(draft);
+            let (outcome, changed) = self.run(draft, &Vec::from_iter(&self.parts));
             let is_neutral = self.is_neutral(&outcome);
             // A type that a finding rests on may be the bug's, even if that finding is not new.
             let has_rounds = round < if is_neutral { 1 } else { ROUNDS + SEARCHES };
@@ -53,7 +60,7 @@ impl<'a> Trial<'a> {
                 return;
             }
             let keys = Vec::from_iter(draft.types().map(|it| it.0.to_owned()));
-            let Some(count) = self.neutral_count(draft, &keys) else {
+            let Some(count) = self.neutral_count(draft, &keys, &changed) else {
                 draft.withhold(|_| true, Some("together, these change the findings"));
                 return;
             };
@@ -71,8 +78,9 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// Code is not checked against a draft that does not load.
-    fn run(&self, draft: &Draft) -> Outcome {
+    /// Checks some packages, and gives those whose findings change. Code is not checked against a draft that
+    /// does not load, and then all count as changed.
+    fn run<'t>(&self, draft: &Draft, parts: &[&'t Part<'a>]) -> (Outcome, Vec<&'t Part<'a>>) {
         let text = draft.text(self.existing.as_deref());
         let joint = self.whole.files.with_config(&text).read(&self.whole.view);
         let refused = |it: &&Finding| it.rule == Rule::BadDeclaration;
@@ -81,17 +89,24 @@ impl<'a> Trial<'a> {
             ..Outcome::default()
         };
         if all.findings.iter().any(|it| self.is_new(it)) {
-            return all;
+            return (all, parts.to_vec());
         }
-        for (part, program) in &self.parts {
-            let own = (!std::ptr::eq(*part, self.whole))
-                .then(|| part.files.with_config(&text).sharing_config().read(&part.view));
-            let outcome = sctype_check::check(program, own.as_ref().unwrap_or(&joint));
+        let check = |Part { package, program, .. }: &Part| {
+            let own = (!std::ptr::eq(*package, self.whole))
+                .then(|| package.files.with_config(&text).sharing_config().read(&package.view));
+            sctype_check::check(program, own.as_ref().unwrap_or(&joint))
+        };
+        let outcomes: Vec<_> = parts.par_iter().map(|part| check(part)).collect();
+        let mut changed = Vec::new();
+        for (&part, mut outcome) in parts.iter().zip(outcomes) {
             // What one package makes of the other packages' names is no problem.
-            all.findings.extend(outcome.findings.into_iter().filter(|it| !refused(&it) || !self.is_new(it)));
+            outcome.findings.retain(|it| !refused(&it) || !self.is_new(it));
+            let identities = BTreeSet::from_iter(outcome.findings.iter().map(identity));
+            changed.extend((identities != part.identities).then_some(part));
+            all.findings.extend(outcome.findings);
             all.declarations.extend(outcome.declarations);
         }
-        all
+        (all, changed)
     }
 
     fn is_new(&self, finding: &Finding) -> bool {
@@ -150,13 +165,14 @@ impl<'a> Trial<'a> {
         Some(Lead { key, ty, place, message: finding.message.clone() })
     }
 
-    /// How many of the first types change nothing, where one more does. None if no count is neutral.
-    fn neutral_count(&self, draft: &Draft, keys: &[String]) -> Option<usize> {
+    /// How many of the first types change nothing in these packages, where one more does. None if no count is
+    /// neutral.
+    fn neutral_count(&self, draft: &Draft, keys: &[String], parts: &[&Part<'a>]) -> Option<usize> {
         let is_neutral = |count: usize| {
             let (mut part, rest) =
                 (draft.clone(), BTreeSet::from_iter(keys[count..].iter().map(String::as_str)));
             part.withhold(|key| rest.contains(key), None);
-            self.is_neutral(&self.run(&part))
+            self.run(&part, parts).1.is_empty()
         };
         let (mut good, mut bad) = (0, keys.len());
         while good + 1 < bad {
