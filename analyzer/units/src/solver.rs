@@ -187,8 +187,9 @@ impl Solver {
             self.row_of.resize(pivot.index() + 1, UNBOUND);
         }
         self.row_of[pivot.index()] = self.rows.len() as u32;
-        self.terms.extend_from_slice(&self.sum);
-        self.steps.extend_from_slice(&self.used);
+        // These are too short to be worth a call of `memcpy`.
+        self.sum.iter().for_each(|&term| self.terms.push(term));
+        self.used.iter().for_each(|&step| self.steps.push(step));
         let (terms_end, steps_end) = (self.terms.len() as u32, self.steps.len() as u32);
         self.rows.push(Row { terms_end, steps_end, equation });
     }

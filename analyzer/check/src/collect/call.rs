@@ -2,6 +2,7 @@
 
 use sctype_ir::{Call, Callee, Intrinsic, Member, Type};
 use sctype_syntax::ast::{ContractKind, Name};
+use smallvec::SmallVec;
 
 use super::{formula::Receiver, model::Owner, *};
 
@@ -19,15 +20,18 @@ pub struct Invocation<'i> {
 impl Collector<'_, '_> {
     pub(super) fn call(&mut self, call: &Call) {
         let program = self.program;
-        let arguments: Vec<_> = call.arguments.iter().map(|&argument| self.operand(argument)).collect();
-        let results: Vec<_> = call.results.iter().map(|&result| self.frame.body.ty(result).clone()).collect();
+        let arguments: SmallVec<[_; 4]> =
+            call.arguments.iter().map(|&argument| self.operand(argument)).collect();
+        let results: SmallVec<[_; 2]> =
+            call.results.iter().map(|&result| self.frame.body.ty(result).clone()).collect();
         let name = call.callee.name(program);
         if let Some(sent) = call.value.map(|value| self.operand(value)).filter(|sent| sent.value.is_typed) {
             let site = self.site(SiteKind::Modelled { function: name }, sent.span, [None, Some(sent.span)]);
             let ether = self.atom(Atom::Token(Terms::NATIVE));
             self.equate(&ether, &sent.value.form, site);
         }
-        let types: Vec<_> = call.types.iter().map(|&ty| self.frame.body.resolve(ty).clone()).collect();
+        let types: SmallVec<[_; 4]> =
+            call.types.iter().map(|&ty| self.frame.body.resolve(ty).clone()).collect();
         let invocation =
             Invocation { name, arguments: &arguments, types: &types, results: &results, span: call.span };
         let context = self.frame.context;

@@ -191,6 +191,10 @@ fn applies(program: &Program, model: &Model, owner: &Owner, function: Name) -> b
 fn matches(pattern: &str, name: &str) -> bool {
     fn bytes(pattern: &[u8], name: &[u8]) -> bool {
         match (pattern, name) {
+            ([b'*'], _) => true,
+            ([b'*', rest @ ..], _) if !matches!(rest[0], b'*' | b'?') => {
+                name.iter().enumerate().any(|(at, &found)| found == rest[0] && bytes(rest, &name[at..]))
+            }
             ([b'*', rest @ ..], _) => (0..=name.len()).any(|skipped| bytes(rest, &name[skipped..])),
             ([wanted, pattern @ ..], [found, name @ ..]) => {
                 (*wanted == b'?' || wanted == found) && bytes(pattern, name)

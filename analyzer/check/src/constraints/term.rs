@@ -4,7 +4,6 @@ use num_traits::{ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 use sctype_ir::{Constant, ContractId};
 use sctype_syntax::ast::{BinaryOp, Name};
-use smallvec::{SmallVec, smallvec};
 
 use super::Table;
 
@@ -54,15 +53,17 @@ impl Term {
         if let Self::Field(_, name) | Self::Input { name, .. } = self { Some(name) } else { None }
     }
 
-    pub fn parts(self) -> SmallVec<[TermId; 3]> {
-        match self {
-            Self::Field(a, _) | Self::Decimals(a) | Self::Not(a) => smallvec![a],
+    #[inline]
+    pub fn parts(self) -> impl Iterator<Item = TermId> {
+        let (parts, count) = match self {
+            Self::Field(a, _) | Self::Decimals(a) | Self::Not(a) => ([a; 3], 1),
             Self::Element(a, b) | Self::Pair(a, b) | Self::Binary(_, a, b) | Self::Same(a, b) => {
-                smallvec![a, b]
+                ([a, b, b], 2)
             }
-            Self::Choice(a, b, c) => smallvec![a, b, c],
-            _ => SmallVec::new(),
-        }
+            Self::Choice(a, b, c) => ([a, b, c], 3),
+            _ => ([Terms::ZERO; 3], 0),
+        };
+        (0..count).map(move |at| parts[at])
     }
 
     fn with_parts(self, mut to: impl FnMut(TermId) -> TermId) -> Self {
@@ -133,7 +134,7 @@ impl Terms {
             let is_local = matches!(term, Term::Input { .. } | Term::Fresh(_) | Term::Iteration);
             let mut traits =
                 Traits { is_local, iteration: (term == Term::Iteration).then_some(TermId(index)), size: 1 };
-            for part in term.parts().into_iter().map(|part| self.traits[part.0 as usize]) {
+            for part in term.parts().map(|part| self.traits[part.0 as usize]) {
                 traits.is_local |= part.is_local;
                 traits.iteration = traits.iteration.max(part.iteration);
                 traits.size = traits.size.saturating_add(part.size);
@@ -196,7 +197,8 @@ impl Terms {
 
     /// Whether a small term, or any part of it, passes the test.
     pub fn any(&self, id: TermId, test: &mut impl FnMut(TermId) -> bool) -> bool {
-        test(id) || (self.is_small(id) && self[id].parts().into_iter().any(|part| self.any(part, test)))
+        let has_parts = (2..=Self::SMALL).contains(&self.traits[id.0 as usize].size);
+        test(id) || has_parts && self[id].parts().any(|part| self.any(part, test))
     }
 
     /// The outcome of a test, given those of some of its parts.

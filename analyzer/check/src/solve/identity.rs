@@ -29,6 +29,7 @@ pub enum Relation {
 pub struct Identity {
     aliases: FxHashMap<TermId, TermId>,
     canonical: FxHashMap<TermId, TermId>,
+    shapes: FxHashMap<TermId, TermId>,
     doubtful: FxHashSet<TermId>,
     separated: FxHashSet<(TermId, TermId)>,
     feeds: FxHashSet<TermId>,
@@ -131,7 +132,7 @@ impl Identity {
 
     pub fn shape(&mut self, terms: &mut Terms, term: TermId) -> TermId {
         let canonical = self.canonical(terms, term);
-        terms.shape(canonical)
+        *self.shapes.entry(canonical).or_insert_with(|| terms.shape(canonical))
     }
 
     pub fn pegged(&self, canonical: TermId) -> TermId {

@@ -66,27 +66,32 @@ impl System {
 
     /// Rows of one tier are ordered by their derivations. Nouns are all that their view knows, so they lead.
     pub(super) fn sort(&mut self) {
-        let tier = |row: &Row| match row.basis {
-            Basis::Expected(Expectation::NamedUnit) => (Basis::Code, Influence::None),
-            Basis::Standard | Basis::Code => (Basis::Code, row.influence),
-            basis => (basis, Influence::None),
-        };
-        let mut sorted = Vec::from_iter(self.rows.iter().map(tier).zip(0u32..));
-        sorted.sort_by_key(|it| it.0);
-        let at = |basis| sorted.partition_point(|it| it.0.0 < basis);
-        let (first, end) = (at(Basis::Code), at(Basis::Commented));
-        self.code_end = at(Basis::Default);
-
-        let mut derivations = Derivations::new(self.projection.variable_count());
-        let mut order = Vec::with_capacity(sorted.len());
-        order.extend(sorted[..first].iter().map(|it| it.1));
-        for tier in sorted[..end].chunk_by(|a, b| a.0.1 == b.0.1) {
-            let rows =
-                tier.iter().map(|it| &self.rows[it.1 as usize]).map(|row| (&row.form, row.cost.into()));
-            let derived = derivations.order(rows).into_iter().map(|at| tier[at as usize]);
-            order.extend(derived.filter(|it| it.0.0 == Basis::Code).map(|it| it.1));
+        let (mut given, mut commented, mut defaults) = (Vec::new(), Vec::new(), Vec::new());
+        let mut code: [Vec<u32>; Influence::Digits as usize + 1] = Default::default();
+        for (row, index) in self.rows.iter().zip(0..) {
+            match row.basis {
+                Basis::Declared | Basis::Defining | Basis::Suggested => given.push(index),
+                Basis::Standard | Basis::Code => code[row.influence as usize].push(index),
+                Basis::Expected(_) => code[Influence::None as usize].push(index),
+                Basis::Commented => commented.push(index),
+                Basis::Default => defaults.push(index),
+            }
         }
-        order.extend(sorted[end..].iter().map(|it| it.1));
+        given.sort_by_key(|&row| self.rows[row as usize].basis);
+        self.code_end = self.rows.len() - defaults.len();
+
+        // What is given keeps its place, but takes part in the first derivations.
+        code[0].splice(0..0, given.iter().copied());
+        let (mut order, mut derivations) = (given, Derivations::new(self.projection.variable_count()));
+        let mut placed = order.len();
+        for tier in &code {
+            let rows =
+                tier.iter().map(|&row| &self.rows[row as usize]).map(|row| (&row.form, row.cost.into()));
+            let derived = derivations.order(rows).into_iter().map(|at| at as usize);
+            order.extend(derived.filter(|&at| at >= placed).map(|at| tier[at]));
+            placed = 0;
+        }
+        order.extend(commented.into_iter().chain(defaults));
         let mut unsorted = mem::take(&mut self.rows);
         self.rows.reserve_exact(unsorted.capacity());
         self.rows.extend(order.into_iter().map(|row| {

@@ -138,7 +138,6 @@ impl Triage<'_, '_> {
         let [first, second] = [a, b].map(|token| self.name(token));
         let tags = [first, second].map(|name| self.lexicon.tags(&name));
         let has_ether = a == Terms::NATIVE || b == Terms::NATIVE;
-        let is_pinned = [a, b].iter().any(|&token| paths.pins(&self.constraints().terms, token));
         let sign = match self.relation(a, b) {
             // Ether and its wrapper are told apart by address, but not by value.
             _ if has_ether && tags.iter().any(|tags| tags.has(Tag::Dollar)) => Sign::Siblings,
@@ -146,7 +145,9 @@ impl Triage<'_, '_> {
             _ if has_ether => return false,
             _ if self.found_unequal(paths, a, b) => Sign::Apart,
             Relation::Namesakes => return false,
-            Relation::Chosen if is_pinned => return false,
+            Relation::Chosen if [a, b].iter().any(|&it| paths.pins(&self.constraints().terms, it)) => {
+                return false;
+            }
             _ if self.lexicon.are_sides(&first, &second) => Sign::Sides,
             Relation::Siblings => Sign::Siblings,
             Relation::Elements => Sign::Elements,
