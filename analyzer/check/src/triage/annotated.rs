@@ -56,15 +56,18 @@ enum Standing {
     Plain,
     /// Something may excuse it, so its margin decides.
     Open,
-    /// It is likelier that the analysis misread the code, or that the file lacks a fact. The declaration
-    /// then adds nothing to the margin.
+    /// It is likelier that the analysis misread the code, or that the file lacks a fact: a warning.
     Doubtful,
 }
 
 const USUAL_DECIMALS: i32 = 18;
 
-/// With any of these, the analysis may have joined two things that the program keeps apart.
-const GUESSES: [Sign; 4] = [Sign::Template, Sign::Keys, Sign::Instances, Sign::Carried];
+/// With any of these, the analysis may have joined two things that the program keeps apart. Some only choose
+/// among tokens, which are all one to the dimensions.
+fn guesses(view: View) -> &'static [Sign] {
+    use Sign::*;
+    if view == View::Dimension { &[Keys, Carried] } else { &[Keys, Carried, Template, Instances] }
+}
 
 impl Triage<'_, '_> {
     /// Whether sctype.toml takes part, by a type or by what it says of tokens.
@@ -177,11 +180,14 @@ impl Triage<'_, '_> {
             _ if is_worded && core.stated(constraints).all(is_only_named) => None,
             Standing::Plain => Some(Level::Error),
             Standing::Open => level,
-            Standing::Doubtful if is_worded || signs.has(Sign::Flag) => level.map(|_| Level::Warning),
-            Standing::Doubtful => {
+            // What breaks a convention so badly as to be an error stays one when more is declared.
+            Standing::Doubtful
+                if core.has_expectation(constraints) && !is_worded && !signs.has(Sign::Flag) =>
+            {
                 let unaided = costs.level(costs.margin(signs) - costs.weight(Sign::Declared));
                 unaided.or(level.map(|_| Level::Warning))
             }
+            Standing::Doubtful => level.map(|_| Level::Warning),
         }
     }
 
@@ -208,7 +214,7 @@ impl Triage<'_, '_> {
             || cause.escapes_loop
             || core.has_expectation(constraints)
             || core.is_commented(constraints)
-            || has(&GUESSES) && (!fixes_decimals || signs.has(Carried))
+            || has(guesses(cause.view)) && (!fixes_decimals || signs.has(Carried))
             || has(&[BySize, TestsDecimals, Tagged, LooseLiteral, Many])
             || has(&[Chosen, Strangers]) && !(fixes_decimals && signs.has(DecimalsReadHere))
             || signs.has(Holder) && !is_of_shares && !fixes_decimals;
@@ -239,7 +245,7 @@ impl Triage<'_, '_> {
             // A test in the loop may pick out one token.
             _ if cause.escapes_loop => count(&[Selected, Tagged, AtPar]) > 0,
             _ if signs.has(Sides) && signs.has(Template) => true,
-            _ => count(&GUESSES) + count(&[Link, Outside]) > 1,
+            _ => count(guesses(cause.view)) + count(&[Link, Outside]) > 1,
         };
         let is_first_mint = core.stated(constraints).any(|it| it.is_first_deposit)
             || signs.has(AtPar) && constraints.sites[cause.culprit].kind == SiteKind::Join;
