@@ -5,7 +5,7 @@ BATCHES = ("batch1", "batch2", "batch3")
 # List a batch here once it has been scored. Until then it is read only when its sets are named.
 TUNED_BATCHES: tuple[str, ...] = ("batch1", "batch2")
 
-WITH_BUGS = ("paper", "contests", "audits", "fixes", *(f"{batch}-bugs" for batch in BATCHES))
+WITH_BUGS = ("paper", "contests", "audits", "fixes", "history", *(f"{batch}-bugs" for batch in BATCHES))
 DEPLOYED = ("clean", "production", *(f"{batch}-deployed" for batch in BATCHES))
 ALL = ("artifact", *WITH_BUGS, *DEPLOYED, "commented", "web3bugs")
 
