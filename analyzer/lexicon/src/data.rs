@@ -37,6 +37,7 @@ pub struct Lexicon {
     index: FxHashMap<String, SmallVec<[ClueId; 2]>>,
     pub(crate) prepositions: FxHashSet<String>,
     pub(crate) qualifiers: FxHashSet<String>,
+    pub(crate) adjectives: FxHashSet<String>,
     pub(crate) hedges: Vec<String>,
     pub(crate) tags: FxHashMap<String, SmallVec<[Tag; 2]>>,
     pub(crate) decimals: FxHashMap<String, u8>,
@@ -47,6 +48,7 @@ pub struct Lexicon {
 struct File {
     prepositions: Vec<String>,
     qualifiers: Vec<String>,
+    adjectives: Vec<String>,
     hedges: Vec<String>,
     head: Vec<Entry>,
     mark: Vec<Entry>,
@@ -88,6 +90,7 @@ impl Lexicon {
         let mut lexicon = Self {
             prepositions: file.prepositions.into_iter().collect(),
             qualifiers: file.qualifiers.into_iter().collect(),
+            adjectives: file.adjectives.into_iter().collect(),
             hedges: file.hedges,
             ..Self::default()
         };

@@ -7,6 +7,7 @@ mod added;
 mod comments;
 mod data;
 mod names;
+mod prices;
 mod reading;
 mod words;
 

@@ -93,11 +93,17 @@ pub enum Tag {
     Amount,
     Supply,
     Approval,
+    Transfer,
+    /// A function that only says what an amount would turn into.
+    Quote,
     Issuance,
     Arithmetic,
+    Sum,
     Root,
     Kind,
     Dollar,
+    /// A token that is, or wraps, the chain's own.
+    Ether,
     /// A token that stands for another, one for one.
     Receipt,
     /// A step of a calculation, such as a product that is yet to be divided.
@@ -105,6 +111,8 @@ pub enum Tag {
     Cumulative,
     /// A number that names or counts things, and measures nothing.
     Identifier,
+    /// What something is worth, or is turned into.
+    Worth,
     /// A number that may turn one unit into another.
     Rate,
 }

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 const MARK: &str = "<!-- Generated from here on: UPDATE_DOCS=1 cargo test -p sctype-lexicon -->\n";
 
 /// The keys of lexicon.toml in the order of the page, each with its heading and what it is for.
-const SECTIONS: [(&str, &str, &str); 9] = [
+const SECTIONS: [(&str, &str, &str); 10] = [
     (
         "head",
         "Heads",
@@ -24,6 +24,7 @@ const SECTIONS: [(&str, &str, &str); 9] = [
         "Phrases",
         "These count in the comment on a variable, a parameter or a result. `#` stands for its decimals.",
     ),
+    ("adjectives", "Adjectives", "Beside `price`, these do not say what it is the price of."),
     ("hedges", "Hedges", "A comment with one of these compares or gives an example, and suggests nothing."),
     ("prepositions", "Prepositions", "`amountToSell` is an amount, and `feeInUsd` is in dollars."),
     ("qualifiers", "Qualifiers", "These may follow a head without changing it."),

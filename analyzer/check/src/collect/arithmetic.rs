@@ -113,8 +113,13 @@ impl Collector<'_, '_> {
     pub(super) fn agree(&mut self, op: BinaryOp, left: &Use, right: &Use, span: Span) -> Option<usize> {
         let site =
             |this: &mut Self| this.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
-        let is_packed = |value: &Value| matches!(self.out.terms[value.term], Term::Binary(BinaryOp::Shl, ..));
+        let is_shifted = |term| matches!(self.out.terms[term], Term::Binary(BinaryOp::Shl, ..));
+        let is_packed = |value: &Value| match self.out.terms[value.term] {
+            Term::Binary(BinaryOp::Add, a, b) => is_shifted(a) && is_shifted(b),
+            _ => is_shifted(value.term),
+        };
         match (&left.value, &right.value) {
+            _ if self.frame.is_arithmetic => None,
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
             (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
             (a, b) if matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.is_margin(a.term, b.term) => None,
@@ -204,7 +209,9 @@ impl Collector<'_, '_> {
             Term::Binary(BinaryOp::Add | BinaryOp::Sub, inner, by) if by == Terms::ONE || is_carry(by) => {
                 self.unrounded(inner)
             }
-            Term::Binary(BinaryOp::Add, by, inner) if is_carry(by) => self.unrounded(inner),
+            Term::Binary(BinaryOp::Add, by, inner) if by == Terms::ONE || is_carry(by) => {
+                self.unrounded(inner)
+            }
             Term::Choice(_, Terms::ZERO, inner) | Term::Choice(_, inner, Terms::ZERO) => {
                 self.unrounded(inner)
             }
@@ -273,6 +280,7 @@ impl Collector<'_, '_> {
         let site = self.site(SiteKind::Operator(op), span, [Some(left.span), Some(right.span)]);
         self.lint_exponent([&left, &right], site);
         self.find_repeated_addend(op, &left, &right, site);
+        self.expect_part(&left.value, &right);
         if op == BinaryOp::Sub {
             self.note_difference(left.value.term, right.value.term);
         }
@@ -288,6 +296,14 @@ impl Collector<'_, '_> {
         }
         let operands = [left.value, right.value];
         let result = match &operands {
+            // What is added to a product, or to a dividend, only rounds it.
+            [a, b] if self.frame.is_arithmetic => {
+                let kept = if self.is_rounded(b, a) { b } else { a };
+                return Value {
+                    term: if self.out.terms.as_constant(kept.term).is_some() { term } else { kept.term },
+                    ..kept.clone()
+                };
+            }
             [a, b]
                 if a.is_typed
                     && b.is_typed
@@ -315,12 +331,34 @@ impl Collector<'_, '_> {
         Value { term, ..result }
     }
 
+    /// Of two addends in a routine for multiplying or dividing, whether the first is the one that is rounded.
+    fn is_rounded(&self, value: &Value, other: &Value) -> bool {
+        let terms = &self.out.terms;
+        let is_product = |value: &Value| {
+            matches!(terms[value.term], Term::Binary(BinaryOp::Mul, ..))
+                || terms.as_constant(value.term).and_then(power_of_ten) > Some(0)
+        };
+        let is_half = matches!(terms[other.term], Term::Binary(BinaryOp::Div, _, by) if terms.as_small_integer(by) == Some(2));
+        value.is_typed
+            && (is_half
+                || other.term == Terms::ONE
+                || is_product(value) && !self.is_parameter(value.term) && !is_product(other))
+    }
+
     fn product(&mut self, op: BinaryOp, mut left: Use, right: Use, span: Span) -> Value {
         let (a, b) = (left.value.term, right.value.term);
         if self.out.terms.is_zero(a) || self.out.terms.is_zero(b) {
             return Value::plain(Terms::ZERO);
         }
         let mut term = self.term(Term::Binary(op, a, b));
+        // In assembly, `mul(gt(x, y), z)` is `z` or zero.
+        let is_test = |term| {
+            matches!(self.out.terms[term], Term::Binary(BinaryOp::Lt | BinaryOp::Eq, ..) | Term::Not(_))
+        };
+        if op == BinaryOp::Mul && is_test(a) != is_test(b) {
+            let (test, kept) = if is_test(a) { (a, right.value) } else { (b, left.value) };
+            return Value { term: self.out.terms.choice(test, kept.term, Terms::ZERO), ..kept };
+        }
         if self.misuses_digits(op, [&left, &right], span) {
             return self.unknown_number(term);
         }
@@ -329,6 +367,7 @@ impl Collector<'_, '_> {
         }
         if op == BinaryOp::Mul {
             self.note_span([&left, &right], span);
+            self.note_whole([&left.value, &right.value], term);
         }
         if op == BinaryOp::Div {
             self.drop_rounding_term(&mut left.value, b);
@@ -336,6 +375,12 @@ impl Collector<'_, '_> {
 
             term = self.term(Term::Binary(op, a, b));
             self.entry.proportions.insert(b);
+            self.entry.wholes.remove(&a);
+            if !right.value.is_typed {
+                self.retract_range(a);
+            } else if !matches!(self.out.terms[a], Term::Binary(BinaryOp::Mul, ..)) && left.value.is_typed {
+                self.out.plain_divisors.insert(right.value.form.clone());
+            }
             if let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[a] {
                 self.entry.proportions.extend([x, y]);
                 self.expect_denominator([x, y], b, span);

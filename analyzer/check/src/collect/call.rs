@@ -1,6 +1,7 @@
 //! Calls: by a known signature, by evaluating the body, or as something unknown.
 
 use sctype_ir::{Call, Callee, Intrinsic, Member, Type};
+use sctype_lexicon::Quantity;
 use sctype_syntax::ast::{ContractKind, Name};
 use smallvec::SmallVec;
 
@@ -29,6 +30,7 @@ impl Collector<'_, '_> {
             let site = self.site(SiteKind::Modelled { function: name }, sent.span, [None, Some(sent.span)]);
             let ether = self.atom(Atom::Token(Terms::NATIVE));
             self.equate(&ether, &sent.value.form, site);
+            self.out.tokens.wrappers.extend(arguments.first().map(|receiver| receiver.value.term));
         }
         let types: SmallVec<[_; 4]> =
             call.types.iter().map(|&ty| self.frame.body.resolve(ty).clone()).collect();
@@ -62,7 +64,11 @@ impl Collector<'_, '_> {
                 let term = self.out.terms.fresh();
                 self.unknown_of(ty, term)
             });
-            let value = self.unpack_decimals(name, value);
+            let value = if results.len() == 1 { self.unpack_decimals(name, value) } else { value };
+            if self.frame.keeps_names && results.len() == 1 && self.subjects.reading(name).is(Quantity::Price)
+            {
+                self.note_name(name, &value);
+            }
             *self.entry.returned.entry(value.term).or_default() += 1;
             self.set(result, value);
         }

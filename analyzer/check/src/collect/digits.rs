@@ -8,7 +8,7 @@ use sctype_units::Exponent;
 use super::*;
 
 /// No scale that fits in a word has more digits.
-pub const MAX_DIGITS: i32 = 77;
+const MAX_DIGITS: i32 = 77;
 
 impl Collector<'_, '_> {
     pub(super) fn decimals(&mut self, address: TermId) -> Value {

@@ -72,10 +72,11 @@ impl Collector<'_, '_> {
             frame.values[index] = value;
         }
         let operands = [0, 1].map(|index| call.arguments.get(index).map(|argument| argument.span));
+        frame.is_arithmetic = self.frame.is_arithmetic;
         frame.caller = Some(self.site(SiteKind::Call, call.span, operands));
         frame.project_caller = if self.in_project() { frame.caller } else { self.frame.project_caller };
         let outer = mem::replace(&mut self.frame, frame);
-        let mark = self.entry.heap.mark();
+        let (mark, lints) = (self.entry.heap.mark(), self.out.lints.len());
         self.entry.stack.push(id);
         self.open_visit();
         self.declare_parameters(id);
@@ -84,7 +85,9 @@ impl Collector<'_, '_> {
         let results = self.declare_results(id, results);
         self.entry.stack.pop();
         self.entry.heap.move_to(mark, call.span);
-        self.frame = outer;
+        if mem::replace(&mut self.frame, outer).is_arithmetic {
+            self.move_digit_lints(lints, call);
+        }
         if !self.annotations.is_empty() {
             self.frame.kept_by_callee =
                 Some(self.annotations.of_function(self.program, context.contract, id));

@@ -174,6 +174,7 @@ impl<'a, 's> Collector<'a, 's> {
         self.keep_promises(id, &results);
         self.settle_meanings();
         self.lint_floors();
+        self.note_whole_tokens();
         if contract.is_some() && self.is_reading(id) {
             for (reading, result) in
                 self.readings(id, context).iter().zip(&results).filter(|pair| pair.1.value.is_typed)
@@ -211,7 +212,7 @@ impl<'a, 's> Collector<'a, 's> {
         for index in first..self.out.list.len() {
             let guard = self.out.list[index].guard;
             let is_store = self.out.sites[self.out.list[index].site].kind == SiteKind::Store;
-            self.out.list[index].is_first_deposit = *known.entry((guard, is_store)).or_insert_with(|| {
+            self.out.list[index].is_first_deposit |= *known.entry((guard, is_store)).or_insert_with(|| {
                 let mut tests = self.out.guards.tests(guard).filter(|test| test.is_branch);
                 tests.any(|test| self.empties_pool(test.condition, test.holds, is_store))
             });

@@ -14,6 +14,12 @@ impl Collector<'_, '_> {
         call: Invocation,
     ) -> Option<Vec<Value>> {
         let (program, arity, here) = (self.program, call.arguments.len(), self.frame.context);
+        if self.subjects.reading(call.name).tags.has(sctype_lexicon::Tag::Issuance)
+            && call.results.len() <= 1
+            && arity <= 2
+        {
+            self.out.tokens.issued.insert(address);
+        }
         let target = match here.contract.filter(|_| address == here.this) {
             Some(own) => implemented(program, own, call.name, arity).map(|member| (own, member)),
             None => self.links.resolve(program, ty, call.name, arity),

@@ -71,6 +71,12 @@ impl Collector<'_, '_> {
                         Instruction::Return(_) => self.hold_results(values),
                         _ => values.iter().map(|&v| self.operand(v)).collect(),
                     };
+                    if let (Instruction::Return(_), [result], Some(id)) =
+                        (instruction, &values[..], self.frame.function)
+                    {
+                        let name = self.program[id].ast.results[0].name.unwrap_or_default();
+                        self.lint_price(name, &result.value, result.span);
+                    }
                     let exit = Exit { guard: self.entry.guard, values };
                     match (instruction, self.frame.jumps.last_mut()) {
                         (Instruction::Continue(_), Some([repeats, _])) => repeats.push(exit),
@@ -120,6 +126,7 @@ impl Collector<'_, '_> {
                     value = self.unpack_decimals(*name, value);
                     value = self.define(Some(*name), value, result.span, operand.span);
                     self.lint_fee(*name, &value, operand.span);
+                    self.lint_price(*name, &value, operand.span);
                     self.expect_of_local(*name, &value, result.span);
                 } else if value.reference.is_none() {
                     value = if ty.is_aggregate() {
@@ -128,6 +135,7 @@ impl Collector<'_, '_> {
                         Value::plain(value.term)
                     };
                 }
+                self.note_name(*name, &value);
                 let value =
                     self.hold_value(Some(*name), Use { value, span: operand.span }, ty, result.span.start);
                 self.declare_local(*name, value, result.span)

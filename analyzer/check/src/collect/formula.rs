@@ -68,7 +68,7 @@ impl Collector<'_, '_> {
     }
 
     /// A form with the same scale and no unit.
-    fn scale_of(&mut self, form: &Form) -> Form {
+    pub(super) fn scale_of(&mut self, form: &Form) -> Form {
         let mut scale = Form::default();
         for &(symbol, exponent) in form.terms() {
             let part = match self.out.symbols.as_atom(symbol) {

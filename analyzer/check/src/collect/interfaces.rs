@@ -20,7 +20,9 @@ impl Collector<'_, '_> {
     pub(super) fn implement_results(&mut self, id: FunctionId, results: &[Use]) {
         for declared in self.interfaces_of(id) {
             for (position, result) in (self.program[id].parameters.len()..).zip(results) {
+                let first = self.out.list.len();
                 self.share(declared, position, result);
+                self.out.list[first..].iter_mut().for_each(|it| it.is_result = true);
             }
         }
     }

@@ -76,49 +76,12 @@ impl Collector<'_, '_> {
         if self.rescales_by_size(arms) {
             self.out.list[start..].iter_mut().for_each(|constraint| constraint.facets = Facets::Unit);
         }
-        self.expect_pro_rata(arms);
+        if let Some(empty) = self.expect_pro_rata(arms) {
+            let of_arm =
+                self.out.list[start..].iter_mut().filter(|it| it.guard == empty && it.basis == Basis::Code);
+            of_arm.for_each(|constraint| constraint.is_first_deposit = true);
+        }
         Value { term, form, is_typed, meaning, ..Value::default() }
-    }
-
-    /// In `d == 18 ? x : x * 10 ** (18 - d)`, the test makes the plain arm right, and the other arm gives
-    /// the scale for any decimals. If each case has a constant factor of its own, none does.
-    fn drop_unscaled_arms(&mut self, start: usize, arms: &[(GuardId, Use)]) {
-        let terms = &self.out.terms;
-        let factor = |arm: &(GuardId, Use)| match terms[arm.1.value.term] {
-            Term::Binary(BinaryOp::Mul | BinaryOp::Div, _, factor) => Some(factor),
-            Term::Choice(..) => Some(arm.1.value.term),
-            _ => None,
-        };
-        let guards = &self.out.guards;
-        let depth = arms.iter().map(|arm| guards[arm.0].depth).min().unwrap_or_default();
-        let tests_digits = |arm: &(GuardId, Use)| {
-            let mut own = guards.tests(arm.0).take_while(|test| test.depth >= depth);
-            own.any(|test| terms.any(test.condition, &mut |part| self.out.digit_tests.contains(&part)))
-        };
-        if !arms.iter().any(tests_digits)
-            || arms.iter().all(|arm| factor(arm).is_none() && arm.1.value.is_typed)
-        {
-            return;
-        }
-        let is_general = |arm: &&(GuardId, Use)| {
-            self.is_computed_power(&arm.1.value)
-                || factor(arm).is_some_and(|it| terms.as_constant(it).is_none())
-        };
-        let general = Vec::from_iter(arms.iter().filter(is_general).map(|arm| arm.0));
-        for constraint in self.out.list[start..].iter_mut().filter(|it| !general.contains(&it.guard)) {
-            constraint.facets = Facets::Unit;
-        }
-    }
-
-    /// `if (x > 1e16) x /= 1e16` moves the point on purpose, and leaves the scale unknown.
-    fn rescales_by_size(&self, arms: &[(GuardId, Use)]) -> bool {
-        let terms = &self.out.terms;
-        let [first, second] = arms else { return false };
-        [(first, second), (second, first)].iter().any(|(plain, scaled)| {
-            let is_rescaled = matches!(terms[scaled.1.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div | BinaryOp::Shl | BinaryOp::Shr, x, by)
-                if x == plain.1.value.term && terms.as_constant(by).is_some());
-            is_rescaled && self.out.guards[plain.0].influence != Influence::Digits
-        })
     }
 
     /// Makes a value agree with the variable of a φ node, on the path that brings it there.

@@ -53,7 +53,7 @@ impl<'a> Links<'a> {
         }
         let candidates = self.candidates(program, ty).into_iter();
         let mut targets = candidates.filter_map(|id| Some((id, implemented(program, id, name, arity)?)));
-        let target = targets.next().filter(|first| targets.all(|other| other.1 == first.1));
+        let target = targets.next().filter(|first| targets.all(|other| are_alike(program, other.1, first.1)));
         *self.known.entry(key).or_insert(target)
     }
 
@@ -91,6 +91,23 @@ impl<'a> Links<'a> {
             unprefixed.strip_suffix("Interface").or(unprefixed.strip_suffix("Like")).unwrap_or(unprefixed);
         [bare, &name].into_iter().map(named).find(|found| !found.is_empty()).unwrap_or_default()
     }
+}
+
+/// A copy of a function gives the same types as its original.
+fn are_alike(program: &Program, a: Member, b: Member) -> bool {
+    let text = |member| {
+        let (file, span) = match member {
+            Member::Function(id) => (program[id].home.file, program[id].ast.span),
+            Member::Getter(id) => (program[id].home.file, program[id].ast.span),
+        };
+        &program.sources.file(file).text[span.start as usize..span.end as usize]
+    };
+    let owner = |member| match member {
+        Member::Function(id) => program[id].home.contract,
+        Member::Getter(id) => program[id].home.contract,
+    };
+    let size = |member| owner(member).map(|id| (program[id].functions.len(), program[id].variables.len()));
+    a == b || size(a) == size(b) && text(a) == text(b)
 }
 
 fn is_implementation(program: &Program, id: ContractId) -> bool {

@@ -16,6 +16,8 @@ pub enum Role {
     /// Perhaps a scale, where it divides.
     Quantity,
     Count,
+    /// It is named as decimals, and is small enough to be their count.
+    Digits,
 }
 
 fn role_of(tags: Tags) -> Role {
@@ -43,6 +45,11 @@ impl Collector<'_, '_> {
     /// A power of ten that is named as a scale is one, whatever its size.
     pub(super) fn named_constant(&mut self, name: Name, constant: &Constant) -> Value {
         let (value, tags) = (self.literal(constant), self.subjects.reading(name).tags);
+        let is_count =
+            self.out.terms.as_small_integer(value.term).is_some_and(|it| (2..=36).contains(&it) && it != 10);
+        if is_count && self.subjects.reading(name).is(sctype_lexicon::Quantity::Digits) {
+            return Value { role: Role::Digits, ..value };
+        }
         let is_large = value.form.coefficient(Symbols::TEN).is_zero() && constant.seconds == 0;
         match (is_large && tags.has(Tag::One)).then(|| power_of_ten(constant)).flatten() {
             Some(digits) => Value { form: Symbols::power_of_ten(digits), ..value },

@@ -253,6 +253,13 @@ impl Collector<'_, '_> {
             Term::Constant(_) | Term::Text(_) | Term::Named(_) | Term::Bool(_) => Some(key),
             // Where a total has outgrown its precision, the next entry carries on at another scale.
             Term::Binary(BinaryOp::Add, _, Terms::ONE) => Some(key),
+            // The fields of a record are often kept at its hash plus a constant.
+            Term::Binary(BinaryOp::Add, record, field)
+                if self.out.terms.as_constant(field).is_some()
+                    && matches!(self.out.terms[record], Term::Pair(..)) =>
+            {
+                self.constant_label(record).map(|label| self.term(Term::Pair(label, field)))
+            }
             Term::Pair(..) => {
                 let (terms, mut labels) = (&self.out.terms, Vec::new());
                 terms.any(key, &mut |part| {

@@ -34,6 +34,7 @@ mod part;
 mod project;
 mod promises;
 mod record;
+mod rescaling;
 mod signature;
 mod store;
 mod structs;
@@ -142,6 +143,10 @@ struct Entry<'a> {
     unknowns: FxHashMap<(TermId, Facets), Form>,
     /// Each operand of a product or a quotient.
     factors: FxHashMap<TermId, Form>,
+    /// Each `x * 10 ** decimals` that nothing has divided, with the type of `x`.
+    wholes: FxHashMap<TermId, Form>,
+    /// The constraints that state what is expected of each local.
+    locals: FxHashMap<TermId, std::ops::Range<usize>>,
     /// The terms of each `a * b / c`.
     proportions: FxHashSet<TermId>,
     /// The last term that a sum took in twice, and where.
@@ -191,6 +196,11 @@ struct Frame<'a> {
     returns: Vec<flow::Exit>,
     /// For each open loop, its `continue` and its `break` exits.
     jumps: Vec<[Vec<flow::Exit>; 2]>,
+    /// The names of its values, which are kept only in a function that speaks of a price.
+    names: FxHashMap<TermId, Name>,
+    keeps_names: bool,
+    /// Whether it is a routine for multiplying or dividing, whose sums and tests only round or guard.
+    is_arithmetic: bool,
     /// The values that locals have been given, for annotations to name.
     locals: Vec<(sctype_syntax::ast::Name, Use)>,
     /// The annotations that the call under way is already held to.
@@ -222,6 +232,9 @@ impl<'a> Frame<'a> {
             values,
             visit: None,
             has_constraints: false,
+            names: FxHashMap::default(),
+            keeps_names: false,
+            is_arithmetic: false,
             returns,
             jumps,
             locals,
@@ -304,6 +317,7 @@ impl Collector<'_, '_> {
             is_first_deposit: false,
             is_join: false,
             is_parameter: false,
+            is_result: false,
         })
     }
 

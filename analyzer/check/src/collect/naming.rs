@@ -10,9 +10,9 @@ use super::{subjects::Subject, *};
 /// The decimals that people give each kind of number.
 const AMOUNT_DIGITS: &[i8] = &[6, 8, 18];
 const PRICE_DIGITS: &[i8] = &[6, 8, 18, 27, 30];
-const FRACTION_DIGITS: &[i8] = &[2, 3, 4, 5, 6, 8, 9, 18, 27];
+pub const FRACTION_DIGITS: &[i8] = &[1, 2, 3, 4, 5, 6, 8, 9, 18, 27];
 /// A word holds no more beside a value.
-const MOST_DIGITS: i8 = 60;
+pub const MOST_DIGITS: i8 = 60;
 
 /// Where the locations of a family are declared.
 #[derive(Clone, Copy)]
@@ -23,13 +23,19 @@ pub enum Declarer {
 
 impl Collector<'_, '_> {
     pub(super) fn expect_of_parameters(&mut self, id: FunctionId) {
+        let subjects = self.subjects.of_function(id);
+        self.frame.is_arithmetic |= subjects.is_arithmetic;
         if !self.in_project() {
             return;
         }
         let is_input = self.is_public_entry(id);
-        for (index, subject) in self.subjects.of_function(id).parameters.iter().enumerate() {
+        self.frame.keeps_names = subjects.mentions_price;
+        for (index, subject) in subjects.parameters.iter().enumerate() {
+            let (name, value) =
+                (self.program[id].ast.parameters[index].name, self.frame.values[index].clone());
+            self.note_name(name.unwrap_or_default(), &value);
             if let Some(subject) = subject {
-                self.expect_of(subject, &self.frame.values[index].clone(), is_input);
+                self.expect_of(subject, &value, is_input);
             }
         }
         self.pair_parameters(id);
@@ -53,8 +59,21 @@ impl Collector<'_, '_> {
     pub(super) fn expect_of_local(&mut self, name: Name, value: &Value, span: Span) {
         let Some(id) = self.frame.function.filter(|_| value.is_typed && self.in_project()) else { return };
         if let Some(subject) = self.subjects.of_function(id).locals.get(&name).filter(|it| it.span == span) {
+            let first = self.out.list.len();
             self.expect_of(subject, value, false);
+            self.entry.locals.insert(value.term, first..self.out.list.len());
         }
+    }
+
+    /// A local that is then divided by a scale was only a step, and may have any decimals.
+    pub(super) fn retract_range(&mut self, dividend: TermId) {
+        let is_product =
+            matches!(self.out.terms[dividend], Term::Binary(sctype_syntax::ast::BinaryOp::Mul, ..));
+        let Some(expected) = self.entry.locals.remove(&dividend).filter(|_| is_product) else { return };
+        let ranges = self.out.list[expected]
+            .iter_mut()
+            .filter(|it| it.expectation().is_some_and(Expectation::is_range));
+        ranges.for_each(|constraint| constraint.facets = Facets::Neither);
     }
 
     /// A field in memory is assigned like a local.
@@ -185,6 +204,10 @@ impl Collector<'_, '_> {
             // A number of days may have decimals, but a count has none.
             Quantity::Count if !has_scale && self.subjects.lexicon[clue].text == "count" => {
                 self.expect(Expectation::NamedScale, &value.form, &Form::default(), site).clue = Some(clue)
+            }
+            // A ratio may be a rate of exchange.
+            Quantity::Fraction if self.subjects.lexicon[clue].text != "ratio" => {
+                self.expect(Expectation::PureFraction, &value.form, &Form::default(), site).clue = Some(clue)
             }
             Quantity::Price => {
                 self.expect(Expectation::NamedRate, &value.form, &Form::default(), site).clue = Some(clue)

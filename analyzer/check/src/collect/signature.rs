@@ -137,13 +137,31 @@ impl<'a> Collector<'a, '_> {
             let site = self.site(kind, argument.span, [None, Some(argument.span)]);
             let form =
                 if model.is_trusted { self.as_declared(form, facets, applied.scope.span) } else { form };
-            self.equate(&form, &argument.value.form, site).facets = facets;
+            // A quote is linear, so an argument at another scale only gives a result at that scale.
+            let is_linear = facets == Facets::Both
+                && model.place.is_none()
+                && is_conversion(signature)
+                && self.subjects.reading(applied.name).tags.has(sctype_lexicon::Tag::Quote);
+            self.equate(&form, &argument.value.form, site).facets =
+                if is_linear { Facets::Unit } else { facets };
+            if is_linear {
+                let usual = self.equate(&form, &argument.value.form, site);
+                (usual.facets, usual.basis) = (Facets::Scale, Basis::Default);
+                applied.factor = self.scale_of(&(&argument.value.form - &form));
+            }
             if applied.name.to_lowercase().ends_with("transfer") {
                 self.check_payment(argument, site);
             }
         } else if is_conversion(signature) && self.is_sample(argument.value.term) {
             // Conversions are linear, so `convertToAssets(1e18)` is a price.
-            applied.factor = &(&argument.value.form - &form) + &self.variable(Facets::Unit);
+            // A small one is a few of the smallest units.
+            let is_dust = self
+                .out
+                .terms
+                .as_small_integer(argument.value.term)
+                .is_some_and(|it| (2..100_000).contains(&it));
+            applied.factor = &(&argument.value.form - &form)
+                + &self.variable(if is_dust { Facets::Both } else { Facets::Unit });
         }
     }
 

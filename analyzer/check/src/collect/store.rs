@@ -16,6 +16,7 @@ impl Collector<'_, '_> {
         let mut place = self.place(target);
         if let Location::Field(_, name) = target {
             self.lint_fee(name, &source.value, source.span);
+            self.lint_price(name, &source.value, source.span);
             if let (Some(owner), Some(_)) = (place.reference.owner, place.reference.copy) {
                 self.expect_of_field(owner, name, &source);
             }
@@ -24,7 +25,10 @@ impl Collector<'_, '_> {
         // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.
         if let (Location::Element(array, key), true) =
             (target, place.is_indexed && place.reference.copy.is_some())
-            && matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..))
+            && matches!(
+                self.out.terms[self.unrounded(source.value.term)],
+                Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..)
+            )
             && self.out.terms.any(source.value.term, &mut |part| part == place.term)
             && let Some(before) = self.get(array).reference
         {
@@ -102,7 +106,8 @@ impl Collector<'_, '_> {
             let facets = if self.is_split(old, source.value.term) { Facets::Unit } else { Facets::Both };
             self.equate(&slot, &source.value.form, site).facets = facets;
         } else if self.is_computed_power(&source.value) {
-            self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
+            let constraint = self.equate(&slot, &source.value.form, site);
+            (constraint.facets, constraint.basis) = (Facets::Scale, Basis::Defining);
         } else if !source.value.is_typed {
             self.expect_size(&Value::typed(place.term, slot), source.value.term, site);
         }

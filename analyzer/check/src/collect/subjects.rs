@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use sctype_ir::{Instruction, Op, StructId, Type, VariableId};
-use sctype_lexicon::{Lexicon, Reading, comment_on_parameter, comment_on_result, comment_on_variable};
+use sctype_lexicon::{Lexicon, Reading, Tag, comment_on_parameter, comment_on_result, comment_on_variable};
 use sctype_syntax::ast::{self, Mutability, Name};
 
 use super::*;
@@ -28,6 +28,9 @@ pub struct FunctionSubjects {
     pub results: Vec<Option<Subject>>,
     /// Only those that keep one meaning. `x = x * rate` gives `x` two.
     pub locals: FxHashMap<Name, Subject>,
+    pub mentions_price: bool,
+    /// Whether it is a pure function that is named as a product or a quotient, and as no sum.
+    pub is_arithmetic: bool,
 }
 
 pub struct Subjects<'a, 's> {
@@ -74,6 +77,10 @@ impl<'a, 's> Subjects<'a, 's> {
             parameters: self.parameters(id),
             results: self.results(id),
             locals: self.locals(id),
+            is_arithmetic: self.is_arithmetic(id),
+            mentions_price: Lexicon::mentions_price(
+                self.text(self.program[id].home.file, self.program[id].ast.span),
+            ),
         };
         let signature = subjects.parameters.iter_mut().chain(&mut subjects.results).flatten();
         let mut all = Vec::from_iter(signature.chain(subjects.locals.values_mut()));
@@ -83,6 +90,12 @@ impl<'a, 's> Subjects<'a, 's> {
             apply_contrasts(all);
         }
         self.functions.entry(id).or_insert(subjects.into()).clone()
+    }
+
+    fn is_arithmetic(&mut self, id: FunctionId) -> bool {
+        let function = self.program[id].ast;
+        let tags = self.reading(function.name).tags;
+        function.mutability == Mutability::Pure && tags.has(Tag::Arithmetic) && !tags.has(Tag::Sum)
     }
 
     fn parameters(&mut self, id: FunctionId) -> Vec<Option<Subject>> {

@@ -4,7 +4,10 @@ use num_traits::ToPrimitive;
 use sctype_lexicon::{Quantity, Tag};
 use sctype_syntax::ast::BinaryOp;
 
-use super::*;
+use super::{
+    naming::{FRACTION_DIGITS, MOST_DIGITS},
+    *,
+};
 
 impl Collector<'_, '_> {
     pub(super) fn site_here(&self, kind: SiteKind, span: Span) -> Site {
@@ -28,6 +31,44 @@ impl Collector<'_, '_> {
             self.expect(Expectation::PureFraction, &form, &Form::default(), site);
             self.expect(Expectation::Denominator, &form, &Symbols::power_of_ten(digits), site);
         }
+    }
+
+    /// In `x - x * k`, `k` is a fraction, whatever its name.
+    pub(super) fn expect_part(&mut self, whole: &Value, part: &Use) {
+        let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[part.value.term] else { return };
+        let Some(factor) = [(x, y), (y, x)].into_iter().find(|it| it.0 == whole.term && x != y) else {
+            return;
+        };
+        if let Some(form) = self.entry.factors.get(&factor.1).filter(|_| whole.is_typed && self.in_project())
+        {
+            let (fraction, site) =
+                (Value::typed(factor.1, form.clone()), self.site_here(SiteKind::Denominator, part.span));
+            self.expect_range(Expectation::FractionScale, &fraction, (1, MOST_DIGITS), FRACTION_DIGITS, site);
+        }
+    }
+
+    /// A setting or an input that is multiplied by one whole token may count whole tokens.
+    pub(super) fn note_whole(&mut self, [a, b]: [&Value; 2], product: TermId) {
+        let (count, unit) = if a.is_typed { (a, b) } else { (b, a) };
+        let is_unit = match self.out.terms[unit.term] {
+            Term::Binary(BinaryOp::Pow, _, digits) => {
+                !matches!(self.out.terms[digits], Term::Binary(BinaryOp::Add | BinaryOp::Sub, ..))
+            }
+            _ => matches!(self.out.terms.as_constant(unit.term).and_then(power_of_ten), Some(9 | 18)),
+        };
+        if is_unit
+            && count.is_typed
+            && !matches!(self.out.terms[count.term], Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..))
+        {
+            self.entry.wholes.insert(product, count.form.clone());
+        }
+    }
+
+    /// It does if the product is never divided, as it is in `x * 1e18 / total`.
+    pub(super) fn note_whole_tokens(&mut self) {
+        let wholes = std::mem::take(&mut self.entry.wholes).into_iter();
+        let used = wholes.filter(|it| !self.entry.factors.contains_key(&it.0));
+        self.out.whole_tokens.extend(used.map(|it| it.1));
     }
 
     pub(super) fn names_fraction(&mut self, term: TermId) -> bool {
@@ -96,34 +137,35 @@ impl Collector<'_, '_> {
         }
     }
 
-    /// In `total == 0 ? x : x * a / b`, one of `a` and `b` counts shares and the other assets.
-    pub(super) fn expect_pro_rata(&mut self, arms: &[(GuardId, Use)]) {
-        let [first, second] = arms else { return };
-        for ((guard, plain), (other_guard, scaled)) in [(first, second), (second, first)] {
+    /// In `total == 0 ? x : x * a / b`, one of `a` and `b` counts shares and the other assets. Gives the path
+    /// on which the pool is empty, whichever total is tested.
+    pub(super) fn expect_pro_rata(&mut self, arms: &[(GuardId, Use)]) -> Option<GuardId> {
+        let [first, second] = arms else { return None };
+        [(first, second), (second, first)].into_iter().find_map(|((guard, plain), (other_guard, scaled))| {
             let terms = &self.out.terms;
             let Term::Binary(BinaryOp::Div, product, divisor) = terms[self.unrounded(scaled.value.term)]
             else {
-                continue;
+                return None;
             };
-            let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { continue };
-            let Some((_, factor)) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term)
-            else {
-                continue;
-            };
-            let is_empty_under = |guard| {
-                self.out.guards.tests(guard).filter(|test| test.is_branch).any(|test| {
-                    terms.any(test.condition, &mut |part| {
-                        self.tested_for_zero(part, test.holds).is_some_and(|it| it == factor || it == divisor)
+            let Term::Binary(BinaryOp::Mul, x, y) = terms[product] else { return None };
+            let (_, factor) = [(x, y), (y, x)].into_iter().find(|pair| pair.0 == plain.value.term)?;
+            let rate = self.entry.factors.get(&factor)? - self.entry.factors.get(&divisor)?;
+            let is_empty = |is_total: &dyn Fn(TermId) -> bool| {
+                let is_empty_under = |guard| {
+                    self.out.guards.tests(guard).filter(|test| test.is_branch).any(|test| {
+                        let mut is_zero = |part| self.tested_for_zero(part, test.holds).is_some_and(is_total);
+                        terms.any(test.condition, &mut is_zero)
                     })
-                })
+                };
+                is_empty_under(*guard) && !is_empty_under(*other_guard)
             };
-            let is_empty = is_empty_under(*guard) && !is_empty_under(*other_guard);
-            let forms = [factor, divisor].map(|term| self.entry.factors.get(&term).cloned());
-            if let (true, [Some(above), Some(below)]) = (is_empty, forms) {
+            let is_first = is_empty(&|total| total != plain.value.term);
+            if is_empty(&|total| total == factor || total == divisor) {
                 let site = self.site_here(SiteKind::Rate(Default::default()), scaled.span);
-                self.expect(Expectation::ProRata, &(&above - &below), &Form::default(), site);
+                self.expect(Expectation::ProRata, &rate, &Form::default(), site);
             }
-        }
+            is_first.then_some(*guard)
+        })
     }
 
     /// An amount is in the token that it is named after: `(tokenIn, amountIn)`, `(debtAsset, debtAmount)`.

@@ -38,6 +38,8 @@ pub struct Constraint {
     pub is_join: bool,
     /// Whether that value is a parameter, as in a first mint of one share for each token given.
     pub is_parameter: bool,
+    /// Whether it holds what an implementation of an interface returns to what the others do.
+    pub is_result: bool,
 }
 
 impl Constraint {

@@ -24,6 +24,8 @@ pub enum LintKind {
     PowerAsDigits { slot: Option<FamilyId> },
     /// `fee = amount * 10000 / feeBps`
     InvertedFee { name: Name, rate: Name, digits: i32 },
+    /// `gold / goldPrice`, or `gold = ether * goldPrice`. The amount that is `named` like the price shows it.
+    InvertedPrice { price: Name, named: Name, divides: bool },
     /// A sum takes in a `part` that it has contained since `earlier`. Adding a number twice is often
     /// meant, as in `(start + end) / 2`, unless it is a fee, a helper hides it, or the sum goes back into it.
     CountedTwice { side: usize, earlier: SiteId, part: Form, is_fee: bool, may_be_meant: bool },

@@ -49,6 +49,10 @@ pub struct Constraints {
     pub accumulators: Vec<Accumulator>,
     /// The operands of products and quotients, which show the tokens that the project converts between.
     pub factors: FxHashSet<Form>,
+    /// The numbers that are multiplied by one whole token to give an amount.
+    pub whole_tokens: FxHashSet<Form>,
+    /// The numbers that divide something which was not first multiplied.
+    pub plain_divisors: FxHashSet<Form>,
     /// The tests that compare counts of digits.
     pub digit_tests: FxHashSet<TermId>,
     /// Addresses and counts that are compared, which is no test of size.
@@ -81,6 +85,10 @@ pub struct TokenFacts {
     /// Pairs of tokens that a known signature converts between.
     pub separated: FxHashSet<(TermId, TermId)>,
     pub feeds: FxHashSet<TermId>,
+    /// Addresses that the project mints or burns.
+    pub issued: FxHashSet<TermId>,
+    /// Addresses that are called with ether, as its wrapper is.
+    pub wrappers: FxHashSet<TermId>,
     /// Tokens of the project that take their decimals from another token.
     pub varying: FxHashSet<TermId>,
     /// Addresses whose `decimals()` is read, with the file that reads it.

@@ -98,6 +98,10 @@ impl Explainer<'_, '_> {
                 _ => says(&format!("a number at {} decimals", self.digits(&constraint.left))),
             },
             NamedUnit => says(&format!("an amount of {}", clue?.noun?.phrase())),
+            FractionScale if clue.is_none() => {
+                format!("{subject} is a part of what it is added to or taken from")
+            }
+            PureFraction if clue.is_some() => says("a fraction, which converts no tokens"),
             NamedDimension | PriceScale | FractionScale | NamedRate => says(clue?.quantity?.phrase()),
             PairedToken => format!("{subject} is named after a token beside it"),
             Complement => format!("the literal in {subject} stands for one"),

@@ -87,6 +87,14 @@ impl Explainer<'_, '_> {
                     .label(1, format!("multiplies by 10^{digits} and divides by `{rate}`"))
                     .note("the fee is too large by the square of the rate's inverse, and grows as the rate falls".to_owned())
             }
+            LintKind::InvertedPrice { price, named, divides } => {
+                let message = match divides {
+                    true => format!("`{named}` is divided by `{price}`, which is named as its price and so should multiply it"),
+                    false => format!("`{named}` is worked out by multiplying by `{price}`, which is named as its price and so should divide"),
+                };
+                Wording::new(UnitMismatch, message)
+                    .note("a price the wrong way up errs by its square; this rests on the names, and they may be what is wrong".to_owned())
+            }
             LintKind::CountedTwice { side, earlier, .. } => {
                 let (part, whole) = (&texts[side], &texts[1 - side]);
                 let (verb, size) =

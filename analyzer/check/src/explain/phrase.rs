@@ -154,7 +154,7 @@ impl Case<'_, '_> {
             let [above, below] = self.fraction(&self.scale(&self.excess)).map(|parts| parts.join(" × "));
             let least = if self.rests_on_a_range() { "at least " } else { "" };
             return match (above.is_empty(), below.is_empty()) {
-                (true, true) => "has another scale".to_owned(),
+                (true, true) => "has too many or too few decimals".to_owned(),
                 (false, true) => format!("has an extra factor of {least}{above}"),
                 (true, false) => format!("lacks a factor of {least}{below}"),
                 (false, false) => format!(

@@ -34,6 +34,7 @@ pub struct Identity {
     separated: FxHashSet<(TermId, TermId)>,
     feeds: FxHashSet<TermId>,
     varying: FxHashSet<TermId>,
+    issued: FxHashSet<TermId>,
     read: FxHashMap<TermId, Vec<FileId>>,
     decimals: FxHashMap<TermId, i32>,
     usual_decimals: Option<i32>,
@@ -61,6 +62,7 @@ impl Identity {
         }
         identity.feeds = tokens.feeds.iter().map(|&term| shape(&mut identity, term)).collect();
         identity.varying = tokens.varying.iter().map(|&term| shape(&mut identity, term)).collect();
+        identity.issued = tokens.issued.iter().map(|&term| shape(&mut identity, term)).collect();
         identity.decimals =
             tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
         identity.decimals.insert(Terms::NATIVE, 18);
@@ -165,6 +167,13 @@ impl Identity {
     pub fn has_varying_decimals(&mut self, terms: &mut Terms, term: TermId) -> bool {
         let shape = self.shape(terms, term);
         self.varying.contains(&shape)
+    }
+
+    /// Whether the authors know which token or feed it is: they issue it, or spell out its address.
+    pub fn is_familiar(&mut self, terms: &mut Terms, term: TermId) -> bool {
+        let shape = self.shape(terms, term);
+        matches!(terms[shape], Term::Named(_) | Term::Constant(_) | Term::Instance(_))
+            || self.issued.contains(&shape)
     }
 
     /// The files that call `decimals()` on this address.

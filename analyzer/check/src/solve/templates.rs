@@ -140,6 +140,7 @@ fn elect(
     let keyed_by_token = keys.any(|key| {
         constraints.tokens.certain.contains(key) && !matches!(constraints.terms[*key], Term::Instance(_))
     });
+    let has_one_owner = cells.iter().all(|cell| cell.keys.last() == cells[0].keys.last());
     for cell in cells {
         let solved = solver.reduce(&Form::of(cell.variable)).form;
         if solved.symbols().any(|symbol| symbol.is_variable() && !lasting.contains(&symbol)) {
@@ -165,10 +166,11 @@ fn elect(
             continue;
         }
         // What a contract does with its own storage outweighs what others do with one instance of it.
-        let weight = if matches!(
-            constraints.terms[cell.keys[usize::from(last)]],
-            Term::Instance(_) | Term::Input { .. } | Term::Fresh(_) | Term::Named(_)
-        ) {
+        let weight = if has_one_owner
+            || matches!(
+                constraints.terms[cell.keys[usize::from(last)]],
+                Term::Instance(_) | Term::Input { .. } | Term::Fresh(_) | Term::Named(_)
+            ) {
             cells.len()
         } else {
             1

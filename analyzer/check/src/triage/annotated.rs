@@ -179,7 +179,7 @@ impl Triage<'_, '_> {
             // A declaration is there to correct what the variable's own name suggests.
             _ if is_worded && core.stated(constraints).all(is_only_named) => None,
             Standing::Plain => Some(Level::Error),
-            Standing::Open => level,
+            Standing::Open if !signs.has(Sign::Carried) => level,
             // What breaks a convention so badly as to be an error stays one when more is declared.
             Standing::Doubtful
                 if core.has_expectation(constraints) && !is_worded && !signs.has(Sign::Flag) =>
@@ -187,7 +187,7 @@ impl Triage<'_, '_> {
                 let unaided = costs.level(costs.margin(signs) - costs.weight(Sign::Declared));
                 unaided.or(level.map(|_| Level::Warning))
             }
-            Standing::Doubtful => level.map(|_| Level::Warning),
+            Standing::Open | Standing::Doubtful => level.map(|_| Level::Warning),
         }
     }
 
@@ -207,7 +207,7 @@ impl Triage<'_, '_> {
             .any(|it| matches!(constraints.symbols.as_atom(it), Some(Atom::Shares(_))));
         // Decimals that vary are taken for fixed ones, whichever token was guessed to have them.
         let fixes_decimals = has(&[DecimalsVary, DecimalsReadHere])
-            && (signs.slip() == FixedDecimals
+            && (matches!(signs.slip(), FixedDecimals | RawForNamed)
                 || cause.view == View::Decimals
                     && self.effects.decides(cause.view, &cause.clash.residual, constraints));
         let is_open = may_be_pegged

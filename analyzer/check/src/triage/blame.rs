@@ -78,7 +78,10 @@ fn weight(core: &Core, constraints: &Constraints) -> i32 {
 }
 
 fn is_about_decimals(clash: &Clash) -> bool {
-    matches!(clash.signs.slip(), Sign::RawForRescaled | Sign::FixedDecimals | Sign::OtherDecimals)
+    matches!(
+        clash.signs.slip(),
+        Sign::RawForRescaled | Sign::RawForNamed | Sign::FixedDecimals | Sign::OtherDecimals
+    )
 }
 
 /// A residual without the particular tokens and ranges that one check happened to meet.
@@ -173,7 +176,10 @@ impl Triage<'_, '_> {
                 sides: self.sides(system, step, &residual),
                 is_last: checks.iter().all(|&check| check == Some(culprit)),
                 is_within_code: weight(&clash.core, self.constraints()) == CODE_CHECK,
-                contradictions: checks.len(),
+                contradictions: FxHashSet::from_iter(
+                    checks.iter().map(|it| it.map(|site| self.likeness(site))),
+                )
+                .len(),
                 is_supported: tally.support(culprit) > 0,
                 escapes_loop: false,
                 clash,
@@ -264,6 +270,8 @@ impl Triage<'_, '_> {
             Operator(_) => 6,
             Store | Modelled { .. } | Carry(true) => 5,
             Join | Fulfilment | LibraryResult => 4,
+            // What an implementation gives back is its own choice, unlike what it is given.
+            Interface(_) if constraint.is_result => 9,
             Definition(_) | Denominator | Interface(_) => 3,
             Argument { .. } => 2 - i32::from(is_stored(&constraint.right)),
             Carry(false) | Key => 1,
@@ -276,7 +284,19 @@ impl Triage<'_, '_> {
         // A scale is more often left out than put in by mistake.
         let digits = [&constraint.right, &clash.residual].map(|it| it.coefficient(Symbols::TEN).abs());
         let is_scaled = view == View::Scale && !digits[0].is_zero() && digits[0] == digits[1];
-        Some(naturalness + 2 * i32::from(is_formula && !is_helper) - 4 * i32::from(is_scaled))
+        // Most often it is left out of a product, or a quotient, that has no constant at all.
+        let scales = system.project(&constraint.right);
+        let is_bare = view == View::Scale
+            && constraint.basis == Basis::Code
+            && !site.function.is_some_and(|id| self.generic.contains(&id))
+            && scales.terms().len() > 1
+            && scales.symbols().all(|it| it.is_variable())
+            && scales.degree() != Exponent::ONE
+            && !(is_helper && scales.degree().is_zero());
+        Some(
+            naturalness + 5 * i32::from(is_bare) + 2 * i32::from(is_formula && !is_helper)
+                - 4 * i32::from(is_scaled),
+        )
     }
 
     /// How much a conflict counts against this step, in percent. Code that many calls rely on, or that takes

@@ -52,7 +52,8 @@ impl Triage<'_, '_> {
         all.sort_by(|a, b| b.margin.total_cmp(&a.margin));
         // The wrong token has the wrong decimals too, and the token is the plainer fault.
         let is_in = |it: &Weighed, view| it.cause.as_ref().is_ok_and(|cause| cause.view == view);
-        let of_tokens = all.iter().filter(|it| is_in(it, View::Token)).map(|it| (it.site, it.margin));
+        let strength = |it: &Weighed| if it.signs.has(Sign::Declared) { costs.error } else { it.margin };
+        let of_tokens = all.iter().filter(|it| is_in(it, View::Token)).map(|it| (it.site, strength(it)));
         let of_tokens = FxHashMap::from_iter(of_tokens.rev());
         let is_outdone = |it: &Weighed| {
             of_tokens
@@ -67,7 +68,10 @@ impl Triage<'_, '_> {
                     && cause.clash.core.net_sites().any(|site| site != it.site && is_reported(site))
             })
         };
-        all.retain(|it| !(is_in(it, View::Decimals) && is_outdone(it) || is_echo(it)));
+        let is_of_decimals = |it: &Weighed| {
+            is_in(it, View::Decimals) || is_in(it, View::Scale) && it.signs.has(Sign::Declared)
+        };
+        all.retain(|it| !(is_of_decimals(it) && is_outdone(it) || is_echo(it)));
 
         let (mut verdicts, mut assumptions) = (Vec::new(), Vec::new());
         let mut claimed = FxHashSet::default();
@@ -161,11 +165,17 @@ impl Triage<'_, '_> {
             functions
                 .entry(alike.find(index))
                 .or_default()
-                .insert(self.site_of(cause.step.constraint).function.map(|id| self.program[id].ast.name));
+                .insert(self.function_name(self.constraints().get(cause.step.constraint).site));
         }
         for (index, (cause, signs)) in causes.iter().zip(signs).enumerate() {
             signs.add(Sign::AtPar, pegged.contains(&alike.find(index)));
             signs.add_count(Sign::Spread, functions[&alike.find(index)].len());
+            if signs.slip() == Sign::OtherToken {
+                use Sign::*;
+                let has_any = |list: &[Sign]| list.iter().any(|&it| signs.has(it));
+                let is_lone = !has_any(&[Chosen, Strangers, Ether, Spread, AtPar, Akin, Many]);
+                signs.add(Lone, is_lone);
+            }
             if let Some(Assumption::Decimals(needed)) =
                 cause.clash.assumption.as_ref().map(|it| self.shape(it))
             {
@@ -217,8 +227,13 @@ impl Triage<'_, '_> {
         }
         let units =
             self.constraints().factors.iter().map(|factor| solution.system(View::Token).resolve(factor));
-        let pairs = FxHashSet::from_iter(units.filter_map(|unit| self.two_tokens(&unit)));
+        let units = Vec::from_iter(units);
+        let pairs = FxHashSet::from_iter(units.iter().filter_map(|unit| self.two_tokens(unit)));
+        let is_currency = |it| matches!(self.constraints().symbols.as_atom(it), Some(Atom::Currency(_)));
+        let prices = units.iter().filter(|unit| unit.terms().len() == 2 && unit.symbols().any(is_currency));
+        let priced = FxHashSet::from_iter(prices.flat_map(|unit| unit.symbols()));
         for (cause, signs) in causes.iter().zip(signs).filter(|it| it.0.view == View::Token) {
+            signs.add(Sign::Priced, cause.clash.residual.symbols().any(|it| priced.contains(&it)));
             signs.add(
                 Sign::Converted,
                 self.two_tokens(&cause.clash.residual).is_some_and(|it| pairs.contains(&it)),

@@ -1,6 +1,6 @@
 //! Lists what speaks for and against each lint.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_findings::Evidence;
 
 use super::{Sign, Signs, Triage};
@@ -17,7 +17,17 @@ impl Triage<'_, '_> {
             let (signs, evidence) = self.lint_signs(lint, solution)?;
             seen.insert((lint.site, signs.slip())).then_some((index, signs, evidence))
         });
-        weighed.collect()
+        let mut weighed = Vec::from_iter(weighed);
+        // Where many functions go against a name in the same way, it is the name that misleads.
+        let function = |index: usize| self.function_name(self.constraints().lints[index].site);
+        let mut functions = FxHashMap::<_, FxHashSet<_>>::default();
+        for (index, signs, _) in weighed.iter().filter(|it| it.2 == Evidence::Name) {
+            functions.entry(signs.slip()).or_default().insert(function(*index));
+        }
+        for (_, signs, _) in weighed.iter_mut().filter(|it| it.2 == Evidence::Name) {
+            signs.add_count(Sign::Spread, functions[&signs.slip()].len());
+        }
+        weighed
     }
 
     fn lint_signs(&self, lint: &Lint, solution: &mut Solution) -> Option<(Signs, Evidence)> {
@@ -37,6 +47,7 @@ impl Triage<'_, '_> {
             LintKind::PowerAsDigits { slot: Some(slot) } if !holds_power(slot) => return None,
             LintKind::PowerAsDigits { .. } => (Sign::PowerAsDigits, Evidence::Code),
             LintKind::InvertedFee { .. } => (Sign::InvertedFee, Evidence::Name),
+            LintKind::InvertedPrice { .. } => (Sign::NamedPriceInverted, Evidence::Name),
             LintKind::CountedTwice { may_be_meant: true, .. } => return None,
             LintKind::CountedTwice { part, .. } => {
                 // Times, block numbers and offsets are often stepped twice.
@@ -54,7 +65,7 @@ impl Triage<'_, '_> {
             | LintKind::Misfit { .. } => (Sign::DeclaredMeaning, Evidence::Declaration),
         };
         let mut signs = Signs::of(slip);
-        signs.add(Sign::NamedDimension, slip == Sign::DigitsAsFactor && evidence == Evidence::Name);
+        signs.add(Sign::NamedDigits, slip == Sign::DigitsAsFactor && evidence == Evidence::Name);
         if let LintKind::CountedTwice { earlier, is_fee, ref part, .. } = lint.kind {
             signs.add(Sign::OfFee, is_fee);
             signs.add(

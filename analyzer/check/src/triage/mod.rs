@@ -140,6 +140,16 @@ pub fn triage(
     (Triaged { verdicts, assumptions, checked: triage.checked, habits, effects: triage.effects }, solution)
 }
 
+/// The name of a site's function, and where in that it lies.
+type Likeness = (sctype_syntax::ast::Name, u32, u32, std::mem::Discriminant<SiteKind>);
+
+fn likeness(program: &Program, site: &Site) -> Likeness {
+    let function = site.function.map(|id| program[id].ast).filter(|it| it.span.contains(site.span));
+    let (name, start) = function
+        .map_or((site.kind.name().unwrap_or_default(), site.span.start), |it| (it.name, it.span.start));
+    (name, site.span.start - start, site.span.end - site.span.start, std::mem::discriminant(&site.kind))
+}
+
 impl Triaged {
     /// The operations whose operand types do not follow from the rest of the program.
     pub fn unchecked(&self, constraints: &Constraints) -> impl Iterator<Item = (FileId, Span)> {
@@ -158,6 +168,16 @@ impl Verdict {
 impl Triage<'_, '_> {
     fn constraints(&self) -> &Constraints {
         self.context.constraints
+    }
+
+    /// Copies of a function have one name, and so count once.
+    fn function_name(&self, site: SiteId) -> Option<sctype_syntax::ast::Name> {
+        self.constraints().sites[site].function.map(|id| self.program[id].ast.name)
+    }
+
+    /// The same for a site and for its twin in a copy of its function.
+    fn likeness(&self, site: SiteId) -> Likeness {
+        likeness(self.program, &self.constraints().sites[site])
     }
 
     fn site_of(&self, constraint: u32) -> &Site {

@@ -17,6 +17,7 @@ pub struct Paths {
     tests: Vec<(TermId, bool)>,
     /// Tests that would have to come out both ways.
     contested: Vec<TermId>,
+    has_cases: bool,
     /// Whether sctype.toml takes part.
     pub is_declared: bool,
     equal: FxHashMap<TermId, TermId>,
@@ -50,6 +51,15 @@ impl Triage<'_, '_> {
         for index in 0..paths.tests.len() {
             paths.resolve_clause(terms, paths.tests[index]);
         }
+        // Two calls that test one field of a record, each at its own key, also take different cases.
+        let mut outcomes = FxHashMap::default();
+        for &(test, holds) in &paths.tests {
+            let is_case = matches!(terms[test], Term::Same(a, b) | Term::Binary(BinaryOp::Eq, a, b)
+                if [a, b].iter().any(|&it| terms.as_constant(it).is_some()) && [a, b].iter().any(|&it| matches!(terms[it], Term::Field(..))));
+            paths.has_cases |= is_case
+                && outcomes.insert(terms.shape(test), holds) == Some(!holds)
+                && !paths.contested.contains(&test);
+        }
         // Two contracts that each store a `BASE` hold the same one.
         let is_namesake = |test| matches!(terms[test], Term::Same(a, b) if matches!((terms[a], terms[b]), (Term::Field(_, x), Term::Field(_, y)) if x == y));
         paths
@@ -60,7 +70,7 @@ impl Triage<'_, '_> {
                 let [a, b] = [a, b]
                     .map(|term| self.context.identity.canonical(terms, term))
                     .map(|term| paths.simplify(terms, term));
-                match [a, b].map(|term| terms.as_constant(term).is_some()) {
+                match [a, b].map(|term| matches!(terms[term], Term::Constant(_) | Term::Text(_))) {
                     _ if a == b => {}
                     [true, true] => paths.contested.push(test),
                     [true, false] => {
@@ -185,6 +195,7 @@ impl Paths {
             let is_of_digits = terms.any(test, &mut |part| constraints.digit_tests.contains(&part));
             signs.add(if is_of_size { Sign::BySize } else { Sign::Flag }, !is_of_digits);
         }
+        signs.add(Sign::Cases, self.has_cases);
         signs.add(Sign::Tagged, self.read_a_tag(terms));
     }
 

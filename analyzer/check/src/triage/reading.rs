@@ -88,6 +88,12 @@ impl Triage<'_, '_> {
         {
             return Reading::Fits;
         }
+        // A branch that gives one clock or the other is meant to choose between them.
+        if slip == Sign::Clocks
+            && core.kinds(self.constraints()).filter(|&kind| kind == SiteKind::Join).count() > 1
+        {
+            return Reading::Fits;
+        }
         // A `delay` or a `period` may be counted in blocks.
         let is_any_clock = |clue| {
             let word = &self.lexicon[clue];
@@ -153,7 +159,10 @@ impl Triage<'_, '_> {
         let mut signs = Signs::of(if is_inverted { Sign::RateInverted } else { Sign::RateOmitted });
         let is_stated_pure =
             core.stated(self.constraints()).any(|it| it.expectation() == Some(Expectation::PureFraction));
-        if is_stated_pure || core.steps().len() < 2 {
+        // A product over a route of prices changes its unit with each step.
+        let is_chained = core.kinds(self.constraints()).any(|kind| kind == SiteKind::Carry(true))
+            && !core.steps().iter().any(|step| self.constraints().accumulates(step.constraint));
+        if is_stated_pure || is_chained || core.steps().len() < 2 {
             return Reading::Infeasible;
         }
         self.on_one_path(core, Form::of(Symbols::RATE), &mut signs)

@@ -83,9 +83,36 @@ impl Gap {
         })
     }
 
+    /// Whether numbers that each have some decimals fail to cancel, with no constant to make up for them.
+    /// That 6 and 2 decimals happen to add up to 8 is then no excuse.
+    fn is_unscaled(&self) -> bool {
+        let count = self.expected.iter().map(|it| it.1).sum::<f64>() + self.excess(false) + self.excess(true);
+        (self.least, self.greatest, self.is_varying) == (0.0, 0.0, false)
+            && !self.expected.is_empty()
+            && self.expected.iter().all(|it| it.0.usual != 0)
+            && count != 0.0
+    }
+
     /// The kind of factor that it is, where no decimals settle it.
     fn slip(&self) -> Sign {
         let offset = self.offset(18, 8);
+        if !self.expected.is_empty() {
+            let (usual, wide): (Vec<(Bounds, f64)>, Vec<_>) =
+                self.expected.iter().partition(|it| it.0.usual != 0);
+            let typical = offset + usual.iter().map(|it| 18.0 * it.1).sum::<f64>();
+            let is_off_by = |digits: f64| {
+                self.vanishes_with(
+                    &wide,
+                    (self.least + typical + digits, self.greatest + typical + digits),
+                    false,
+                )
+            };
+            return if [18.0, -18.0, 27.0, -27.0].into_iter().any(is_off_by) {
+                Sign::ExtraPoint
+            } else {
+                Sign::OddScale
+            };
+        }
         let is_off_by = |digits: &[f64]| {
             digits.iter().any(|it| self.vanishes_at(offset + it) || self.vanishes_at(offset - it))
         };
@@ -98,9 +125,7 @@ impl Gap {
                 Sign::UsualFactor
             }
             _ if is_off_by(&[18.0, 27.0, 36.0]) => Sign::UsualFactor,
-            _ if is_off_by(&[1.0, 2.0, 3.0, 4.0]) && (nearest.abs() <= 4.0 || !self.expected.is_empty()) => {
-                Sign::SmallFactor
-            }
+            _ if is_off_by(&[1.0, 2.0, 3.0, 4.0]) && nearest.abs() <= 4.0 => Sign::SmallFactor,
             _ if is_off_by(&[6.0, 8.0, 9.0, 10.0, 12.0]) => Sign::DecimalsGap,
             _ => Sign::OddFactor,
         }
@@ -117,7 +142,10 @@ impl Triage<'_, '_> {
         let varies = gap.expected.iter().any(|it| it.0.is_fixed)
             && gap.excess(false) != 0.0
             && gap.decimals.iter().any(is_picked);
-        if gap.decimals.len() + gap.expected.len() > MAX_CHOICES || gap.always_vanishes() && !varies {
+        let is_unscaled = gap.is_unscaled();
+        if gap.decimals.len() + gap.expected.len() > MAX_CHOICES
+            || gap.always_vanishes() && !varies && !is_unscaled
+        {
             return settled;
         }
         let core = core();
@@ -127,7 +155,7 @@ impl Triage<'_, '_> {
         }
         let paths = self.paths(&core);
         let gap = self.gap(residual, Some(&paths));
-        if gap.always_vanishes() && !(varies && gap.excess(false) != 0.0) {
+        if gap.always_vanishes() && !(varies && gap.excess(false) != 0.0) && !is_unscaled {
             let is_declared = self.effects.decides(View::Scale, residual, self.constraints());
             return if is_declared { settled } else { Reading::Fits };
         }
@@ -137,10 +165,18 @@ impl Triage<'_, '_> {
         if is_whole && core.stated(self.constraints()).any(|it| self.constraints().rescales(it)) {
             return Reading::Fits;
         }
+        if self.may_be_whole(&core) {
+            return Reading::Fits;
+        }
         // Where tokens balance, a difference of their decimals is no rate's scale by design.
         let is_balanced = !gap.expected.is_empty() && gap.excess(false) == 0.0 && gap.excess(true) == 0.0;
-        let needed = self.needed_decimals(&gap).filter(|_| !is_balanced);
+        let needed = self.needed_decimals(&gap).filter(|_| !is_balanced && !is_unscaled);
+        let is_amount = |it: &Constraint| it.expectation() == Some(Expectation::AmountScale);
+        let is_named = |it: &Constraint| it.expectation() == Some(Expectation::NamedScale);
         let mut signs = Signs::of(match &needed {
+            None if is_unscaled && !is_whole => Sign::Unscaled,
+            None if is_unscaled && core.stated(self.constraints()).any(is_amount) => Sign::WholeTokens,
+            None if is_unscaled => Sign::WholeRate,
             None => gap.slip(),
             Some(_) if gap.excess(false) == 0.0 && gap.excess(true) != 0.0 => Sign::FixedFeedDecimals,
             Some(needed)
@@ -148,6 +184,9 @@ impl Triage<'_, '_> {
                     && gap.expected.is_empty() =>
             {
                 Sign::RawForRescaled
+            }
+            Some(needed) if needed.len() == 1 && core.stated(self.constraints()).any(is_named) => {
+                Sign::RawForNamed
             }
             Some(_) => Sign::FixedDecimals,
         });
@@ -157,12 +196,31 @@ impl Triage<'_, '_> {
         }
         let usual = gap.offset(18, 8);
         let is_unusual = needed.is_none()
+            && !is_unscaled
             && gap.vanishes_with(&gap.expected, (gap.least + usual, gap.greatest + usual), false);
+        // People choose all sorts of decimals, so an odd count is no sign of a slip.
+        if is_unusual && signs.slip() == Sign::OddScale {
+            return Reading::Fits;
+        }
         signs.add(Sign::UnusualScale, is_unusual);
         signs.add(Sign::LooseLiteral, gap.least != gap.greatest);
         paths.add_signs(self.constraints(), self.lexicon, &mut signs);
         self.add_decimals_signs(&gap, needed.as_deref(), &core, &mut signs);
         Clash::reading(core, residual.clone(), signs, needed.map(Assumption::Decimals))
+    }
+
+    /// Whether a number that is expected to have decimals is used as whole numbers are: an amount that is
+    /// multiplied by one token, or a rate as in `amount / rate`.
+    fn may_be_whole(&self, core: &Core) -> bool {
+        let constraints = self.constraints();
+        let is_whole = |it: &Constraint| {
+            [&it.left, &it.right].iter().any(|&side| constraints.whole_tokens.contains(side))
+        };
+        core.stated(constraints).any(|it| match it.expectation() {
+            Some(Expectation::AmountScale) => core.stated(constraints).any(is_whole),
+            Some(Expectation::FractionScale) => constraints.plain_divisors.contains(&it.right),
+            _ => false,
+        })
     }
 
     /// Whether some step of a core multiplies or divides by a power of this token's decimals.
@@ -213,6 +271,10 @@ impl Triage<'_, '_> {
                 terms.is_local(token) || identity.has_varying_decimals(terms, token),
             );
         }
+        let (terms, identity) = (&mut self.context.constraints.terms, &mut self.context.identity);
+        let mut relied_on = gap.decimals.iter().filter(|it| it.1 * excess >= 0.0).peekable();
+        let is_known = relied_on.peek().is_some() && relied_on.all(|it| identity.is_familiar(terms, it.0));
+        signs.add(Sign::DecimalsKnown, is_known && (needed.is_some() || signs.slip() == Sign::OtherDecimals));
         for &(token, digits) in needed.unwrap_or_default() {
             let is_own = matches!(self.constraints().terms[token], Term::Instance(_));
             let known = self.lexicon.decimals_of(&self.name(token)).map(i32::from).or(is_own.then_some(18));

@@ -39,12 +39,19 @@ signs! {
     SmallFactor: "slip.small-factor", "a small power of ten is missing or extra";
     OddFactor: "slip.odd-factor", "an unusual factor is missing or extra";
     DecimalsFactor: "slip.decimals-factor", "a power of some decimals is missing or extra";
+    Unscaled: "slip.unscaled", "numbers with decimals are multiplied or divided, and nothing rescales the result";
+    WholeRate: "slip.whole-rate", "a price or a fraction is used as if it had no decimals";
+    WholeTokens: "slip.whole-tokens", "an amount counts whole tokens";
+    ExtraPoint: "slip.extra-point", "a number is one fixed-point factor away from its usual decimals";
+    OddScale: "slip.odd-scale", "a number has more or fewer decimals than it can have";
     RawForRescaled: "slip.raw-for-rescaled", "an amount at its own decimals meets one that was brought to 18";
+    RawForNamed: "slip.raw-for-named", "an amount at its own decimals is named as if it had been rescaled";
     FixedDecimals: "slip.fixed-decimals", "a token is taken to have particular decimals";
     FixedFeedDecimals: "slip.fixed-feed-decimals", "a feed is taken to have particular decimals";
     OtherDecimals: "slip.other-decimals", "one token's decimals are taken for another's";
     OtherToken: "slip.other-token", "one token is taken for another";
     InvertedPrice: "slip.inverted-price", "a price is upside down";
+    NamedPriceInverted: "slip.named-price-inverted", "a price is applied the wrong way up for what it is named after";
     SquaredToken: "slip.squared-token", "a result is in a token squared";
     RateOmitted: "slip.rate-omitted", "a rate is left out or applied twice";
     RateInverted: "slip.rate-inverted", "a rate is applied both ways to the same end";
@@ -77,6 +84,7 @@ signs! {
     NamedDimension: "rests.named-dimension", "a word may mislead about what a number is";
     NamedScale: "rests.named-scale", "a word may mislead about a scale";
     NamedUnit: "rests.named-unit", "a word may mislead about a unit";
+    NamedDigits: "rests.named-digits", "a variable that is named as decimals may hold their power";
     LiteralSize: "rests.literal-size", "a literal may be meant to be far from the usual size";
     Width: "rests.width", "a narrow integer may hold a very small fraction";
     AmountScale: "rests.amount-scale", "an amount may have decimals that no token has";
@@ -104,6 +112,7 @@ signs! {
     // The paths.
     Flag: "path.flag", "it takes both outcomes of a flag, which may choose the type";
     BySize: "path.size", "it takes both outcomes of a test of size";
+    Cases: "path.cases", "it takes two cases of one stored field, which may choose the type";
     Selected: "path.selected", "it lies under a flag";
     TestsDecimals: "path.tests-decimals", "it lies under a test of decimals, which may make it right";
 
@@ -133,6 +142,7 @@ signs! {
     DecimalsReadHere: "shape.decimals-read-here", "it reads them in the same file";
     DecimalsVary: "shape.decimals-vary", "the caller or a list picks the token";
     DecimalsExpected: "shape.decimals-expected", "the token is known for those decimals";
+    DecimalsKnown: "shape.decimals-known", "the project issues the token, or spells out its address, and so knows its decimals";
     DecimalsContradicted: "shape.decimals-contradicted", "other code, or the token's name, needs other decimals";
     Line: "shape.line", "a time is multiplied, as in the equation of a line";
     OfFee: "shape.of-fee", "the term is a fee";
@@ -147,7 +157,10 @@ signs! {
     Holder: "tokens.holder", "one of them holds the other";
     Chosen: "tokens.chosen", "a caller picks one of them";
     Strangers: "tokens.strangers", "they may be one token under two names";
+    Ether: "tokens.ether", "one is ether, which the other may wrap";
     Converted: "tokens.converted", "the project converts between them elsewhere";
+    Priced: "tokens.priced", "the code looks up the price of one of them";
+    Lone: "tokens.lone", "the project keeps them apart, and nothing suggests that they count one for one";
     Akin: "tokens.akin", "one is named as a receipt or a version of the other";
     AtPar: "tokens.at-par", "one is issued or exchanged for as many of the other";
     Many: "tokens.many", "more than two tokens take part";

@@ -7,7 +7,7 @@ use sctype_lexicon::{Position, Tag};
 use sctype_syntax::ast::{BinaryOp, Mutability};
 
 use super::{Sign, Signs, Triage, blame::Cause};
-use crate::constraints::*;
+use crate::{constraints::*, solve::View};
 
 /// The odds of a good expectation, in natural logarithms. [`Sign::Habit`] is the distance from them.
 const USUAL_TRUST: f64 = 3.0;
@@ -39,8 +39,13 @@ impl Triage<'_, '_> {
         let doubted = self.suspects(cause).filter(|it| it.expectation().is_some());
         let all = core.stated(constraints).filter(|it| it.expectation().is_some());
         signs.add(Sign::ConfirmedExpectation, doubted.clone().count() == 0 && all.clone().count() > 0);
-        signs.add(Sign::SeveralExpectations, doubted.clone().count() > 1);
-        let trust = |constraint: &Constraint| self.habits.trust(self.lexicon, constraint).unwrap_or_default();
+        signs.add(
+            Sign::SeveralExpectations,
+            doubted.clone().any(|a| doubted.clone().any(|b| a.basis != b.basis || a.clue != b.clue)),
+        );
+        let trust = |constraint: &Constraint| {
+            self.habits.trust(self.lexicon, constraint, self.likeness(constraint.site)).unwrap_or_default()
+        };
         let weakest = |list: &mut dyn Iterator<Item = &Constraint>| {
             list.map(|it| (trust(it), it.expectation(), it.site)).min_by(|a, b| a.0.total_cmp(&b.0))
         };
@@ -137,7 +142,8 @@ impl Triage<'_, '_> {
             site.function.is_some_and(|id| self.program[id].ast.mutability == Mutability::Pure),
         );
         let influence = self.suspects(cause).map(|it| constraints.guards[it.guard].influence).max();
-        signs.add(Sign::Selected, influence == Some(Influence::Selection));
+        // The paths have already been asked which token a flag chooses.
+        signs.add(Sign::Selected, influence == Some(Influence::Selection) && cause.view != View::Token);
         signs.add(Sign::TestsDecimals, influence == Some(Influence::Digits) && !cause.view.is_unit());
     }
 

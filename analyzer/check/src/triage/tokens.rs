@@ -138,16 +138,24 @@ impl Triage<'_, '_> {
         let [first, second] = [a, b].map(|token| self.name(token));
         let tags = [first, second].map(|name| self.lexicon.tags(&name));
         let has_ether = a == Terms::NATIVE || b == Terms::NATIVE;
+        let is_pinned = [a, b].iter().any(|&token| paths.pins(&self.constraints().terms, token));
+        // A token that a caller picks may be the marker for ether, or its wrapper.
+        let is_held = [a, b].iter().any(|&token| {
+            let terms = &self.constraints().terms;
+            matches!(terms[token], Term::Field(owner, _) if matches!(terms[owner], Term::Instance(_)))
+                && !self.constraints().tokens.wrappers.contains(&token)
+        });
         let sign = match self.relation(a, b) {
             // Ether and its wrapper are told apart by address, but not by value.
             _ if has_ether && tags.iter().any(|tags| tags.has(Tag::Dollar)) => Sign::Siblings,
             Relation::Apart => Sign::Apart,
-            _ if has_ether => return false,
-            _ if self.found_unequal(paths, a, b) => Sign::Apart,
-            Relation::Namesakes => return false,
-            Relation::Chosen if [a, b].iter().any(|&it| paths.pins(&self.constraints().terms, it)) => {
+            _ if has_ether && (is_pinned || !is_held || tags.iter().any(|it| it.has(Tag::Ether))) => {
                 return false;
             }
+            _ if has_ether => Sign::Ether,
+            _ if self.found_unequal(paths, a, b) => Sign::Apart,
+            Relation::Namesakes => return false,
+            Relation::Chosen if is_pinned => return false,
             _ if self.lexicon.are_sides(&first, &second) => Sign::Sides,
             Relation::Siblings => Sign::Siblings,
             Relation::Elements => Sign::Elements,
@@ -181,13 +189,14 @@ impl Triage<'_, '_> {
         let constraints = self.constraints();
         let movement = |constraint: &Constraint| match constraints.sites[constraint.site].kind {
             SiteKind::Modelled { function } => {
-                Some(self.lexicon.tags(&function)).filter(|it| !it.has(Tag::Approval))
+                Some(self.lexicon.tags(&function)).filter(|it| it.has(Tag::Transfer) || it.has(Tag::Issuance))
             }
             _ => None,
         };
         let moves = Vec::from_iter(core.stated(constraints).filter(|it| movement(it).is_some()));
         moves.iter().any(|it| movement(it).is_some_and(|tags| tags.has(Tag::Issuance)))
             || matches!(moves[..], [first, second] if first.entry == second.entry)
+                && !core.stated(constraints).any(|it| it.multiplies())
     }
 
     /// Whether a ledger's shares are set against the token that they are shares of.

@@ -96,8 +96,14 @@ impl Triage<'_, '_> {
                 agreeing.iter().for_each(|agreeing| self.mark_checked(system, agreeing));
                 let suspects =
                     causes.iter().flat_map(|cause| &cause.suspects).filter(|step| step.group.is_some());
-                suspects
-                    .for_each(|step| self.habits.note(self.context.constraints.get(step.constraint), true));
+                suspects.for_each(|step| {
+                    self.habits.note(
+                        self.program,
+                        self.context.constraints,
+                        self.context.constraints.get(step.constraint),
+                        true,
+                    )
+                });
                 return causes;
             }
             causes.retain(|cause| cause.is_within_code);
@@ -114,7 +120,8 @@ impl Triage<'_, '_> {
             match self.read(system.view, index, &dependent.residual.form, &core) {
                 Reading::Agrees => {
                     let core = core();
-                    core.stated(self.context.constraints).for_each(|it| self.habits.note(it, false));
+                    core.stated(self.context.constraints)
+                        .for_each(|it| self.habits.note(self.program, self.context.constraints, it, false));
                     self.effects.agree(
                         system.view,
                         &dependent.residual.form,
@@ -123,7 +130,12 @@ impl Triage<'_, '_> {
                     );
                     tally.agree(&core, self.constraints());
                 }
-                Reading::Fits => self.habits.note(self.context.constraints.get(index), false),
+                Reading::Fits => self.habits.note(
+                    self.program,
+                    self.context.constraints,
+                    self.context.constraints.get(index),
+                    false,
+                ),
                 Reading::Infeasible => {}
                 // What is declared outweighs what is usual.
                 Reading::Conflicts(clash) if self.overrules_range(&clash.core) => {}

@@ -4,17 +4,13 @@ use sctype_lexicon::Quantity;
 use sctype_syntax::ast::BinaryOp;
 
 use super::*;
-use crate::collect::digits::MAX_DIGITS;
+use crate::collect::call::Invocation;
 
 impl Collector<'_, '_> {
     /// Reports `10 ^ decimals`, and says whether it did.
     pub(in crate::collect) fn misuses_caret(&mut self, [base, exponent]: [&Use; 2], span: Span) -> bool {
-        let count = self.out.terms.as_small_integer(exponent.value.term);
-        let is_count =
-            self.counts_digits(exponent.value.term) || count.is_some_and(|it| (2..=MAX_DIGITS).contains(&it));
         let text = &self.program.sources.file(self.frame.file).text;
-        let is_slip =
-            is_count && &text[base.span.start as usize..base.span.end as usize] == "10" && self.in_project();
+        let is_slip = &text[base.span.start as usize..base.span.end as usize] == "10" && self.in_project();
         if is_slip {
             let site =
                 self.site(SiteKind::Operator(BinaryOp::BitXor), span, [Some(base.span), Some(exponent.span)]);
@@ -31,7 +27,9 @@ impl Collector<'_, '_> {
         span: Span,
     ) -> bool {
         let terms = operands.map(|operand| operand.value.term);
-        let known = terms.iter().position(|&term| self.counts_digits(term));
+        let known = operands
+            .iter()
+            .position(|it| it.value.role == literal::Role::Digits || self.counts_digits(it.value.term));
         // A constant `DECIMALS` is as often a power of ten.
         let is_held = terms.map(|term| !matches!(self.out.terms[term], Term::Named(_)));
         let Some(side) = known.or_else(|| (0..2).find(|&at| is_held[at] && self.names_digits(terms[at])))
@@ -41,13 +39,36 @@ impl Collector<'_, '_> {
         // `2 * decimals` and `decimals / 2` are still counts of digits.
         let is_small =
             self.out.terms.as_small_integer(terms[1 - side]).is_some_and(|it| it != 10 && it < 100);
-        if is_small || !self.in_project() {
+        let is_count =
+            operands[side].value.role == literal::Role::Digits && !operands[1 - side].value.is_typed;
+        if is_small || is_count || !self.in_project() {
             return false;
         }
         let site = self.site(SiteKind::Operator(op), span, operands.map(|operand| Some(operand.span)));
         let slot = self.origins.get(&terms[side]).map(|origin| origin.0);
         self.lint(site, LintKind::DigitsAsFactor { side, is_named: known.is_none(), slot });
         known.is_some()
+    }
+
+    /// A routine for multiplying is not at fault for the count of digits that it is given.
+    pub(in crate::collect) fn move_digit_lints(&mut self, first: usize, call: Invocation) {
+        for index in first..self.out.lints.len() {
+            let Lint { site, kind: LintKind::DigitsAsFactor { side, is_named, slot } } =
+                self.out.lints[index]
+            else {
+                continue;
+            };
+            let is_count = |it: &&Use| {
+                it.value.role == literal::Role::Digits
+                    || self.counts_digits(it.value.term)
+                    || self.names_digits(it.value.term)
+            };
+            let Some(count) = call.arguments.iter().find(is_count) else { continue };
+            let mut operands = [Some(call.span); 2];
+            operands[side] = Some(count.span);
+            let site = self.site(self.out.sites[site].kind, call.span, operands);
+            self.out.lints[index] = Lint { site, kind: LintKind::DigitsAsFactor { side, is_named, slot } };
+        }
     }
 
     pub(in crate::collect) fn names_digits(&mut self, term: TermId) -> bool {

@@ -3,6 +3,7 @@
 mod digits;
 mod fees;
 pub mod payments;
+mod prices;
 mod repeats;
 pub mod reserves;
 mod times;
