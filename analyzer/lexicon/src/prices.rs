@@ -20,7 +20,8 @@ impl Lexicon {
             (before, _) => before,
         };
         let is_currency = priced.len() == 1 && self.read_name(&priced[0]).noun(Axis::Currency).is_some();
-        if is_currency { Vec::new() } else { priced.to_vec() }
+        let is_for_amount = priced.iter().any(|word| self.tags(word).has(Tag::Amount));
+        if is_currency || is_for_amount { Vec::new() } else { priced.to_vec() }
     }
 
     /// Whether a name is that of an amount of something, as `goldOut` is of gold, and neither `goldValue` nor

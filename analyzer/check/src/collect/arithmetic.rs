@@ -378,8 +378,12 @@ impl Collector<'_, '_> {
             self.entry.wholes.remove(&a);
             if !right.value.is_typed {
                 self.retract_range(a);
-            } else if !matches!(self.out.terms[a], Term::Binary(BinaryOp::Mul, ..)) && left.value.is_typed {
-                self.out.plain_divisors.insert(right.value.form.clone());
+            } else if !matches!(self.out.terms[a], Term::Binary(BinaryOp::Mul, ..))
+                && left.value.is_typed
+                && self.origins.contains_key(&b)
+                && self.names_rate(b)
+            {
+                self.out.plain_divisors.extend(usage::sole_variable(&right.value.form));
             }
             if let Term::Binary(BinaryOp::Mul, x, y) = self.out.terms[a] {
                 self.entry.proportions.extend([x, y]);

@@ -60,11 +60,11 @@ impl Collector<'_, '_> {
         let tests =
             own.filter(|it| terms.any(it.condition, &mut |part| self.out.digit_tests.contains(&part)));
         let tests = Vec::from_iter(tests.map(|test| (terms[test.condition], test.holds)));
+        let is_refuted =
+            |test| self.out.guards.tests(guard).any(|it| !it.holds && terms[it.condition] == test);
         let each = tests.iter().map(|&test| match test {
             (Term::Binary(BinaryOp::Eq, ..), true) => Digits::Equal,
-            (Term::Binary(BinaryOp::Lt, a, b), false)
-                if tests.contains(&(Term::Binary(BinaryOp::Lt, b, a), false)) =>
-            {
+            (Term::Binary(BinaryOp::Lt, a, b), false) if is_refuted(Term::Binary(BinaryOp::Lt, b, a)) => {
                 Digits::Equal
             }
             // Zero and one stand for decimals or a factor that are not set.
@@ -80,7 +80,9 @@ impl Collector<'_, '_> {
             Term::Binary(BinaryOp::Mul | BinaryOp::Div, left, _) => Some(left),
             _ => None,
         };
-        std::iter::successors(operand(&value), operand).take(2).any(|it| it == plain)
+        std::iter::successors(operand(&value), operand)
+            .take(2)
+            .any(|it| self.unrounded(it) == self.unrounded(plain))
     }
 
     /// `if (x > 1e16) x /= 1e16` and `p < K ? p * K : p` move the point on purpose, and leave the scale unknown.

@@ -3,6 +3,7 @@
 use num_traits::ToPrimitive;
 use sctype_lexicon::{Quantity, Tag};
 use sctype_syntax::ast::BinaryOp;
+use sctype_units::Symbol;
 
 use super::{
     naming::{FRACTION_DIGITS, MOST_DIGITS},
@@ -68,7 +69,14 @@ impl Collector<'_, '_> {
     pub(super) fn note_whole_tokens(&mut self) {
         let wholes = std::mem::take(&mut self.entry.wholes).into_iter();
         let used = wholes.filter(|it| !self.entry.factors.contains_key(&it.0));
-        self.out.whole_tokens.extend(used.map(|it| it.1));
+        self.out.whole_tokens.extend(used.filter_map(|it| sole_variable(&it.1)));
+    }
+
+    /// Whether a variable is named as a ratio or a rate, and not as a price.
+    pub(super) fn names_rate(&mut self, term: TermId) -> bool {
+        let name = self.out.terms.last_name(term).unwrap_or_default();
+        let reading = self.subjects.reading(name);
+        reading.is(Quantity::Fraction) || reading.is(Quantity::Scaled)
     }
 
     pub(super) fn names_fraction(&mut self, term: TermId) -> bool {
@@ -182,4 +190,9 @@ impl Collector<'_, '_> {
             }
         }
     }
+}
+
+/// The variable of a value that is no formula.
+pub fn sole_variable(form: &Form) -> Option<Symbol> {
+    form.symbols().next().filter(|symbol| symbol.is_variable() && form.terms().len() == 1)
 }

@@ -50,9 +50,9 @@ pub struct Constraints {
     /// The operands of products and quotients, which show the tokens that the project converts between.
     pub factors: FxHashSet<Form>,
     /// The numbers that are multiplied by one whole token to give an amount.
-    pub whole_tokens: FxHashSet<Form>,
-    /// The numbers that divide something which was not first multiplied.
-    pub plain_divisors: FxHashSet<Form>,
+    pub whole_tokens: FxHashSet<Symbol>,
+    /// The stored numbers that divide something which was not first multiplied.
+    pub plain_divisors: FxHashSet<Symbol>,
     /// The tests that compare counts of digits.
     pub digit_tests: FxHashSet<TermId>,
     /// Addresses and counts that are compared, which is no test of size.

@@ -88,10 +88,9 @@ impl Triage<'_, '_> {
         {
             return Reading::Fits;
         }
-        // A branch that gives one clock or the other is meant to choose between them.
-        if slip == Sign::Clocks
-            && core.kinds(self.constraints()).filter(|&kind| kind == SiteKind::Join).count() > 1
-        {
+        // An arm that gives a clock itself is there to choose it.
+        let is_choice = |it: &Constraint| it.is_join && it.right == Form::of(Symbols::BLOCKS);
+        if slip == Sign::Clocks && core.stated(self.constraints()).any(is_choice) {
             return Reading::Fits;
         }
         // A `delay` or a `period` may be counted in blocks.

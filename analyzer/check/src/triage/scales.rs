@@ -2,7 +2,8 @@
 
 use std::f64::consts::LOG10_2;
 
-use sctype_units::Form;
+use rustc_hash::FxHashSet;
+use sctype_units::{Form, Symbol};
 
 use super::{
     Assumption, Sign, Signs, Triage,
@@ -213,12 +214,12 @@ impl Triage<'_, '_> {
     /// multiplied by one token, or a rate as in `amount / rate`.
     fn may_be_whole(&self, core: &Core) -> bool {
         let constraints = self.constraints();
-        let is_whole = |it: &Constraint| {
-            [&it.left, &it.right].iter().any(|&side| constraints.whole_tokens.contains(side))
+        let mentions = |numbers: &FxHashSet<Symbol>| {
+            core.stated(constraints).flat_map(|it| it.right.symbols()).any(|it| numbers.contains(&it))
         };
         core.stated(constraints).any(|it| match it.expectation() {
-            Some(Expectation::AmountScale) => core.stated(constraints).any(is_whole),
-            Some(Expectation::FractionScale) => constraints.plain_divisors.contains(&it.right),
+            Some(Expectation::AmountScale) => mentions(&constraints.whole_tokens),
+            Some(Expectation::FractionScale) => mentions(&constraints.plain_divisors),
             _ => false,
         })
     }

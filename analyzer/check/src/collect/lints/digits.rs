@@ -36,6 +36,10 @@ impl Collector<'_, '_> {
         else {
             return false;
         };
+        // One count of digits is never divided by another, but one power is.
+        if known.is_none() && terms.iter().all(|&term| self.names_digits(term)) {
+            return false;
+        }
         // `2 * decimals` and `decimals / 2` are still counts of digits.
         let is_small =
             self.out.terms.as_small_integer(terms[1 - side]).is_some_and(|it| it != 10 && it < 100);

@@ -54,7 +54,9 @@ impl Collector<'_, '_> {
             let [is_given, is_result] = [amount, &result].map(|name| lexicon.counts(name, priced));
             let named = match power {
                 -1 if is_given && !is_result => *amount,
-                1 if is_result && is_amount && !is_given && prices.len() == 1 => result,
+                1 if is_result && is_amount && prices.len() == 1 && !lexicon.counts(amount, &priced[..1]) => {
+                    result
+                }
                 _ => continue,
             };
             let site = self.site(SiteKind::Definition(Some(result)), span, [None, Some(span)]);
