@@ -6,6 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{Context, Groups, System, View, equations::Equations, rows, templates, view::Projection};
 
+/// A view that is dropped once read costs memory while it waits. Together these have at most so many rows.
+const MAX_WAITING_ROWS: usize = 400_000;
+
 pub struct Plan {
     equations: Equations,
     /// Each system is there until it is taken.
@@ -28,8 +31,10 @@ impl Plan {
 
     /// Runs `work`, which takes the views.
     pub fn run<T>(&self, work: impl FnOnce() -> T) -> T {
+        let kept = self.systems.iter().filter(|it| !it.0.is_relative()).count();
+        let affordable = kept + MAX_WAITING_ROWS / self.equations.occasions.len().max(1);
         rayon::in_place_scope(|scope| {
-            for (_, system) in self.systems.iter().skip(1) {
+            for (_, system) in self.systems.iter().take(affordable).skip(1) {
                 scope.spawn(|_| {
                     if let Ok(mut system) = system.try_lock() {
                         system.iter_mut().for_each(|system| system.start(&self.equations));
