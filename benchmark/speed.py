@@ -92,6 +92,10 @@ class Bench:
     def check(self, folder: Path, *arguments: str | Path) -> Process:
         return Process([self.sctype, *arguments], folder, codes=(0, 1))
 
+    def check_all_readable(self, folder: Path, *arguments: str) -> Process:
+        """For projects that may hold files which are not Solidity."""
+        return replace(self.check(folder, *arguments), codes=(0, 1, 2))
+
     def time(self, *processes: Process, runs: int) -> list[timing.Cost]:
         return timing.side_by_side(processes, self.options.runs or runs)
 
@@ -197,8 +201,7 @@ def _slither(bench: Bench) -> Table:
 def _web3bugs(bench: Bench) -> Table:
     yield ["web3bugs", "seconds", "slowest", "its ms", "peak MiB", f"at most {MAX_WEB3BUGS_SECONDS} s"]
     projects = bench.projects("web3bugs")
-    # Some of these hold files that are not Solidity.
-    costs = bench.time(*(Process([bench.sctype], it.root, codes=(0, 1, 2)) for it in projects), runs=3)
+    costs = bench.time(*(bench.check_all_readable(it.root) for it in projects), runs=3)
     total, peak = sum(cost.seconds for cost in costs), max(cost.peak_mib for cost in costs)
     seconds, slowest = max((cost.seconds, it.id) for cost, it in zip(costs, projects, strict=True))
     met = _met(total <= MAX_WEB3BUGS_SECONDS)
@@ -211,7 +214,7 @@ def _per_line(bench: Bench) -> Table:
     projects = bench.projects("production")
     sizes = zip(projects, bench.lines(*(it.root for it in projects)), strict=True)
     large = [(project, lines) for project, lines in sizes if lines > MIN_LINES_FOR_A_RATE]
-    costs = bench.time(*(bench.check(project.root) for project, _ in large), runs=3)
+    costs = bench.time(*(bench.check_all_readable(project.root) for project, _ in large), runs=3)
     rates = [(cost.seconds / lines, it.id, lines) for cost, (it, lines) in zip(costs, large, strict=True)]
     median = statistics.median(rate for rate, _, _ in rates)
     for rate, name, lines in sorted(rates, reverse=True)[:5]:
@@ -231,8 +234,7 @@ def _monorepo(bench: Bench) -> Table:
             shutil.copytree(root, folder / f"project{index}")
     lines = bench.lines(*folders)
     for line in progress.over("monorepo", MONOREPO_COMMANDS, str):
-        # Some of these hold files that are not Solidity.
-        processes = (Process([bench.sctype, *line.split()], it, codes=(0, 1, 2)) for it in folders)
+        processes = (bench.check_all_readable(folder, *line.split()) for folder in folders)
         yield _growth_row(line, lines, bench.time(*processes, runs=3))
 
 
