@@ -69,6 +69,12 @@ impl Collector<'_, '_> {
             {
                 self.note_name(name, &value);
             }
+            if matches!(ty, Type::Int { bits: 8, .. })
+                && self.subjects.reading(name).is(Quantity::Digits)
+                && value.is_typed
+            {
+                self.digit_terms.insert(value.term);
+            }
             *self.entry.returned.entry(value.term).or_default() += 1;
             self.set(result, value);
         }

@@ -103,7 +103,8 @@ impl Collector<'_, '_> {
         }
     }
 
-    /// Bits that are cut from a word and named as decimals are too few to hold a power of ten.
+    /// A small constant, or bits that are cut from a word, are too few to be a power of ten, if they are named
+    /// as decimals.
     pub(super) fn unpack_decimals(&mut self, name: Name, value: Value) -> Value {
         let is_unpacked =
             matches!(self.out.terms[value.term], Term::Binary(BinaryOp::BitAnd | BinaryOp::Shr, ..));
@@ -113,6 +114,10 @@ impl Collector<'_, '_> {
             .is_some_and(|it| matches!(self.out.symbols.root(it), Family::Object(_)));
         if is_fetched && value.is_typed && self.subjects.reading(name).is(Quantity::Digits) {
             self.entry.named_digits.insert(value.term);
+        }
+        let is_count = self.out.terms.as_small_integer(value.term).is_some_and(literal::is_digit_count);
+        if is_count && self.subjects.reading(name).is(Quantity::Digits) {
+            return Value { role: literal::Role::Digits, ..value };
         }
         if is_unpacked && self.subjects.reading(name).is(Quantity::Digits) {
             self.decimals(value.term)

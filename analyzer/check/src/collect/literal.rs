@@ -45,8 +45,7 @@ impl Collector<'_, '_> {
     /// A power of ten that is named as a scale is one, whatever its size.
     pub(super) fn named_constant(&mut self, name: Name, constant: &Constant) -> Value {
         let (value, tags) = (self.literal(constant), self.subjects.reading(name).tags);
-        let is_count =
-            self.out.terms.as_small_integer(value.term).is_some_and(|it| (2..=36).contains(&it) && it != 10);
+        let is_count = self.out.terms.as_small_integer(value.term).is_some_and(is_digit_count);
         if is_count && self.subjects.reading(name).is(sctype_lexicon::Quantity::Digits) {
             return Value { role: Role::Digits, ..value };
         }
@@ -182,6 +181,11 @@ impl Collector<'_, '_> {
             && self.out.terms.as_constant(value.term).is_none()
             && value.form.symbols().any(is_symbolic)
     }
+}
+
+/// Whether a number that is named as decimals can only be their count. Ten may also be their power.
+pub(super) fn is_digit_count(number: i32) -> bool {
+    (2..=36).contains(&number) && number != 10
 }
 
 /// `RAY / BPS` and `WAD * WAD` are scales, though the same number alone might be an amount. `1e6 * 1e18` is

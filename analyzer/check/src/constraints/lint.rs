@@ -14,6 +14,8 @@ pub struct Lint {
 pub enum LintKind {
     /// `10 ^ decimals`
     CaretPower,
+    /// `amount / 10e18`
+    Tenfold { side: usize },
     /// `amount * decimals`. If only its name says so, it is no count of digits where `slot` holds a power.
     DigitsAsFactor { side: usize, is_named: bool, slot: Option<FamilyId> },
     /// `decimals ** 10`

@@ -63,6 +63,12 @@ impl Explainer<'_, '_> {
                     .label(1, "no exponent")
                     .note(format!("`10 ^ 18` is {} in place of 10^18", 10 ^ 18))
             }
+            LintKind::Tenfold { side } => {
+                let (written, digits) = (&texts[side], &texts[side][3..]);
+                Wording::new(ScaleMismatch, format!("`{written}` is ten times the usual scale `1e{digits}`"))
+                    .label(side, format!("10 × 10^{digits}"))
+                    .note(format!("ten to the power of {digits} is `1e{digits}` or `10 ** {digits}`"))
+            }
             LintKind::DigitsAsFactor { side, is_named, .. } => {
                 let is_divisor = site.kind == SiteKind::Operator(BinaryOp::Div) && side == 1;
                 let (role, is) = (if is_divisor { "divisor" } else { "factor" }, if is_named { "is named like" } else { "is" });

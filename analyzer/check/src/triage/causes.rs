@@ -131,8 +131,12 @@ impl Triage<'_, '_> {
         let is_near =
             |it: &&Constraint| it.basis == Basis::Code && constraints.sites[it.site].function == function;
         claims.extend(self.suspects(cause).filter(is_near).map(|it| Claim::Suspect(it.site)));
+        // Two formulas may each lack the same plain factor, but one token is seldom mistaken twice.
+        let is_plain = cause.is_within_code && cause.clash.residual.symbols().eq([Symbols::TEN]);
         claims.extend(
-            function.map(|function| Claim::Residual(function, cause.view, normalised(&cause.clash.residual))),
+            function
+                .filter(|_| !is_plain)
+                .map(|function| Claim::Residual(function, cause.view, normalised(&cause.clash.residual))),
         );
         claims
     }

@@ -34,6 +34,7 @@ impl Triage<'_, '_> {
         let constraints = self.constraints();
         let holds_power = |slot: &FamilyId| constraints.power_slots.contains(slot);
         let (slip, evidence) = match &lint.kind {
+            LintKind::Tenfold { .. } => (Sign::Tenfold, Evidence::Code),
             LintKind::CaretPower => (Sign::CaretPower, Evidence::Code),
             LintKind::DigitsAsFactor { is_named: true, slot, .. }
                 if slot.as_ref().is_some_and(holds_power) =>
@@ -66,6 +67,7 @@ impl Triage<'_, '_> {
         };
         let mut signs = Signs::of(slip);
         signs.add(Sign::NamedDigits, slip == Sign::DigitsAsFactor && evidence == Evidence::Name);
+        signs.add(Sign::ByResult, matches!(lint.kind, LintKind::InvertedPrice { divides: false, .. }));
         if let LintKind::CountedTwice { earlier, is_fee, ref part, .. } = lint.kind {
             signs.add(Sign::OfFee, is_fee);
             signs.add(

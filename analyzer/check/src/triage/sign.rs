@@ -64,6 +64,7 @@ signs! {
     OtherCurrency: "slip.other-currency", "dollars are taken for ether";
     CollateralForDebt: "slip.collateral-for-debt", "the collateral is taken for the borrowed token";
     CaretPower: "slip.caret-power", "`^` is taken for a power";
+    Tenfold: "slip.tenfold", "a scale is written as `10e18`, which is ten times `1e18`";
     DigitsAsFactor: "slip.digits-as-factor", "a count of digits is taken for its power";
     PowerAsDigits: "slip.power-as-digits", "a power is taken for a count of digits";
     InvertedFee: "slip.inverted-fee", "a fee divides by its rate";
@@ -85,9 +86,11 @@ signs! {
     NamedScale: "rests.named-scale", "a word may mislead about a scale";
     NamedUnit: "rests.named-unit", "a word may mislead about a unit";
     NamedDigits: "rests.named-digits", "a variable that is named as decimals may hold their power";
+    ByResult: "rests.result-name", "only the name of the result says what the price is of";
     LiteralSize: "rests.literal-size", "a literal may be meant to be far from the usual size";
     Width: "rests.width", "a narrow integer may hold a very small fraction";
     AmountScale: "rests.amount-scale", "an amount may have decimals that no token has";
+    UnnamedAmount: "rests.unnamed-amount", "nothing but its use says that an input is an amount, and no count of things";
     ValueScale: "rests.value-scale", "a value in dollars may be kept at the decimals of a token";
     RateScale: "rests.rate-scale", "a price or a fraction may have no usual decimals";
     Plausibility: "rests.plausibility", "an input, a slot or a result may have an odd type on purpose";

@@ -43,6 +43,12 @@ impl Triage<'_, '_> {
             Sign::SeveralExpectations,
             doubted.clone().any(|a| doubted.clone().any(|b| a.basis != b.basis || a.clue != b.clue)),
         );
+        let is_unnamed = |it: &Constraint| {
+            let name = constraints.sites[it.site].kind.name().unwrap_or_default();
+            it.expectation() == Some(Expectation::AmountScale)
+                && self.lexicon.read_result(&name).quantity.is_none()
+        };
+        signs.add(Sign::UnnamedAmount, all.clone().any(is_unnamed));
         let trust = |constraint: &Constraint| {
             self.habits.trust(self.lexicon, constraint, self.likeness(constraint.site)).unwrap_or_default()
         };
