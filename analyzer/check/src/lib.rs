@@ -32,6 +32,7 @@ use crate::{
 
 /// Reads the embedded tables, which the first check would otherwise wait for.
 pub fn warm_up() {
+    sctype_declare::built_in_models();
     sctype_lexicon::Lexicon::built_in();
     triage::Costs::measured();
 }

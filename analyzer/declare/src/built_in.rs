@@ -1,5 +1,7 @@
 //! The models of standards and public libraries, embedded from `models/`.
 
+use std::sync::LazyLock;
+
 use sctype_syntax::ast::Name;
 use serde::Deserialize;
 
@@ -56,8 +58,11 @@ enum Kind {
 
 /// In order of precedence.
 pub fn built_in_models() -> Vec<Model> {
-    let files = FILES.map(|text| toml::from_str::<File>(text).expect("an embedded model file is valid"));
-    files.iter().flat_map(|file| &file.model).flat_map(Entry::models).collect()
+    static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {
+        let files = FILES.map(|text| toml::from_str::<File>(text).expect("an embedded model file is valid"));
+        files.iter().flat_map(|file| &file.model).flat_map(Entry::models).collect()
+    });
+    MODELS.clone()
 }
 
 impl Entry {

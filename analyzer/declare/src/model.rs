@@ -118,7 +118,7 @@ pub struct Variable {
 }
 
 /// The signatures of an interface, a library or a base contract.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     /// For messages, such as `ERC-4626`.
     pub title: String,

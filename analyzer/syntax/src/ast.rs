@@ -29,6 +29,7 @@ pub struct SourceUnit {
     pub contracts: Vec<Contract>,
     /// Declarations at file level.
     pub items: Items,
+    pub comments: Vec<Span>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,8 +1,8 @@
 //! The lines of a file's comments, and which of them lead or trail a piece of code.
 
-use sctype_syntax::{ast::Span, lexemes};
+use sctype_syntax::{SourceFile, ast::Span};
 
-use crate::notation::MAKER_SCALES;
+use crate::notation::{MAKER_SCALES, scale_called};
 
 /// One line of a comment, without its slashes and stars.
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ pub(crate) struct Line<'a> {
     trails: bool,
     /// Whether a blank line parts it from that later code.
     is_detached: bool,
+    may_hold_tag: bool,
 }
 
 pub(crate) struct Lines<'a> {
@@ -25,58 +26,58 @@ pub(crate) struct Lines<'a> {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let (mut lines, mut open) = (Vec::<Line>::new(), 0);
+    pub fn new(file: &'a SourceFile) -> Self {
+        let (text, mut lines, mut open) = (&*file.text, Vec::<Line>::new(), 0);
         let (mut code_end, mut last_end) = (0, 0);
-        for lexeme in lexemes(text) {
-            let gap = &text[last_end as usize..lexeme.span.start as usize];
-            if open < lines.len() && gap.bytes().filter(|&byte| byte == b'\n').nth(1).is_some() {
-                lines[open..]
-                    .iter_mut()
-                    .rev()
-                    .take_while(|line| !line.is_detached)
-                    .for_each(|line| line.is_detached = true);
+        let end = Span { start: text.len() as u32, end: text.len() as u32 };
+        for comment in file.ast.comments.iter().chain([&end]) {
+            let between = &text[last_end as usize..comment.start as usize];
+            let rest = between.trim_ascii_start();
+            let (gap, code) = (&between[..between.len() - rest.len()], rest.trim_ascii_end());
+            if gap.bytes().filter(|&byte| byte == b'\n').nth(1).is_some() {
+                let attached = lines[open..].iter_mut().rev().take_while(|line| !line.is_detached);
+                attached.for_each(|line| line.is_detached = true);
             }
-            if lexeme.is_comment {
-                let trails = code_end > 0 && last_end == code_end && !gap.contains('\n');
-                let mut start = lexeme.span.start as usize;
-                for raw in lexeme.text.split('\n') {
-                    let body = raw.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '/' | '*'));
-                    let (text, at) =
-                        (body.trim_end().trim_end_matches("*/").trim_end(), start + raw.len() - body.len());
-                    lines.push(Line {
-                        text,
-                        start: at as u32,
-                        after: code_end,
-                        before: u32::MAX,
-                        trails,
-                        is_detached: false,
-                    });
-                    start += raw.len() + 1;
+            if !code.is_empty() {
+                let code_start = last_end + gap.len() as u32;
+                lines[open..].iter_mut().for_each(|line| line.before = code_start);
+                (open, code_end) = (lines.len(), code_start + code.len() as u32);
+            }
+            let trails = !code.is_empty() && !rest[code.len()..].contains('\n');
+            let mut start = comment.start as usize;
+            for raw in text[start..comment.end as usize].split('\n').filter(|_| *comment != end) {
+                let body = raw.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '/' | '*'));
+                let mut text = body.trim_end();
+                while let Some(shorter) = text.strip_suffix("*/") {
+                    text = shorter;
                 }
-            } else {
-                lines[open..].iter_mut().for_each(|line| line.before = lexeme.span.start);
-                (open, code_end) = (lines.len(), lexeme.span.end);
+                let text = text.trim_end();
+                lines.push(Line {
+                    text,
+                    start: (start + raw.len() - body.len()) as u32,
+                    after: code_end,
+                    before: u32::MAX,
+                    trails,
+                    is_detached: false,
+                    may_hold_tag: may_hold_tag(text),
+                });
+                start += raw.len() + 1;
             }
-            last_end = lexeme.span.end;
+            last_end = comment.end;
         }
         Self { text, lines }
     }
 
     pub fn may_hold_tags(&self) -> bool {
-        let may_hold_tag = |line: &Line| {
-            line.text.contains('{')
-                || MAKER_SCALES.iter().any(|scale| line.text.contains(scale.0))
-                || super::tag::lone_scale(line).is_some()
-        };
-        self.lines.iter().any(may_hold_tag)
+        self.all().any(|line| has_brackets(line.text) || scale_called(line.text).is_some())
     }
 
-    pub fn all(&self) -> &[Line<'a>] {
-        &self.lines
+    /// Those that may hold a tag.
+    pub fn all(&self) -> impl Iterator<Item = &Line<'a>> {
+        self.lines.iter().filter(|line| line.may_hold_tag)
     }
 
-    /// The comment lines directly above the code.
+    /// The comment lines directly above the code, if any may hold a tag.
     pub fn leading(&self, code: Span) -> &[Line<'a>] {
         let above = &self.lines[..self.lines.partition_point(|line| line.start < code.start)];
         let count = above
@@ -84,7 +85,8 @@ impl<'a> Lines<'a> {
             .rev()
             .take_while(|line| line.before == code.start && !line.trails && !line.is_detached)
             .count();
-        &above[above.len() - count..]
+        let leading = &above[above.len() - count..];
+        if leading.iter().any(|line| line.may_hold_tag) { leading } else { &[] }
     }
 
     /// The comment at the end of the code's last line, with nothing but punctuation between.
@@ -93,6 +95,15 @@ impl<'a> Lines<'a> {
         let mut between = self.text.get(code.end as usize..line.after as usize)?.chars();
         (line.trails && between.all(|c| matches!(c, ' ' | '\t' | ';' | ',' | ')' | '{'))).then_some(line)
     }
+}
+
+/// A lone scale may follow a name, as in `@param rate D18`.
+fn may_hold_tag(text: &str) -> bool {
+    has_brackets(text) || text.rsplit(char::is_whitespace).next().and_then(scale_called).is_some()
+}
+
+fn has_brackets(text: &str) -> bool {
+    text.contains('{') || text.contains('[') && MAKER_SCALES.iter().any(|scale| text.contains(scale.0))
 }
 
 impl<'a> Line<'a> {

@@ -33,7 +33,7 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
     scopes.sort_by_key(|scope| scope.file_id);
     let read: Vec<_> = (scopes.par_chunk_by(|a, b| a.file_id == b.file_id))
         .filter(|scopes| dialects.of(scopes[0].file) != Dialect::Off)
-        .map(|scopes| (scopes, Lines::new(&scopes[0].file.text)))
+        .map(|scopes| (scopes, Lines::new(scopes[0].file)))
         .filter(|(_, lines)| lines.may_hold_tags())
         .collect();
     let files: Vec<_> = read.iter().map(|(scopes, lines)| (scopes[0], lines)).collect();
@@ -44,9 +44,9 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
         .collect();
     let mut equations = Vec::new();
     for (file, lines) in &files {
-        let aliases = lines.all().iter().flat_map(|line| tag::equalities(line.text));
+        let aliases = lines.all().flat_map(|line| tag::equalities(line.text));
         out.aliases.extend(aliases.map(|names| Alias { names, file: Some(file.file_id) }));
-        equations.extend(lines.all().iter().map(|line| line.text).filter(|text| text.contains("} =")));
+        equations.extend(lines.all().map(|line| line.text).filter(|text| text.contains("} =")));
     }
     let usual = dialect::detect(tagged.iter().map(|tagged| tagged.tag.text), &equations);
     let dialect_of =
@@ -58,7 +58,7 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
             continue;
         }
         for (left, term) in
-            lines.all().iter().filter_map(|line| equation::unbalanced_term(line, dialect_of(file.file)))
+            lines.all().filter_map(|line| equation::unbalanced_term(line, dialect_of(file.file)))
         {
             let message = format!("the comment does not balance: `{term}` is not `{}`", left.text);
             out.problems.push(Finding::without_statement(

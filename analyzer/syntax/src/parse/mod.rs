@@ -45,7 +45,7 @@ impl SyntaxError {
 /// Parses as much as it can: an error costs the body of a function, or else one declaration.
 pub fn parse(text: &str) -> (SourceUnit, Vec<SyntaxError>) {
     Solar::with(|solar| {
-        let tokens = tokens::lex(solar.session(), text);
+        let (tokens, comments) = tokens::lex(solar.session(), text);
         let arena = Arena::new();
         let mut parser = FileParser {
             solar,
@@ -64,8 +64,9 @@ pub fn parse(text: &str) -> (SourceUnit, Vec<SyntaxError>) {
             }
         }
         parser.close_contract();
-        let SourceUnit { imports, contracts, items } = parser.unit;
-        (SourceUnit { imports: fitted(imports), contracts: fitted(contracts), items }, parser.errors)
+        let SourceUnit { imports, contracts, items, .. } = parser.unit;
+        let (imports, contracts, comments) = (fitted(imports), fitted(contracts), fitted(comments));
+        (SourceUnit { imports, contracts, items, comments }, parser.errors)
     })
 }
 

@@ -10,6 +10,7 @@ use solar_parse::lexer::token::{RawLiteralKind, RawTokenKind};
 use solar_parse::token::{Delimiter, Token, TokenKind, TokenLitKind};
 
 use super::MAX_ERRORS;
+use crate::ast;
 
 pub(super) const OPEN_BRACE: TokenKind = TokenKind::OpenDelim(Delimiter::Brace);
 pub(super) const CLOSE_BRACE: TokenKind = TokenKind::CloseDelim(Delimiter::Brace);
@@ -22,10 +23,12 @@ const INVALID: TokenKind = TokenKind::At;
 /// A byte order mark, a no-break space, and what is left of a byte that was not UTF-8.
 const BLANKS: [&str; 3] = ["\u{feff}", "\u{a0}", "\u{fffd}"];
 
-pub(super) fn lex(session: &Session, text: &str) -> Vec<Token> {
+/// Also gives the comments.
+pub(super) fn lex(session: &Session, text: &str) -> (Vec<Token>, Vec<ast::Span>) {
     let number = TokenKind::Literal(TokenLitKind::Integer, session.intern("0"));
     let string = TokenKind::Literal(TokenLitKind::Str, sym::underscore);
     let mut tokens = Vec::with_capacity(text.len() / 8);
+    let mut comments = Vec::new();
     let mut cursor = Cursor::new(text);
     let mut end = 0;
     let mut open_strings = 0;
@@ -36,9 +39,11 @@ pub(super) fn lex(session: &Session, text: &str) -> Vec<Token> {
         let source = &text[start..end];
         let kind = match raw.kind {
             RawTokenKind::Eof => break,
-            RawTokenKind::Whitespace
-            | RawTokenKind::LineComment { .. }
-            | RawTokenKind::BlockComment { terminated: true, .. } => continue,
+            RawTokenKind::Whitespace => continue,
+            RawTokenKind::LineComment { .. } | RawTokenKind::BlockComment { terminated: true, .. } => {
+                comments.push(ast::Span { start: start as u32, end: end as u32 });
+                continue;
+            }
             RawTokenKind::Unknown if BLANKS.contains(&source) => continue,
             RawTokenKind::Ident => TokenKind::Ident(session.intern(source)),
             RawTokenKind::Literal { kind: RawLiteralKind::Str { terminated, .. } } => {
@@ -62,7 +67,7 @@ pub(super) fn lex(session: &Session, text: &str) -> Vec<Token> {
         };
         tokens.push(Token::new(kind, Span::new(BytePos(start as u32), BytePos(end as u32))));
     }
-    tokens
+    (tokens, comments)
 }
 
 fn unescaped_line_end(string: &str) -> Option<usize> {

@@ -87,7 +87,10 @@ fn encodings_do_not_matter() {
     project.write("Odd.sol", b"\xef\xbb\xbfcontract C {\r\n  uint x;\r\n} // caf\xe9\r\n\xa0");
     let sources = project.load(".", ".");
     assert_eq!(sources.problems, []);
-    assert_eq!(format!("{:?}", sources.files[0].ast), format!("{:?}", sources.files[1].ast));
+    assert_eq!(
+        format!("{:?}", sources.files[0].ast.contracts),
+        format!("{:?}", sources.files[1].ast.contracts)
+    );
     let odd = &sources.files[1];
     assert_eq!(odd.position(odd.ast.contracts[0].items.variables[0].span.start), (2, 3));
 }
