@@ -35,6 +35,7 @@ mod project;
 mod promises;
 mod record;
 mod rescaling;
+mod rounding;
 mod signature;
 mod store;
 mod structs;

@@ -30,7 +30,14 @@ pub enum LintKind {
     InvertedPrice { price: Name, named: Name, divides: bool },
     /// A sum takes in a `part` that it has contained since `earlier`. Adding a number twice is often
     /// meant, as in `(start + end) / 2`, unless it is a fee, a helper hides it, or the sum goes back into it.
-    CountedTwice { side: usize, earlier: SiteId, part: Form, is_fee: bool, may_be_meant: bool },
+    CountedTwice {
+        side: usize,
+        earlier: SiteId,
+        part: Form,
+        is_fee: bool,
+        may_be_meant: bool,
+        is_total: bool,
+    },
     /// A fee is taken off what one party receives, and collected from them too.
     ChargedTwice { earlier: SiteId },
     /// A declared reserve falls by one term of a payment.

@@ -53,8 +53,8 @@ impl Triage<'_, '_> {
             LintKind::CountedTwice { part, .. } => {
                 // Times, block numbers and offsets are often stepped twice.
                 let dimension = solution.system(View::Dimension).resolve(part);
-                let may_be_amount = dimension.symbols().all(|it| it == Symbols::AMOUNT || it.is_variable());
-                (may_be_amount && !dimension.is_zero()).then_some((Sign::CountedTwice, Evidence::Code))?
+                let is_time = dimension.symbols().any(|it| it == Symbols::SECONDS || it == Symbols::BLOCKS);
+                (!is_time && !dimension.is_zero()).then_some((Sign::CountedTwice, Evidence::Code))?
             }
             LintKind::ChargedTwice { .. } => (Sign::ChargedTwice, Evidence::Code),
             LintKind::InstantAsDuration { .. } => return None,
@@ -68,7 +68,8 @@ impl Triage<'_, '_> {
         let mut signs = Signs::of(slip);
         signs.add(Sign::NamedDigits, slip == Sign::DigitsAsFactor && evidence == Evidence::Name);
         signs.add(Sign::ByResult, matches!(lint.kind, LintKind::InvertedPrice { divides: false, .. }));
-        if let LintKind::CountedTwice { earlier, is_fee, ref part, .. } = lint.kind {
+        if let LintKind::CountedTwice { earlier, is_fee, ref part, is_total, .. } = lint.kind {
+            signs.add(Sign::IntoItself, is_total);
             signs.add(Sign::OfFee, is_fee);
             signs.add(
                 Sign::AcrossCalls,

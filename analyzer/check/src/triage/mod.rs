@@ -10,6 +10,7 @@ mod causes;
 mod costs;
 mod effects;
 mod escapes;
+mod gap;
 mod habits;
 mod lints;
 mod paths;

@@ -149,6 +149,7 @@ signs! {
     DecimalsContradicted: "shape.decimals-contradicted", "other code, or the token's name, needs other decimals";
     Line: "shape.line", "a time is multiplied, as in the equation of a line";
     OfFee: "shape.of-fee", "the term is a fee";
+    IntoItself: "shape.into-itself", "a total is added to a sum that already holds it, and stored again";
     AcrossCalls: "shape.across-calls", "the two places lie in different functions";
 
     // The two tokens.

@@ -56,6 +56,7 @@ impl Collector<'_, '_> {
                     earlier,
                     part,
                     is_fee,
+                    is_total: false,
                     may_be_meant: sign == 1 && !is_fee && here.function == there.function,
                 },
             );
@@ -66,10 +67,11 @@ impl Collector<'_, '_> {
     /// `debt += debt + loss` is never meant.
     pub(in crate::collect) fn note_total(&mut self, slot: TermId, stored: TermId) {
         let sum = self.entry.sums.get(&stored).map(|sum| (slot, sum.site));
-        if let Some(Lint { site, kind: LintKind::CountedTwice { may_be_meant, .. } }) =
+        if let Some(Lint { site, kind: LintKind::CountedTwice { may_be_meant, is_total, .. } }) =
             self.out.lints.last_mut()
         {
-            *may_be_meant &= sum != self.entry.doubled || sum != Some((slot, *site));
+            *is_total |= sum == self.entry.doubled && sum == Some((slot, *site));
+            *may_be_meant &= !*is_total;
         }
     }
 
