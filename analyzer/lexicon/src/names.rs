@@ -86,7 +86,7 @@ impl Lexicon {
         let (subject, complement) = link.map_or((rest, &[][..]), |at| (&rest[..at], &rest[at + 1..]));
         let link = link.map(|at| rest[at].as_str());
         let quantity = match (link, self.head(subject), self.head(complement)) {
-            _ if tags.has(Tag::Squared) || tags.has(Tag::Root) => None,
+            _ if [Tag::Squared, Tag::Root, Tag::Gas].into_iter().any(|tag| tags.has(tag)) => None,
             (Some("per"), ..) => self.head(rest).filter(|head| self.is_rate(head.1)),
             (Some("in"), _, Some((Quantity::Digits, _))) => None,
             (Some("in" | "of"), None, unit) => unit,

@@ -100,6 +100,7 @@ pub enum Tag {
     Arithmetic,
     Sum,
     Root,
+    Gas,
     Kind,
     Dollar,
     /// A token that is, or wraps, the chain's own.

@@ -59,10 +59,13 @@ impl Collector<'_, '_> {
             self.agenda.visit(id);
         }
         let mut frame = Frame::new(body, function.home.file, Some(id), context);
+        frame.is_arithmetic = self.frame.is_arithmetic || self.subjects.of_function(id).is_arithmetic;
         for (index, (argument, parameter)) in call.arguments.iter().zip(&function.ast.parameters).enumerate()
         {
             let kind =
                 SiteKind::Argument { function: call.name, parameter: parameter.name.unwrap_or_default() };
+            // A product that a helper works out is its caller's formula, and is blamed there.
+            let kind = Some(kind).filter(|_| !frame.is_arithmetic);
             let mut value = self.pass(argument, &function.parameters[index], parameter.is_storage, kind);
             // Beyond pure arithmetic, a literal `1e18` is as likely one whole token as a scale.
             value.may_be_amount |= function.ast.mutability > Mutability::Pure;
@@ -72,7 +75,6 @@ impl Collector<'_, '_> {
             frame.values[index] = value;
         }
         let operands = [0, 1].map(|index| call.arguments.get(index).map(|argument| argument.span));
-        frame.is_arithmetic = self.frame.is_arithmetic;
         frame.caller = Some(self.site(SiteKind::Call, call.span, operands));
         frame.project_caller = if self.in_project() { frame.caller } else { self.frame.project_caller };
         let outer = mem::replace(&mut self.frame, frame);
@@ -161,14 +163,14 @@ impl Collector<'_, '_> {
                 .any(|ty| carries_types(ty) || is_address(ty) || (validates && *ty == Type::Bool))
     }
 
-    fn pass(&mut self, argument: &Use, ty: &Type, is_storage: bool, kind: SiteKind) -> Value {
+    fn pass(&mut self, argument: &Use, ty: &Type, is_storage: bool, kind: Option<SiteKind>) -> Value {
         let value = argument.value.clone();
         match value.reference {
             Some(_) if is_storage => value,
             Some(_) => self.copy(value),
             None if ty.is_aggregate() => self.unknown_of(ty, value.term),
             None if !self.program.is_numeric(ty) => Value::plain(value.term),
-            None if value.is_typed => {
+            None if let Some(kind) = kind.filter(|_| value.is_typed) => {
                 let site = self.site(kind, argument.span, [None, Some(argument.span)]);
                 self.through(value, site)
             }

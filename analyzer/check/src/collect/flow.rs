@@ -175,6 +175,7 @@ impl Collector<'_, '_> {
     /// formula is blamed once and not at each of its uses.
     fn define(&mut self, name: Option<Name>, value: Value, span: Span, source: Span) -> Value {
         if !value.is_typed
+            || self.frame.is_arithmetic
             || value.form.terms().len() == 1 && value.form.terms()[0].1 == sctype_units::Exponent::ONE
         {
             return value;

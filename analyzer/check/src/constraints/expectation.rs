@@ -57,6 +57,11 @@ impl Expectation {
         self >= Self::NamedRate
     }
 
+    /// Whether it gives a few counts of digits to choose from.
+    pub fn has_usual_digits(self) -> bool {
+        (Self::AmountScale..=Self::FractionScale).contains(&self)
+    }
+
     /// Whether it gives a scale only within bounds.
     pub fn is_range(self) -> bool {
         (Self::RatioSize..=Self::PlausibleScale).contains(&self)

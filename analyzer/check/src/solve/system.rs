@@ -100,6 +100,21 @@ impl System {
         }));
     }
 
+    /// The same rows, with the usual decimals of each named number believed before any formula that gives
+    /// it others. A formula is then checked against its own operands, however little is known of them.
+    pub fn with_ranges_first(&self) -> Self {
+        let is_kept = |row: &&Row| match row.basis {
+            Basis::Expected(expectation) => !expectation.is_range() || expectation.has_usual_digits(),
+            basis => basis != Basis::Default,
+        };
+        let mut system = Self::with(self.view, self.projection.clone());
+        system.rows = self.rows.iter().filter(is_kept).cloned().collect();
+        system.solver = Solver::with_capacity(system.rows.len());
+        system.occasions = self.occasions.clone();
+        system.sort();
+        system
+    }
+
     fn rows_of(&self, stage: Stage) -> Range<u32> {
         match stage {
             Stage::Code => 0..self.code_end as u32,

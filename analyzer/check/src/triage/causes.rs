@@ -142,7 +142,7 @@ impl Triage<'_, '_> {
     }
 
     /// Where many functions would need the same edit, the code more likely follows a rule of its own.
-    /// Copies of a function count once.
+    /// Two are not many, and copies of a function count once.
     fn add_spread(&mut self, causes: &[Cause], signs: &mut [Signs]) {
         let mut alike = UnionFind::new(causes.len());
         let (mut by_site, mut by_assumption) = (FxHashMap::default(), FxHashMap::default());
@@ -173,7 +173,7 @@ impl Triage<'_, '_> {
         }
         for (index, (cause, signs)) in causes.iter().zip(signs).enumerate() {
             signs.add(Sign::AtPar, pegged.contains(&alike.find(index)));
-            signs.add_count(Sign::Spread, functions[&alike.find(index)].len());
+            signs.add_count(Sign::Spread, functions[&alike.find(index)].len() - 1);
             if signs.slip() == Sign::OtherToken {
                 use Sign::*;
                 let has_any = |list: &[Sign]| list.iter().any(|&it| signs.has(it));

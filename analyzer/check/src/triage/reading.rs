@@ -20,6 +20,7 @@ pub(super) enum Reading {
 }
 
 /// One unsat core.
+#[derive(Clone)]
 pub(super) struct Clash {
     pub core: Core,
     pub residual: Form,

@@ -102,6 +102,7 @@ signs! {
     SeveralExpectations: "rests.several-expectations", "it takes more than one expectation";
     ConfirmedExpectation: "rests.confirmed-expectation", "it takes an expectation that other places bear out";
     LocalName: "rests.local-name", "the name is that of a local";
+    Operands: "rests.operands", "it takes the usual decimals of each operand, whatever the code gives it";
     UnusualScale: "rests.unusual-scale", "a rare choice of decimals would settle it";
     LooseLiteral: "rests.loose-literal", "the scale of a literal is a guess";
     Template: "rests.template", "the way that a slot's type depends on its keys is a guess";

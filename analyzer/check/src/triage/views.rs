@@ -4,9 +4,9 @@ use rustc_hash::FxHashSet;
 use sctype_lexicon::Axis;
 
 use super::{
-    Triage,
+    Sign, Triage,
     blame::{Cause, Tally},
-    reading::Reading,
+    reading::{Clash, Reading},
 };
 use crate::{
     constraints::*,
@@ -76,11 +76,13 @@ impl Triage<'_, '_> {
 
     fn solve_view(&mut self, system: &mut System, mut late: FxHashSet<SiteId>) -> Vec<Cause> {
         let mut earlier = Vec::<Cause>::new();
+        let of_formulas = if system.view == View::Scale { self.read_formulas(system) } else { Vec::new() };
         for round in 1.. {
             let mut tally = Tally::default();
             self.read_stage(system, Stage::Code, &late, &mut tally);
             let agreeing = system.view.is_coarse().then(|| tally.agreeing());
             self.read_stage(system, Stage::Expectations, &FxHashSet::default(), &mut tally);
+            tally.clashes.extend(of_formulas.iter().cloned());
             let mut causes = self.blame(system, &mut tally, &late);
             // A slip that was believed has given other values their types, so the code is solved again without it.
             let is_believed =
@@ -142,6 +144,25 @@ impl Triage<'_, '_> {
                 Reading::Conflicts(clash) => tally.clashes.push(*clash),
             }
         }
+    }
+
+    /// The formulas whose operands and result cannot all have usual decimals.
+    fn read_formulas(&mut self, scales: &System) -> Vec<Clash> {
+        let mut system = scales.with_ranges_first();
+        let dependents = system.solve(Stage::Code, &FxHashSet::default()).into_iter();
+        let clashes = dependents.filter_map(|dependent| {
+            let residual = &dependent.residual.form;
+            self.literals(residual).find(|it| it.usual != 0)?;
+            let index = system.rows[dependent.row as usize].constraint;
+            let core = || Core::new(&system, dependent.row, &dependent.residual);
+            let Reading::Conflicts(mut clash) = self.read(View::Scale, index, residual, &core) else {
+                return None;
+            };
+            clash.signs.add(Sign::Operands, true);
+            let is_gross = matches!(clash.signs.slip(), Sign::Unscaled | Sign::ExtraPoint);
+            (is_gross && !self.overrules_range(&clash.core)).then_some(*clash)
+        });
+        clashes.collect()
     }
 
     fn overrules_range(&self, core: &Core) -> bool {
