@@ -106,8 +106,12 @@ impl Collector<'_, '_> {
             let facets = if self.is_split(old, source.value.term) { Facets::Unit } else { Facets::Both };
             self.equate(&slot, &source.value.form, site).facets = facets;
         } else if self.is_computed_power(&source.value) {
-            let constraint = self.equate(&slot, &source.value.form, site);
-            (constraint.facets, constraint.basis) = (Facets::Scale, Basis::Defining);
+            // `10 ** decimals` may be one token, but `10 ** (18 - decimals)` is only ever a factor.
+            let form = &source.value.form;
+            let is_factor = form.degree() <= form.coefficient(Symbols::TEN);
+            let constraint = self.equate(&slot, form, site);
+            constraint.facets = if is_factor { Facets::Both } else { Facets::Scale };
+            constraint.basis = Basis::Defining;
         } else if !source.value.is_typed {
             self.expect_size(&Value::typed(place.term, slot), source.value.term, site);
         }

@@ -16,6 +16,7 @@ use crate::constraints::*;
 /// One family's template may be what solves the next.
 const ROUNDS: usize = 4;
 
+#[derive(Clone)]
 pub(super) struct Cell {
     pub variable: Symbol,
     pub keys: SmallVec<[TermId; 4]>,
@@ -34,17 +35,41 @@ pub(super) fn solve_plain_code(system: &mut System) {
 pub(super) fn add(system: &mut System, context: &mut Context) {
     let mut solver = std::mem::take(&mut system.solver);
     let mut families = cells_by_family(system, context);
+    let mut templates = elect_all(&mut families, system, &mut solver, context);
+    // Where instances differ, one that another contract keeps its books in still has a single type.
+    templates.extend(elect_all(&mut by_owner(&families, context.constraints), system, &mut solver, context));
+    if system.view == View::Token {
+        let summed = prices::summed_families(context.constraints);
+        for (_, cells) in families.iter().filter(|family| !summed.contains(&family.0.0)) {
+            templates.extend(prices::rows(cells, system, &mut solver, context));
+        }
+    }
+    system.rows.extend(templates);
+    // Solving clears it, and uses its memory again.
+    system.solver = solver;
+}
+
+/// The rows of the families that get a template. Only the others are left.
+fn elect_all<K: Ord>(
+    families: &mut BTreeMap<K, Vec<Cell>>,
+    system: &System,
+    solver: &mut Solver,
+    context: &mut Context,
+) -> Vec<Row> {
     let (mut templates, mut is_stuck) = (Vec::new(), false);
     for round in 1..=ROUNDS {
+        if families.is_empty() {
+            break;
+        }
         let known = templates.len();
         // A known type wins over an unknown one, however many locations share that.
         let lasting = if round < ROUNDS && !is_stuck {
             FxHashSet::default()
         } else {
-            lasting_unknowns(system, &mut solver, context.constraints)
+            lasting_unknowns(system, solver, context.constraints)
         };
         families.retain(|_, cells| {
-            let Some((template, voter)) = elect(cells, &lasting, &mut solver, context.constraints) else {
+            let Some((template, voter)) = elect(cells, &lasting, solver, context.constraints) else {
                 return true;
             };
             let reasons = solver.reduce(&Form::of(voter));
@@ -82,15 +107,24 @@ pub(super) fn add(system: &mut System, context: &mut Context) {
             break;
         }
     }
-    if system.view == View::Token {
-        let summed = prices::summed_families(context.constraints);
-        for (_, cells) in families.iter().filter(|family| !summed.contains(&family.0.0)) {
-            templates.extend(prices::rows(cells, system, &mut solver, context));
+    templates
+}
+
+fn by_owner<K: Ord + Copy>(
+    families: &BTreeMap<K, Vec<Cell>>,
+    constraints: &Constraints,
+) -> BTreeMap<(K, TermId), Vec<Cell>> {
+    let mut parts = BTreeMap::<_, Vec<_>>::new();
+    for (&family, cells) in families {
+        for cell in cells {
+            let owner = cell.keys[cell.keys.len() - 1];
+            if matches!(constraints.terms[owner], Term::Field(..)) && !constraints.terms.is_local(owner) {
+                parts.entry((family, owner)).or_default().push(cell.clone());
+            }
         }
     }
-    system.rows.extend(templates);
-    // Solving clears it, and uses its memory again.
-    system.solver = solver;
+    parts.retain(|key, cells| (2..families[&key.0].len()).contains(&cells.len()));
+    parts
 }
 
 /// The families that have several locations in this view.

@@ -41,7 +41,7 @@ impl View {
         }
     }
 
-    pub(super) fn has_templates(self) -> bool {
+    pub fn has_templates(self) -> bool {
         matches!(self, Self::Token | Self::Decimals)
     }
 

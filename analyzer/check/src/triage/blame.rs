@@ -77,6 +77,12 @@ fn weight(core: &Core, constraints: &Constraints) -> i32 {
     if core.has_expectation(constraints) { EXPECTED_CHECK } else { CODE_CHECK }
 }
 
+/// Whether a side is a parameter whose argument the core passes.
+fn is_given(core: &Core, side: &Form, constraints: &Constraints) -> bool {
+    core.stated(constraints)
+        .any(|it| it.left == *side && matches!(constraints.sites[it.site].kind, SiteKind::Argument { .. }))
+}
+
 fn is_about_decimals(clash: &Clash) -> bool {
     matches!(
         clash.signs.slip(),
@@ -225,9 +231,7 @@ impl Triage<'_, '_> {
             return None;
         }
         let others = || core.stated(constraints).map(|other| (other, constraints.sites[other.site].kind));
-        let is_given = |side: &Form| {
-            others().any(|(other, kind)| matches!(kind, Argument { .. }) && other.left == *side)
-        };
+        let is_given = |side: &Form| is_given(core, side, constraints);
         let is_declared =
             || others().any(|(other, _)| other.basis == Basis::Declared && other.right == constraint.left);
         let is_formula = system.project(&constraint.right).terms().len() > 1;
@@ -312,6 +316,8 @@ impl Triage<'_, '_> {
             _ if constraint.basis == Basis::Defining => 0,
             Some(_) if site.function.is_some_and(|id| self.generic.contains(&id)) => 0,
             Some(_) if constraints.guards[constraint.guard].influence == Influence::Digits => 20,
+            // A wrapper of a transfer pays what it is given.
+            Some(_) if matches!(site.kind, SiteKind::Modelled { .. }) && is_given(&clash.core, &constraint.right, constraints) => 20,
             Some(_)
                 if rescalings.clone().any(|it| it.caller == constraint.caller)
                     && self.converts_argument(site) =>

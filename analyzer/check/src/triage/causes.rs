@@ -31,9 +31,9 @@ impl Triage<'_, '_> {
     ) -> (Vec<Verdict>, Vec<(SiteId, Assumption)>) {
         let costs = Costs::measured();
         let mut signs = Vec::from_iter(causes.iter().map(|cause| self.signs(cause)));
+        self.add_conversions(&causes, &mut signs, solution);
         self.add_spread(&causes, &mut signs);
         self.add_neighbours(&causes, &mut signs);
-        self.add_conversions(&causes, &mut signs, solution);
         let lints = [self.lints(solution), self.lint_times(solution)].concat().into_iter();
         let conflicts = causes.into_iter().zip(signs).map(|(cause, signs)| {
             (self.constraints().get(cause.step.constraint).site, self.evidence(&cause), signs, Ok(cause))
@@ -238,10 +238,10 @@ impl Triage<'_, '_> {
         let priced = FxHashSet::from_iter(prices.flat_map(|unit| unit.symbols()));
         for (cause, signs) in causes.iter().zip(signs).filter(|it| it.0.view == View::Token) {
             signs.add(Sign::Priced, cause.clash.residual.symbols().any(|it| priced.contains(&it)));
-            signs.add(
-                Sign::Converted,
-                self.two_tokens(&cause.clash.residual).is_some_and(|it| pairs.contains(&it)),
-            );
+            if self.two_tokens(&cause.clash.residual).is_some_and(|it| pairs.contains(&it)) {
+                signs.add(Sign::Converted, true);
+                signs.remove(Sign::Ether);
+            }
         }
     }
 

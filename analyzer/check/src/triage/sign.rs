@@ -189,6 +189,10 @@ impl Signs {
     }
 
     /// The first few count most.
+    pub fn remove(&mut self, sign: Sign) {
+        self.0.retain(|it| it.0 != sign);
+    }
+
     pub fn add_count(&mut self, sign: Sign, count: usize) {
         self.add_amount(sign, (count.max(1) as f64).ln());
     }

@@ -94,7 +94,8 @@ impl Triage<'_, '_> {
             };
             let mut pairs = first.iter().zip(&keys).rev();
             signs.add(Sign::Instances, pairs.next().is_some_and(differs));
-            signs.add(Sign::Keys, pairs.any(differs));
+            // A fine view has told the keys apart already.
+            signs.add(Sign::Keys, !cause.view.has_templates() && pairs.any(differs));
         }
     }
 
