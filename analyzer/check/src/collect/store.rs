@@ -112,6 +112,7 @@ impl Collector<'_, '_> {
             let constraint = self.equate(&slot, form, site);
             constraint.facets = if is_factor { Facets::Both } else { Facets::Scale };
             constraint.basis = Basis::Defining;
+            self.out.factor_slots.insert(place.reference.family);
         } else if !source.value.is_typed {
             self.expect_size(&Value::typed(place.term, slot), source.value.term, site);
         }

@@ -63,6 +63,8 @@ pub struct Constraints {
     pub named_times: Vec<(Symbol, bool)>,
     /// The slots that are given a power of ten, such as `10 ** decimals`.
     pub power_slots: FxHashSet<FamilyId>,
+    /// Those whose power is of some decimals.
+    pub factor_slots: FxHashSet<FamilyId>,
     /// The places where two numbers that are not literals must agree.
     pub operations: FxHashSet<(FileId, Span)>,
     /// The numerical routines, whose steps are not checked.
@@ -163,7 +165,13 @@ impl Constraints {
 
     /// Whether the code of a constraint multiplies or divides by a power of some decimals.
     pub fn rescales(&self, constraint: &Constraint) -> bool {
-        let is_power = |symbol| matches!(self.symbols.as_atom(symbol), Some(Atom::Decimals(term)) if !matches!(self.terms[term], Term::Instance(_)));
+        let is_power = |symbol: Symbol| match self.symbols.as_atom(symbol) {
+            Some(atom) => matches!(atom, Atom::Decimals(term) if !matches!(self.terms[term], Term::Instance(_))),
+            None => {
+                let Variable { facets, cell } = self.symbols.variables()[symbol.index()];
+                cell.is_some_and(|it| facets == Facets::Scale || self.factor_slots.contains(&it.0))
+            }
+        };
         matches!(constraint.basis, Basis::Code | Basis::Defining) && constraint.right.symbols().any(is_power)
     }
 

@@ -83,6 +83,16 @@ fn is_given(core: &Core, side: &Form, constraints: &Constraints) -> bool {
         .any(|it| it.left == *side && matches!(constraints.sites[it.site].kind, SiteKind::Argument { .. }))
 }
 
+/// Whether a step rescales by a token's decimals, and not only by a feed's.
+fn rescales_token(core: &Core, step: &Constraint, constraints: &Constraints) -> bool {
+    let is_of_token = |symbol| {
+        matches!(constraints.symbols.as_atom(symbol), Some(Atom::Decimals(it)) if !constraints.tokens.feeds.contains(&it))
+    };
+    let stored = core.stated(constraints).filter(|it| it.basis == Basis::Defining && it.right.symbols().any(is_of_token));
+    let slots = Vec::from_iter(stored.flat_map(|it| it.left.symbols()));
+    step.right.symbols().any(|symbol| is_of_token(symbol) || slots.contains(&symbol))
+}
+
 fn is_about_decimals(clash: &Clash) -> bool {
     matches!(
         clash.signs.slip(),
@@ -297,8 +307,12 @@ impl Triage<'_, '_> {
             && scales.symbols().all(|it| it.is_variable())
             && scales.degree() != Exponent::ONE
             && !(is_helper && scales.degree().is_zero());
+        // A length of time is more often left undivided than left out.
+        let is_timed = is_formula
+            && clash.signs.slip() == Sign::TimeFactor
+            && !constraint.right.coefficient(Symbols::SECONDS).is_zero();
         Some(
-            naturalness + 5 * i32::from(is_bare) + 2 * i32::from(is_formula && !is_helper)
+            naturalness + 5 * i32::from(is_bare || is_timed) + 2 * i32::from(is_formula && !is_helper)
                 - 4 * i32::from(is_scaled),
         )
     }
@@ -326,7 +340,7 @@ impl Triage<'_, '_> {
             }
             _ if !is_alone
                 && clash.signs.slip() == Sign::RawForRescaled
-                && rescalings.any(|it| it.entry == constraint.entry) =>
+                && rescalings.any(|it| it.entry == constraint.entry && rescales_token(&clash.core, it, constraints)) =>
             {
                 40
             }
