@@ -34,17 +34,22 @@ pub enum Stage {
     Expectations,
 }
 
-/// For each constraint, the site that answers for it. `require(a >= b)` and `a - b` make one claim.
+/// For each constraint, the site that answers for it. `require(a >= b)` and `a - b` make one claim,
+/// and so does a formula that one function repeats.
 pub struct Groups(Vec<(SiteId, bool)>);
 
 impl Groups {
     pub fn new(constraints: &Constraints) -> Self {
         let entries = constraints.list.chunk_by(|a, b| a.entry == b.entry).flat_map(|of_entry| {
-            let mut first = FxHashMap::default();
+            let (mut first, mut formulas) = (FxHashMap::default(), FxHashMap::default());
             of_entry.iter().map(move |it| match constraints.sites[it.site].kind {
                 SiteKind::Operator(_) if it.basis == Basis::Code => {
                     let leader: &Constraint = first.entry(it.ordered_sides()).or_insert(it);
                     (leader.site, leader.left != it.left)
+                }
+                _ if it.basis == Basis::Code && it.multiplies() => {
+                    let function = constraints.sites[it.site].function;
+                    (*formulas.entry((function, &it.right)).or_insert(it.site), false)
                 }
                 _ => (it.site, false),
             })

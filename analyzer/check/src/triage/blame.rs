@@ -252,6 +252,7 @@ impl Triage<'_, '_> {
             && constraint.left.symbols().all(|it| !constraint.right.coefficient(it).is_zero());
         let naturalness = match site.kind {
             Promise | Signature | Call => return None,
+            Name(..) | Comment(_) if clash.signs.has(Sign::Operands) => return None,
             Name(..) | Comment(_) | Rate(_) => -2,
             _ if constraint.basis == Basis::Defining => 0,
             Annotation { .. } if core.joins_comments(constraints) => 5,
