@@ -64,6 +64,9 @@ impl Collector<'_, '_> {
         if arms.iter().all(|arm| agrees(&arm.1.value)) {
             return Value { term, meaning, ..first.clone() };
         }
+        if self.is_distance(arms) {
+            return Value { term, form: self.unknown_form(term, Facets::Scale), ..Value::default() };
+        }
         let is_typed = arms.iter().any(|arm| arm.1.value.is_typed);
         let form = self.variable(Facets::Both);
         let start = self.out.list.len();

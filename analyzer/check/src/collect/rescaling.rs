@@ -54,6 +54,12 @@ impl Collector<'_, '_> {
         }
     }
 
+    /// `a > b ? 10 ** (a - b) : 10 ** (b - a)` will multiply in one case and divide in the other.
+    pub(super) fn is_distance(&self, arms: &[Arm]) -> bool {
+        let powers = arms.iter().map(|arm| &arm.1.value).filter(|it| self.is_computed_power(it));
+        powers.clone().any(|a| powers.clone().any(|b| (&a.form + &b.form).is_zero()))
+    }
+
     fn tested_digits(&self, guard: GuardId, depth: u32) -> Digits {
         let terms = &self.out.terms;
         let own = self.out.guards.tests(guard).take_while(|test| test.depth >= depth);

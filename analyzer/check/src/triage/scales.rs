@@ -29,7 +29,11 @@ impl Triage<'_, '_> {
         let varies = gap.expected.iter().any(|it| it.0.is_fixed)
             && gap.excess(false) != 0.0
             && gap.decimals.iter().any(is_picked);
-        let is_unscaled = gap.is_unscaled();
+        let has_no_constant = |core: Core| {
+            let mut steps = core.stated(self.constraints()).filter(|it| it.expectation().is_none());
+            steps.all(|it| it.left.symbols().chain(it.right.symbols()).all(|it| it != Symbols::TEN && it != Symbols::TWO))
+        };
+        let is_unscaled = gap.is_unscaled() || gap.is_constant() && has_no_constant(core());
         if gap.decimals.len() + gap.expected.len() > MAX_CHOICES
             || gap.always_vanishes() && !varies && !is_unscaled
         {
@@ -92,8 +96,18 @@ impl Triage<'_, '_> {
         signs.add(Sign::UnusualScale, is_unusual);
         signs.add(Sign::LooseLiteral, gap.least != gap.greatest);
         paths.add_signs(self.constraints(), self.lexicon, &mut signs);
+        if signs.has(Sign::Flag) && self.stores_one_value_twice(&core) {
+            return Reading::Infeasible;
+        }
         self.add_decimals_signs(&gap, needed.as_deref(), &core, &mut signs);
         Clash::reading(core, residual.clone(), signs, needed.map(Assumption::Decimals))
+    }
+
+    /// One setter may store its argument in any of several slots.
+    fn stores_one_value_twice(&self, core: &Core) -> bool {
+        let constraints = self.constraints();
+        let stores = core.stated(constraints).filter(|it| constraints.sites[it.site].kind == SiteKind::Store);
+        stores.clone().any(|a| stores.clone().any(|b| a.guard != b.guard && a.right == b.right))
     }
 
     /// Whether a number that is expected to have decimals is used as whole numbers are: an amount that is
