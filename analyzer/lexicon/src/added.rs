@@ -10,7 +10,7 @@ use crate::{Clue, Noun, Position, Quantity, Scale};
 impl Clue {
     /// `meaning` has a kind of number, a scale, a unit or one of each, as in `fraction D6`.
     pub fn parse(text: String, position: Position, meaning: &str) -> Result<Self, String> {
-        let mut clue = Self { text, position, quantity: None, scale: None, noun: None };
+        let mut clue = Self { text, position, quantity: None, scale: None, noun: None, per: None };
         for word in meaning.split_whitespace() {
             let keyword = || StrDeserializer::<Error>::new(word);
             let is_repeated = match (

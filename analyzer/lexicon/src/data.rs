@@ -19,6 +19,8 @@ pub struct Clue {
     pub quantity: Option<Quantity>,
     pub scale: Option<Scale>,
     pub noun: Option<Noun>,
+    /// The noun that it is a rate for.
+    pub per: Option<Noun>,
 }
 
 /// Where a clue counts.
@@ -66,6 +68,7 @@ struct Entry {
     digits: Option<u8>,
     bits: Option<u8>,
     noun: Option<Noun>,
+    per: Option<Noun>,
 }
 
 impl std::ops::Index<ClueId> for Lexicon {
@@ -101,11 +104,11 @@ impl Lexicon {
             (Position::Phrase, file.phrase),
         ];
         for (position, entries) in lists {
-            for Entry { words, quantity, digits, bits, noun } in entries {
+            for Entry { words, quantity, digits, bits, noun, per } in entries {
                 let scale = digits.map(Scale::Decimal).or(bits.map(Scale::Binary));
                 words
                     .into_iter()
-                    .for_each(|text| lexicon.add(Clue { text, position, quantity, scale, noun }));
+                    .for_each(|text| lexicon.add(Clue { text, position, quantity, scale, noun, per }));
             }
         }
         for (tag, words) in file.tags {

@@ -116,6 +116,10 @@ impl Lexicon {
                 reading.nouns = self.nouns(unit);
                 reading.nouns.retain(|noun| noun.0.axis() == Axis::Currency);
             }
+            Some(Quantity::Price) => {
+                let marks = (0..rest.len()).flat_map(|at| self.at(&rest[at..], Position::Mark));
+                reading.per = marks.filter_map(|(id, _)| Some((self[id].per?, id))).next();
+            }
             _ => {}
         }
         if reading.noun(Axis::Shares).is_none() && link != Some("per") {

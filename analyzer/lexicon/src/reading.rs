@@ -11,6 +11,8 @@ pub struct Reading {
     pub scale: Option<(Scale, ClueId)>,
     /// At most one for each axis.
     pub nouns: SmallVec<[(Noun, ClueId); 2]>,
+    /// The noun that it turns into the opposite one, as `pricePerShare` does shares.
+    pub per: Option<(Noun, ClueId)>,
     /// A noun that counts only beside its opposite, as `amount` does beside `shares`.
     pub contrast: Option<(Noun, ClueId)>,
     /// Whether it is a fee or its rate, as opposed to an amount before or after one.
@@ -152,6 +154,11 @@ impl Axis {
 impl Noun {
     pub fn axis(self) -> Axis {
         Axis::ALL[self as usize / 2]
+    }
+
+    pub fn opposite(self) -> Self {
+        use Noun::*;
+        [Assets, Shares, Token1, Token0, Quote, Base, Ether, Dollars, Debt, Collateral][self as usize]
     }
 
     /// As a sentence has it: "an amount of ...".

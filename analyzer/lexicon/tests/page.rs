@@ -67,6 +67,7 @@ fn meaning(entry: &Table) -> String {
         entry.iter().filter(|part| part.0 != "words").map(|(key, value)| match (key.as_str(), value) {
             ("digits", digits) => format!("`D{digits}`"),
             ("bits", bits) => format!("`Q{bits}`"),
+            ("per", Value::String(noun)) => format!("A rate for `{noun}`"),
             (_, Value::String(word)) => format!("`{word}`"),
             (key, other) => format!("{key} {other}"),
         });

@@ -135,6 +135,9 @@ impl Collector<'_, '_> {
                         Value::plain(value.term)
                     };
                 }
+                if let (Some(function), true) = (self.frame.function, ty.element().is_some()) {
+                    self.name_array(function, *name, &value);
+                }
                 self.note_name(*name, &value);
                 let value =
                     self.hold_value(Some(*name), Use { value, span: operand.span }, ty, result.span.start);

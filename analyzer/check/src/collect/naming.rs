@@ -19,6 +19,8 @@ pub const MOST_DIGITS: i8 = 60;
 pub enum Declarer {
     State(VariableId),
     Field(StructId, Name),
+    /// An array in memory, which goes by the first name that it is given.
+    Array(FunctionId, Name),
 }
 
 impl Collector<'_, '_> {
@@ -35,6 +37,7 @@ impl Collector<'_, '_> {
                 (self.program[id].ast.parameters[index].name, self.frame.values[index].clone());
             self.note_name(name.unwrap_or_default(), &value);
             if let Some(subject) = subject {
+                self.name_array(id, subject.name, &value);
                 self.expect_of(subject, &value, is_input);
             }
         }
@@ -62,6 +65,12 @@ impl Collector<'_, '_> {
             let first = self.out.list.len();
             self.expect_of(subject, value, false);
             self.entry.locals.insert(value.term, first..self.out.list.len());
+        }
+    }
+
+    pub(super) fn name_array(&mut self, function: FunctionId, name: Name, array: &Value) {
+        if let Some(reference) = array.reference.filter(|it| it.owner.is_none()) {
+            self.declarers.entry(reference.family).or_insert(Declarer::Array(function, name));
         }
     }
 
@@ -101,6 +110,7 @@ impl Collector<'_, '_> {
         let subject = match declarer.filter(|_| self.named_families.insert(family)) {
             Some(Declarer::State(id)) => self.subjects.of_state(id),
             Some(Declarer::Field(id, name)) => self.subjects.of_field(id, name),
+            Some(Declarer::Array(id, name)) => self.subjects.of_array(id, name),
             None => None,
         };
         if let Some(subject) = subject.filter(|it| self.program.sources.file(it.file).role != Role::Support) {
@@ -163,6 +173,10 @@ impl Collector<'_, '_> {
         for &(noun, clue) in &reading.nouns {
             let unit = self.atom(Atom::Noun(noun));
             self.expect(Expectation::NamedUnit, &value.form, &unit, site).clue = Some(clue);
+        }
+        if let Some((noun, clue)) = reading.per {
+            let rate = &self.atom(Atom::Noun(noun.opposite())) - &self.atom(Atom::Noun(noun));
+            self.expect(Expectation::NamedUnit, &value.form, &rate, site).clue = Some(clue);
         }
         if let Some(quantity) = reading.quantity {
             self.expect_quantity(quantity, reading.scale.is_some(), value, site);

@@ -92,6 +92,12 @@ impl<'a, 's> Subjects<'a, 's> {
         self.functions.entry(id).or_insert(subjects.into()).clone()
     }
 
+    pub fn of_array(&mut self, id: FunctionId, name: Name) -> Option<Subject> {
+        let subjects = self.of_function(id);
+        let mut named = subjects.parameters.iter().chain(&subjects.results).flatten().chain(subjects.locals.get(&name));
+        named.find(|it| it.name == name && !it.reading.is_silent()).cloned()
+    }
+
     fn is_arithmetic(&mut self, id: FunctionId) -> bool {
         let function = self.program[id].ast;
         let tags = self.reading(function.name).tags;
@@ -145,7 +151,7 @@ impl<'a, 's> Subjects<'a, 's> {
         body.walk(&mut |instruction| match instruction {
             Instruction::Let(result, Op::Bind(name, source)) if !keeps_type[source.value.0 as usize] => {
                 let place = (function.home.file, result.span);
-                let subject = self.subject(*name, body.ty(result.value), place, Binding::Local);
+                let subject = self.subject(*name, body.ty(result.value).innermost(), place, Binding::Local);
                 excluded.extend(subject.and_then(|subject| locals.insert(*name, subject)).map(|_| *name));
             }
             Instruction::Let(result, Op::Constant(_)) => keeps_type[result.value.0 as usize] = true,

@@ -97,6 +97,9 @@ impl Explainer<'_, '_> {
                 _ if constraint.left.is_zero() => says("a number with no decimals"),
                 _ => says(&format!("a number at {} decimals", self.digits(&constraint.left))),
             },
+            NamedUnit if let Some(noun) = clue?.per => {
+                says(&format!("a rate that turns {} into {}", noun.phrase(), noun.opposite().phrase()))
+            }
             NamedUnit => says(&format!("an amount of {}", clue?.noun?.phrase())),
             FractionScale if clue.is_none() => {
                 format!("{subject} is a part of what it is added to or taken from")

@@ -84,7 +84,9 @@ impl Triage<'_, '_> {
             return Reading::Fits;
         }
         // A rate that is compared with an amount stands for one second or one block of it.
+        let is_count = |clue| self.lexicon[clue].quantity == Some(Quantity::Count);
         if slip == Sign::TimeFactor
+            && !core.stated(self.constraints()).filter_map(|it| it.clue).any(is_count)
             && core.stated(self.constraints()).any(|it| self.constraints().compares_plainly(it))
         {
             return Reading::Fits;

@@ -44,7 +44,7 @@ impl Collector<'_, '_> {
         let scale = [a, b].into_iter().find_map(|factor| terms.as_constant(factor).and_then(power_of_ten));
         let Some(digits @ 2..) = scale.filter(|_| self.in_project()) else { return };
         // One fee over the rate of another gives the whole of which it is a part.
-        if self.names_fraction(divisor) && !self.is_fee(a) && !self.is_fee(b) {
+        if self.names_rate(divisor) && !self.is_fee(a) && !self.is_fee(b) {
             let site = self.site(SiteKind::Definition(Some(name)), span, [None, Some(span)]);
             self.lint(site, LintKind::InvertedFee { name, rate, digits });
         }
