@@ -184,7 +184,7 @@ impl Triage<'_, '_> {
         }
     }
 
-    /// Whether one number of two tokens is moved in one call, or one of them is minted or burnt.
+    /// Whether one number of two tokens is taken in and paid out by one call, or one of them is minted or burnt.
     fn is_at_par(&self, core: &Core) -> bool {
         let constraints = self.constraints();
         let movement = |constraint: &Constraint| match constraints.sites[constraint.site].kind {
@@ -193,9 +193,10 @@ impl Triage<'_, '_> {
             }
             _ => None,
         };
+        let kind = |it: &Constraint| constraints.sites[it.site].kind;
         let moves = Vec::from_iter(core.stated(constraints).filter(|it| movement(it).is_some()));
         moves.iter().any(|it| movement(it).is_some_and(|tags| tags.has(Tag::Issuance)))
-            || matches!(moves[..], [first, second] if first.entry == second.entry)
+            || matches!(moves[..], [first, second] if first.entry == second.entry && kind(first) != kind(second))
                 && !core.stated(constraints).any(|it| it.multiplies())
     }
 
