@@ -56,6 +56,13 @@ enum Kind {
     Both,
 }
 
+/// Whether some model has this getter, which a project's sources need never spell.
+pub(crate) fn has_getter(name: Name) -> bool {
+    let call = format!("{name}(");
+    let is_whole = |text: &str, at: usize| !text[..at].ends_with(crate::notation::is_name_character);
+    FILES.iter().any(|text| text.match_indices(&call).any(|(at, _)| is_whole(text, at)))
+}
+
 /// In order of precedence.
 pub fn built_in_models() -> Vec<Model> {
     static MODELS: LazyLock<Vec<Model>> = LazyLock::new(|| {

@@ -196,6 +196,14 @@ pub(crate) fn type_name(ty: &ast::Type) -> Option<Name> {
     }
 }
 
+/// Whether it holds `bytes32` or the like, as which some feeds and stores pass numbers.
+pub(crate) fn holds_words(ty: &ast::Type) -> bool {
+    match ty {
+        ast::Type::Array(element) | ast::Type::Mapping { value: element, .. } => holds_words(element),
+        _ => matches!(ty, ast::Type::FixedBytes),
+    }
+}
+
 pub(crate) fn is_collection(variable: &ast::Variable) -> bool {
     matches!(variable.ty, ast::Type::Array(_) | ast::Type::Mapping { .. })
 }

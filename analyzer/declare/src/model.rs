@@ -58,10 +58,26 @@ pub struct Annotation {
     pub ty: Type,
     /// What `ty` calls the parameters and then the results of the function, or the keys of the mapping.
     pub names: Vec<Option<Name>>,
+    /// For a token, the way from the subject to its address.
+    pub route: Route,
     /// Code is held to sctype.toml, but a comment may be the one that is wrong.
     pub is_comment: bool,
     pub place: Place,
     pub declaration: DeclarationId,
+}
+
+/// The rest of a path such as `Vault.pools[0].coins(1)`, after its variable.
+#[derive(Clone, Debug, Default)]
+pub struct Route {
+    /// The keys that pick one element. Without any, all are meant.
+    pub keys: Vec<u32>,
+    pub getters: Vec<Getter>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Getter {
+    pub name: Name,
+    pub arguments: Vec<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

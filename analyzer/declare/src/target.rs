@@ -4,7 +4,7 @@ use sctype_findings::Place;
 use sctype_syntax::ast::{self, Name};
 
 use crate::{
-    Annotation, DeclarationId, Subject, Type,
+    Annotation, DeclarationId, Route, Subject, Type,
     index::{Index, Scope, locals},
 };
 
@@ -82,8 +82,14 @@ impl<'a> Target<'a> {
     pub fn annotation(self, ty: Type, place: Place, declaration: DeclarationId) -> Annotation {
         let Self { subject, field, names, .. } = self;
         let is_comment = matches!(place, Place::Source(..));
-        Annotation { file: self.scope.file_id, subject, field, ty, names, is_comment, place, declaration }
+        let (file, route) = (self.scope.file_id, Route::default());
+        Annotation { file, subject, field, ty, names, route, is_comment, place, declaration }
     }
+}
+
+/// A parameter without a name is `argument0`, `argument1` and so on.
+pub(crate) fn parameter_name(function: &ast::Function, position: usize) -> Name {
+    function.parameters[position].name.unwrap_or_else(|| format!("argument{position}").into())
 }
 
 /// A result without a name is `return0`, `return1` and so on.
@@ -93,7 +99,8 @@ pub(crate) fn result_name(function: &ast::Function, position: usize) -> Name {
 
 fn signature_names(function: &ast::Function) -> Vec<Option<Name>> {
     let results = (0..function.results.len()).map(|position| Some(result_name(function, position)));
-    function.parameters.iter().map(|parameter| parameter.name).chain(results).collect()
+    let parameters = (0..function.parameters.len()).map(|position| Some(parameter_name(function, position)));
+    parameters.chain(results).collect()
 }
 
 pub(crate) fn key_names(mut ty: &ast::Type) -> Vec<Option<Name>> {

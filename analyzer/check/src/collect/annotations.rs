@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use sctype_declare::{Annotation, Declarations, Quantity, Subject, Type as Declared};
+use sctype_declare::{Annotation, Declarations, Getter, Quantity, Subject, Type as Declared};
 use sctype_ir::{StructId, VariableId};
 use sctype_syntax::ast::{self, FunctionKind, Name};
 use smallvec::SmallVec;
@@ -22,6 +22,8 @@ pub struct Annotations<'a> {
     pub addresses: FxHashSet<(AnnotationId, TermId)>,
     /// The feeds whose unit sctype.toml gives.
     pub feeds: FxHashSet<TermId>,
+    /// For each call of a getter on the way to a token, that token and the getters that follow.
+    pub awaited: FxHashMap<TermId, Vec<(TermId, &'a [Getter])>>,
     /// The functions that are being run for a type that names them. Their own types may name them again.
     pub being_run: Vec<Name>,
 }
@@ -54,8 +56,20 @@ impl<'a> Annotations<'a> {
             let id = AnnotationId { index, is_comment: annotation.is_comment };
             subjects.entry((annotation.file, annotation.subject)).or_default().push(id);
         }
-        let (states, promises, families, constants, addresses, feeds, being_run) = Default::default();
-        Self { declarations, subjects, states, promises, families, constants, addresses, feeds, being_run }
+        let (states, promises, families, constants, addresses, feeds, awaited, being_run) =
+            Default::default();
+        Self {
+            declarations,
+            subjects,
+            states,
+            promises,
+            families,
+            constants,
+            addresses,
+            feeds,
+            awaited,
+            being_run,
+        }
     }
 
     pub fn is_empty(&self) -> bool {

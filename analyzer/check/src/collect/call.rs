@@ -184,7 +184,9 @@ impl Collector<'_, '_> {
         member: Option<Member>,
         call: Invocation,
     ) -> Option<Vec<Value>> {
-        let run = |this: &mut Self, call: Invocation| this.call_external(address, ty, member, call);
+        let run = |this: &mut Self, call: Invocation| {
+            this.call_external(address, ty, member, call).inspect(|it| this.resume_routes(address, call, it))
+        };
         let Some(Member::Function(id)) = member else { return run(self, call) };
         let contract = match *ty {
             Type::Contract(id) if self.program[id].ast.kind != ContractKind::Interface => Some(id),

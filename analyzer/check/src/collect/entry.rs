@@ -51,6 +51,7 @@ impl<'a, 's> Collector<'a, 's> {
             digit_families: FxHashSet::default(),
             summaries: FxHashMap::default(),
             address_keys: FxHashSet::default(),
+            labels: FxHashMap::default(),
             weights: &project.weights,
             agenda: Agenda::default(),
             keeps_all_values,

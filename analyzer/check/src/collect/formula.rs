@@ -32,11 +32,13 @@ pub struct Scope {
     pub siblings: Option<(sctype_ir::StructId, Value)>,
     /// Whether a name that stands for nothing is unknown, and not a unit of its own.
     pub is_closed: bool,
+    /// Whether it is that of a line of sctype.toml.
+    pub is_binding: bool,
 }
 
 impl Scope {
     pub fn new(receiver: Receiver, names: Vec<(Option<Name>, Use)>, span: Span) -> Self {
-        Self { receiver, names, span, siblings: None, is_closed: false }
+        Self { receiver, names, span, siblings: None, is_closed: false, is_binding: false }
     }
 }
 
@@ -50,9 +52,12 @@ impl Collector<'_, '_> {
         let whole = |this: &mut Self| &raw - &this.scale_of(&raw);
         let form = match &quantity.scale {
             Scale::Unknown => raw.clone(),
-            // A raw ratio of unknown tokens carries the difference of their decimals.
+            // A raw ratio of unknown tokens carries the difference of their decimals. In sctype.toml the factor
+            // is taken at its word, with only the least doubt, which keeps the view of decimals from judging.
             Scale::Raw(factor) if quantity.unit.is_none() => {
-                &self.scale_factor(factor, scope) + &self.doubt(Terms::ZERO, (-12, 12), false)
+                let (value, digits) =
+                    if scope.is_binding { (Terms::ONE, (0, 1)) } else { (Terms::ZERO, (-12, 12)) };
+                &self.scale_factor(factor, scope) + &self.doubt(value, digits, false)
             }
             Scale::Raw(factor) => &raw + &self.scale_factor(factor, scope),
             Scale::Whole(factor) => &whole(self) + &self.scale_factor(factor, scope),

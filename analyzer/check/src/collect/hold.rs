@@ -86,11 +86,26 @@ impl Collector<'_, '_> {
         held.value
     }
 
+    /// An address that was put in a declared field in memory takes its token, or its decimals, from there.
+    pub(super) fn hold_written_address(&mut self, place: Place, ty: &Type, value: Value) -> Value {
+        let slot = self.annotations.slot(place.reference.family);
+        match slot.is_some_and(|slot| slot.ids.iter().all(|id| !id.is_comment)) {
+            true => self.hold_place(place, ty, Use { value, span: Span::default() }, None),
+            false => value,
+        }
+    }
+
     /// Holds a write to a declared location. Storage needs no constraint here, since its cell has one.
     pub(super) fn hold_write(&mut self, place: Place, ty: &Type, source: Use) -> Use {
-        let Some(slot) = self.annotations.slot(place.reference.family).filter(|_| ty.is_integer()) else {
+        let Some(slot) = self.annotations.slot(place.reference.family).filter(|_| ty.is_integer()).cloned()
+        else {
             return source;
         };
+        // A field that is rescaled in memory may be declared as it arrives or as it leaves.
+        if place.reference.copy.is_some() && self.moves_the_point(place, source.value.term) {
+            let form = &source.value.form + &self.variable(Facets::Scale);
+            return Use { value: Value { form, ..source.value }, ..source };
+        }
         if place.reference.copy.is_some() && !place.is_indexed
             || self.annotations.holds_digits(place.reference.family)
         {
@@ -99,7 +114,7 @@ impl Collector<'_, '_> {
                 value: self.hold_place(place, ty, source, Some(SiteKind::Store)),
             };
         }
-        for id in slot.ids.clone() {
+        for id in slot.ids {
             self.expect_meaning(id, &source, SiteKind::Store);
         }
         source
@@ -140,7 +155,12 @@ impl Collector<'_, '_> {
     /// Gives positional values the names that the annotation has for them.
     pub(super) fn scope_for(&self, id: AnnotationId, values: &[Use], outer: &Scope) -> Scope {
         let named = self.annotations.get(id).names.iter().copied().zip(values.iter().cloned());
-        Scope { names: named.chain(outer.names.iter().cloned()).collect(), is_closed: true, ..outer.clone() }
+        Scope {
+            names: named.chain(outer.names.iter().cloned()).collect(),
+            is_closed: true,
+            is_binding: !id.is_comment,
+            ..outer.clone()
+        }
     }
 
     /// With `via`, the value comes from a place in the code that can be blamed for it.
@@ -182,6 +202,8 @@ impl Collector<'_, '_> {
             self.hold_part(id, &element, element_type, &scope, via);
         } else if self.program.is_numeric(ty) {
             return self.hold_number(id, held, scope, via);
+        } else if *ty == Type::FixedBytes && !id.is_comment {
+            self.hold_word(id, held, scope, via);
         } else if !ty.is_aggregate()
             && (via.is_none() || !id.is_comment)
             && self.annotations.addresses.insert((id, held.value.term))
@@ -217,11 +239,21 @@ impl Collector<'_, '_> {
         value
     }
 
+    /// A number that travels as `bytes32` gets its type back when it is cast.
+    fn hold_word(&mut self, id: AnnotationId, held: &Use, scope: &Scope, via: Option<SiteKind>) {
+        let term = held.value.term;
+        if self.out.terms.as_constant(term).is_none() {
+            let value = if held.value.is_typed { held.value.clone() } else { self.unknown_number(term) };
+            let number = self.hold_number(id, &Use { value, span: held.span }, scope, via);
+            self.entry.unknowns.insert((term, Facets::Both), number.form);
+        }
+    }
+
     fn hold_address(&mut self, id: AnnotationId, address: TermId, scope: &Scope) {
         match &self.annotations.get(id).ty {
             Declared::Token { name: Some(name), .. } => {
                 let token = self.named_unit(*name);
-                self.state_holder(token, address);
+                self.hold_route(token, address, &self.annotations.get(id).route);
             }
             Declared::Quantity(Quantity { unit: None, scale: Scale::Whole(factor), .. })
                 if !id.is_comment =>
@@ -277,13 +309,32 @@ impl Collector<'_, '_> {
     ) -> Value {
         let stated = self.formula(digits, scope).value;
         self.out.applied.used.insert(self.annotations.get(id).declaration);
-        if let (Some(kind), Term::Decimals(_)) = (via, self.out.terms[held.value.term]) {
+        let is_read = |term| matches!(self.out.terms[term], Term::Decimals(_));
+        // Zero stands in for a token that is not there.
+        let is_read = match self.out.terms[held.value.term] {
+            Term::Choice(_, read, Terms::ZERO) | Term::Choice(_, Terms::ZERO, read) => is_read(read),
+            _ => is_read(held.value.term),
+        };
+        if let Some(kind) = via.filter(|_| is_read) {
+            self.separate_stored(stated.term, held.value.term);
             let [declared, given] = [stated.term, held.value.term].map(|digits| self.power_of_ten(digits));
             let site = self.site(kind, held.span, [None, Some(held.span)]);
             let given = self.through(Value::typed(held.value.term, given), site);
             self.state_annotation(id, [&declared, &given.form], Facets::Scale);
         }
         stated
+    }
+
+    /// Decimals that are read from what the contract stores as another token are not the declared one's.
+    fn separate_stored(&mut self, stated: TermId, read: TermId) {
+        let Constraints { terms, tokens, .. } = &mut self.out;
+        let address = |term| if let Term::Decimals(address) = terms[term] { Some(address) } else { None };
+        let read = address(read).or_else(|| terms[read].parts().find_map(address));
+        let (Some(stated), Some(read)) = (address(stated), read) else { return };
+        let is_sibling = |slot| matches!((terms[slot], terms[stated]), (Term::Field(a, x), Term::Field(b, y)) if a == b && x != y);
+        if tokens.aliases.iter().any(|&(value, slot)| value == read && is_sibling(slot)) {
+            tokens.separated.insert((stated, read));
+        }
     }
 
     /// The value at a location that is declared to hold some decimals.

@@ -19,6 +19,8 @@ pub struct Meanings {
     expected: Vec<Demand>,
     /// The declarations that gave values their financial types.
     declared: FxHashMap<(TermId, Meaning), AnnotationId>,
+    /// The last product of a net amount and a fee rate, with the index of its lint.
+    recharged: Option<(TermId, usize)>,
     /// The fees that were taken off something.
     pub deducted: FxHashSet<TermId>,
 }
@@ -61,22 +63,52 @@ impl Collector<'_, '_> {
         } else if op == Sub && b.is_some_and(Meaning::is_fee) {
             self.note_deduction([left.value.term, right.value.term], a, site);
         }
+        if op == Div && b == Some(Meaning::FeeFactor) && self.grosses_up(left.value.term, a) {
+            return None;
+        }
         let (Some(a), Some(b)) = (a, b) else {
             return self.with_undeclared(op, [&left.value, &right.value], [a, b]);
         };
         if !is_judged(a, operation, b) {
             return None;
         }
-        let result = combine(a, operation, b).or(Some(a).filter(|_| is_further && a.is_balance()));
+        let is_other_fee = op == Mul
+            && [(left, b), (right, a)]
+                .iter()
+                .any(|it| it.1 == Meaning::FeeRate && self.is_net_of_flat_fee(it.0.value.term));
+        let result = combine(a, operation, b)
+            .or(Some(a).filter(|_| is_further && a.is_balance()))
+            .or(is_other_fee.then_some(Meaning::MultipliedFee));
         let reasons = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
         self.note_tested(&reasons, site);
         if result.is_none() {
+            let term = self.term(Term::Binary(op, left.value.term, right.value.term));
+            let is_charge = op == Mul && [a, b].contains(&Meaning::FeeRate);
+            self.entry.meanings.recharged = is_charge.then_some((term, self.out.lints.len()));
             self.lint(
                 self.visible_site(site),
                 LintKind::IllegalOperation { operation, operands: [a, b], reasons },
             );
         }
         result
+    }
+
+    /// `net * rate / (1 - rate)` is the fee that was taken to leave `net`, and so charges nothing twice.
+    fn grosses_up(&mut self, dividend: TermId, meaning: Option<Meaning>) -> bool {
+        if self.annotations.is_empty() {
+            return false;
+        }
+        let last = self.out.lints.len().checked_sub(1);
+        let refused = self.entry.meanings.recharged.take_if(|it| it.0 == dividend && Some(it.1) == last);
+        refused.and_then(|_| self.out.lints.pop()).is_some() || meaning == Some(Meaning::FeeRate)
+    }
+
+    /// A fee that is stored as an amount is another fee than one that is charged at a rate.
+    fn is_net_of_flat_fee(&self, amount: TermId) -> bool {
+        matches!(self.out.terms[amount], Term::Binary(BinaryOp::Sub, whole, fee)
+            if self.origins.contains_key(&fee)
+                && self.entry.meanings.declared.contains_key(&(fee, Meaning::Fee))
+                && self.entry.meanings.declared.contains_key(&(whole, Meaning::Gross)))
     }
 
     /// `gross - fee - otherFee` takes each fee once. Type files keep the original's stricter table.

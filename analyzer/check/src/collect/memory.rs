@@ -233,10 +233,11 @@ impl Collector<'_, '_> {
     pub(super) fn element_place(&mut self, array: &Value, key: TermId) -> Place {
         let outer = array.reference.unwrap_or_else(|| self.object(array.term, false));
         let outer = Reference {
-            family: self.entry.rescaled.get(&outer.family).copied().unwrap_or(outer.family),
+            family: self.entry.rescaled.get(&outer.family).map_or(outer.family, |it| it.array),
             ..outer
         };
         let label = self.constant_label(key);
+        label.into_iter().for_each(|label| self.note_label(outer.family, label));
         let family = self
             .out
             .symbols
@@ -282,10 +283,12 @@ impl Collector<'_, '_> {
             {
                 value.term = term;
             }
-            return if value.reference.is_none() && ty.is_aggregate() {
-                self.unknown_of(ty, term)
-            } else {
-                value
+            return match value.reference {
+                None if ty.is_aggregate() => self.unknown_of(ty, term),
+                None if ty.is_address() || matches!(ty, Type::Missing(_)) => {
+                    self.hold_written_address(place, ty, value)
+                }
+                _ => value,
             };
         }
         if ty.is_aggregate() {

@@ -17,9 +17,11 @@ mod flow;
 mod formula;
 mod heap;
 mod hold;
+mod in_place;
 mod interfaces;
 mod join;
 mod kernel;
+mod key_values;
 mod link;
 mod lints;
 mod literal;
@@ -36,6 +38,7 @@ mod promises;
 mod record;
 mod rescaling;
 mod rounding;
+mod routes;
 mod signature;
 mod store;
 mod structs;
@@ -118,6 +121,8 @@ struct Collector<'a, 's> {
     summaries: FxHashMap<(*const sctype_declare::Parameter, FileId), SiteId>,
     /// Mappings whose keys are addresses.
     address_keys: FxHashSet<TermId>,
+    /// The names by which each mapping is reached.
+    labels: FxHashMap<FamilyId, FxHashSet<TermId>>,
     weights: &'a weights::Weights,
     agenda: entry::Agenda,
     keeps_all_values: bool,
@@ -162,8 +167,8 @@ struct Entry<'a> {
     deductions: FxHashMap<TermId, (TermId, SiteId)>,
     /// The amounts that were compared with a minimum.
     floors: Vec<(TermId, SiteId)>,
-    /// Arrays in memory that were converted in place, with the family of their new elements.
-    rescaled: FxHashMap<FamilyId, FamilyId>,
+    /// Arrays in memory that were converted in place, by their families.
+    rescaled: FxHashMap<FamilyId, in_place::Conversion>,
     /// What has been taken from each declared reserve.
     withdrawals: Vec<lints::reserves::Withdrawal>,
     /// The constraint of the last write to each slot.

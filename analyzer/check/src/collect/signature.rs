@@ -55,6 +55,7 @@ impl<'a> Collector<'a, '_> {
             }
         }
         let scope = scope_of(&signature.parameters, &arguments, receiver, call.span);
+        let scope = Scope { is_binding: model.is_trusted, ..scope };
         self.note_payment(&scope, call);
         let mut applied = Applied { known, name: call.name, scope, given: None, factor: Form::default() };
         for (parameter, argument) in signature.parameters.iter().zip(&arguments) {
@@ -321,6 +322,7 @@ impl<'a> Collector<'a, '_> {
         self.declare_results(id, results.to_vec());
         self.keep_library_formula(id, results);
         let Some(contract) = self.frame.context.contract else { return };
+        self.keep_absent_interface(contract, id, results);
         let known = match function.ast.visibility >= Visibility::Public {
             true => self.known(Owner::Implementation(contract), function.ast.name, function.parameters.len()),
             // A rebasing token's hook may take either of its units.
@@ -329,6 +331,35 @@ impl<'a> Collector<'a, '_> {
         if let Some(known) = known {
             self.hold_to(known, &self.own_arguments(id), results, function.ast.span);
         }
+    }
+
+    /// What sctype.toml says of a base whose source is absent holds for each heir's override.
+    fn keep_absent_interface(&mut self, contract: ContractId, id: FunctionId, results: &[Use]) {
+        let (function, bases) = (&self.program[id], &self.program[contract].missing_bases);
+        if bases.is_empty() || self.annotations.declarations.models.is_empty() {
+            return;
+        }
+        let (name, span, arguments) = (function.ast.name, function.ast.span, self.own_arguments(id));
+        let types = &function.parameters;
+        let call = Invocation { name, arguments: &arguments, types, results: &function.results, span };
+        let mut inherited =
+            bases.iter().filter_map(|&base| self.known_for(Owner::Interface(Type::Missing(base)), call));
+        let Some(Known { signature, declaration, .. }) = inherited.find(|it| it.model.is_trusted) else {
+            return;
+        };
+        let scope = scope_of(&signature.parameters, &arguments, Receiver::own(self.frame.context), span);
+        let (scope, first) = (Scope { is_binding: true, ..scope }, self.out.list.len());
+        let parameters = signature.parameters.iter().zip(&arguments).map(|pair| (pair, SiteKind::Promise));
+        let results = signature.results.iter().zip(results).map(|pair| (pair, SiteKind::Fulfilment));
+        for ((declared, actual), kind) in parameters.chain(results) {
+            if let (Declared::Quantity(quantity), true) = (&declared.ty, actual.value.is_typed) {
+                let (form, facets) = self.quantity(quantity, &scope);
+                let form = self.as_declared(form, facets, span);
+                let site = self.site(kind, actual.span, [None, Some(actual.span)]);
+                self.equate(&form, &actual.value.form, site);
+            }
+        }
+        self.credit_since(first, declaration);
     }
 
     pub(super) fn own_arguments(&self, id: FunctionId) -> Vec<Use> {

@@ -22,19 +22,10 @@ impl Collector<'_, '_> {
             }
             source.value = self.unpack_decimals(name, source.value);
         }
-        // `parts[i] = parts[i] * 1e4 / total` turns a whole array in memory into something else.
         if let (Location::Element(array, key), true) =
             (target, place.is_indexed && place.reference.copy.is_some())
-            && matches!(
-                self.out.terms[self.unrounded(source.value.term)],
-                Term::Binary(BinaryOp::Mul | BinaryOp::Div, ..)
-            )
-            && self.out.terms.any(source.value.term, &mut |part| part == place.term)
-            && let Some(before) = self.get(array).reference
         {
-            let fresh = self.out.terms.fresh();
-            self.entry.rescaled.insert(before.family, self.out.symbols.family(Family::Object(fresh)));
-            place = self.element_place(&self.get(array).clone(), self.get(key.value).term);
+            place = self.convert_array(&self.get(array).clone(), self.get(key.value).term, place, &source);
         }
         self.write(place, ty, source, span, 0);
     }
@@ -134,19 +125,24 @@ impl Collector<'_, '_> {
 
     /// Whether a value may be computed from what a location holds now.
     fn reads_back(&self, place: Place, source: &Use) -> bool {
+        let old = self.entry.heap.get((place.reference.copy, place.term));
+        old.is_none_or(|old| self.is_built_from(source.value.term, old.value.term) != Some(false))
+    }
+
+    /// Gives no answer for a value that is too large to search.
+    pub(super) fn is_built_from(&self, value: TermId, wanted: TermId) -> Option<bool> {
         const MAX_PARTS: usize = 256;
-        let Some(old) = self.entry.heap.get((place.reference.copy, place.term)) else { return true };
-        let mut pending = vec![source.value.term];
+        let mut pending = std::collections::VecDeque::from([value]);
         for _ in 0..MAX_PARTS {
-            match pending.pop() {
-                None => return false,
-                Some(part) if part == old.value.term => break,
+            match pending.pop_front() {
+                None => return Some(false),
+                Some(part) if part == wanted => return Some(true),
                 // A term is younger than all its parts.
-                Some(part) if part > old.value.term => pending.extend(self.out.terms[part].parts()),
+                Some(part) if part > wanted => pending.extend(self.out.terms[part].parts()),
                 Some(_) => {}
             }
         }
-        true
+        None
     }
 
     /// The last write to a slot, if no branch has been taken since.

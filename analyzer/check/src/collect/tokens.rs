@@ -1,6 +1,6 @@
 //! The tokens, currencies, pegs and decimals of sctype.toml.
 
-use sctype_declare::{DeclarationId, Declarations, Type as Declared, Unit};
+use sctype_declare::{Annotation, DeclarationId, Declarations, Type as Declared, Unit};
 use sctype_ir::{Constant, Member};
 use sctype_syntax::ast::Name;
 
@@ -33,10 +33,11 @@ impl<'a> Collector<'a, '_> {
         let variables = program.linearisation(contract).flat_map(|base| &program[base].variables);
         for &id in variables.filter(|&&id| !program[id].ty.is_aggregate()) {
             for annotation in self.annotations.of_state(program, Some(contract), id) {
-                if let Declared::Token { name: Some(name), .. } = self.annotations.get(annotation).ty {
+                let Annotation { ty, route, field, .. } = self.annotations.get(annotation);
+                if let (&Declared::Token { name: Some(name), .. }, None) = (ty, field) {
                     let (token, slot) =
                         (self.named_unit(name), self.term(Term::Field(address, program[id].name)));
-                    self.state_holder(token, slot);
+                    self.hold_route(token, slot, route);
                 }
             }
         }

@@ -3,6 +3,7 @@
 //! One form holds both a unit and a scale: `Token(t)` is the unit of `t` and also its decimals, and
 //! a variable stands for one unknown in each facet. The solver looks at one facet at a time.
 
+use rustc_hash::FxHashSet;
 use sctype_ir::{ContractId, StructId};
 use sctype_lexicon::Noun;
 use sctype_syntax::ast::Name;
@@ -165,6 +166,16 @@ impl Symbols {
 
     pub fn family(&mut self, family: Family) -> FamilyId {
         FamilyId(self.families.intern(family).0)
+    }
+
+    /// Makes each element of these mappings a variable apart, but for those at constant keys. Gives those variables.
+    pub fn dissolve_elements(&mut self, mappings: &FxHashSet<FamilyId>) -> FxHashSet<Symbol> {
+        let families = self.families.items();
+        let is_element = |cell: &mut (FamilyId, TermId)| matches!(families[cell.0.0 as usize], Family::Element(it) if mappings.contains(&it));
+        let variables = self.variables.items_mut().iter_mut().zip(0..);
+        variables
+            .filter_map(|(it, index)| it.cell.take_if(is_element).map(|_| Symbol::variable(index)))
+            .collect()
     }
 
     /// The storage or the object that a family lies in.

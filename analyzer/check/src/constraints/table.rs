@@ -42,6 +42,11 @@ impl<T: Eq + Hash> Table<T> {
         known.map(|known| known.0)
     }
 
+    /// An item that is changed can no longer be found by its value.
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
     pub fn items(&self) -> &[T] {
         &self.items
     }

@@ -131,6 +131,9 @@ impl Case<'_, '_> {
                 format!("`{b}` is {right} on this path, but another path gives {left}")
             }
             SiteKind::Join => format!("`{b}` is {right} on this path, but is then used as {left}"),
+            SiteKind::Argument { function, parameter } if parameter.is_empty() => {
+                format!("`{function}` takes {left}, but `{b}` is {right}")
+            }
             SiteKind::Argument { function, parameter } if parameter == b.as_str() => {
                 format!(
                     "`{function}` uses its parameter `{parameter}` as {left}, but this argument is {right}"
@@ -181,6 +184,9 @@ impl Case<'_, '_> {
             SiteKind::Carry(_) => "the loop's other iterations".to_owned(),
             SiteKind::Join if self.other_path().is_some() => "what another path gives".to_owned(),
             SiteKind::Join => "how it is used after this branch".to_owned(),
+            SiteKind::Argument { function, parameter } if parameter.is_empty() => {
+                format!("what `{function}` takes")
+            }
             SiteKind::Argument { function, parameter } => format!("how `{function}` uses `{parameter}`"),
             SiteKind::Modelled { function } => format!("what `{function}` takes"),
             SiteKind::Fulfilment if self.declaration().is_some() => {

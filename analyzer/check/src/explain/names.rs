@@ -76,8 +76,18 @@ impl Explainer<'_, '_> {
 
     /// What a store writes to. A field of a struct that is written whole has no text of its own.
     pub(super) fn slot(&self, store: &Site) -> String {
-        let statement = one_line(&self.program.sources.file(store.file).text, store.span);
-        match statement.split_once('=').filter(|parts| !parts.1.contains('{')) {
+        let text = &self.program.sources.file(store.file).text;
+        // The site may be only the value that is assigned.
+        let line =
+            text[..store.span.start as usize].rsplit(['\n', ';', '{', ')']).next().unwrap_or_default().trim();
+        let statement = if line.ends_with('=') { line.to_owned() } else { one_line(text, store.span) };
+        let is_assignment = |(name, value): &(&str, &str)| {
+            !value.contains('{')
+                && !value.starts_with('=')
+                && !name.is_empty()
+                && !name.ends_with(['!', '<', '>'])
+        };
+        match statement.split_once('=').filter(is_assignment) {
             Some((name, _)) => format!("`{}`", shortened(name.trim_end_matches(['+', '-', '*', '/', ' ']))),
             None => "this field".to_owned(),
         }

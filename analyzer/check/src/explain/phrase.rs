@@ -117,6 +117,7 @@ impl Case<'_, '_> {
             _ if scale.doubt.0 * scale.doubt.1 != 0.0 || scale.varying != 0.0 || scale.open.is_some() => {
                 return None;
             }
+            (digits, ..) if !scale.is_certain() && !super::scale::is_usual(digits) => return None,
             (0.0, 0.0, []) => "with no decimals".to_owned(),
             (digits @ 2.0.., 0.0, []) if digits.fract() == 0.0 => format!("at {digits} decimals"),
             (0.0, bits @ 1.0.., []) => format!("scaled by 2^{bits}"),
@@ -151,7 +152,14 @@ impl Case<'_, '_> {
     /// How the right side differs from the left, as a predicate.
     pub fn difference(&self) -> String {
         if !self.view.is_unit() {
-            let [above, below] = self.fraction(&self.scale(&self.excess)).map(|parts| parts.join(" × "));
+            let gap = self.scale(&self.excess);
+            // Beside unknown decimals, an odd power only shows how a doubtful literal was read.
+            if !gap.is_certain() && !gap.decimals.is_empty() && !super::scale::is_usual(gap.ten.abs()) {
+                let digits = self.choices().first().map_or(gap.ten, |&choice| self.ten(&gap, choice));
+                let is_large = digits + gap.two * std::f64::consts::LOG10_2 > 0.0;
+                return format!("has too {} decimals", if is_large { "many" } else { "few" });
+            }
+            let [above, below] = self.fraction(&gap).map(|parts| parts.join(" × "));
             let least = if self.rests_on_a_range() { "at least " } else { "" };
             return match (above.is_empty(), below.is_empty()) {
                 (true, true) => "has too many or too few decimals".to_owned(),

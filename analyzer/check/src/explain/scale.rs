@@ -41,9 +41,12 @@ impl Scale {
     /// The one count of one address's decimals at which it is no factor at all.
     fn vanishing_point(&self) -> Option<(TermId, f64)> {
         let [(address, power)] = self.decimals[..] else { return None };
-        let (digits, is_plain) =
-            (-self.ten / power, self.two == 0.0 && self.varying == 0.0 && self.open.is_none());
-        (is_plain && digits.fract() == 0.0 && (1.0..=36.0).contains(&digits)).then_some((address, digits))
+        let digits = -self.ten / power;
+        // Where a literal is in doubt, an odd count comes from how it was read.
+        let is_telling = self.doubt == (0.0, 0.0) || is_usual(digits);
+        let is_plain = self.two == 0.0 && self.varying == 0.0 && self.open.is_none();
+        (is_plain && is_telling && digits.fract() == 0.0 && (1.0..=27.0).contains(&digits))
+            .then_some((address, digits))
     }
 
     /// Whether it is one number once the decimals are chosen.
@@ -242,6 +245,11 @@ impl Case<'_, '_> {
         [1.0, -1.0]
             .map(|sign| parts.iter().filter(|part| part.1 * sign > 0.0).map(|part| part.0.clone()).collect())
     }
+}
+
+/// Whether people often choose this many decimals.
+pub(super) fn is_usual(digits: f64) -> bool {
+    [0.0, 2.0, 4.0, 6.0, 8.0, 9.0, 18.0, 27.0, 36.0].contains(&digits)
 }
 
 pub(super) fn power_of_ten(digits: f64) -> String {

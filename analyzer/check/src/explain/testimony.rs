@@ -95,7 +95,12 @@ impl Case<'_, '_> {
                 (Worth::Sibling, format!("`{function}` uses the same value as {needed}"))
             }
             SiteKind::Argument { parameter, .. } if site.kind == self.site.kind => {
-                (Worth::Sibling, format!("another call passes this for `{parameter}`, and the two disagree"))
+                let place = if parameter.is_empty() {
+                    "in its place".to_owned()
+                } else {
+                    format!("for `{parameter}`")
+                };
+                (Worth::Sibling, format!("another call passes this {place}, and the two disagree"))
             }
             SiteKind::Argument { function, .. } if is_local && self.is_repeated(site) => (
                 Worth::Sibling,

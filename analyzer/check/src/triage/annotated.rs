@@ -100,7 +100,9 @@ impl Triage<'_, '_> {
     pub(super) fn drop_declared_echoes(&mut self, causes: &mut Vec<Cause>, rescales: bool) {
         let tokens =
             causes.iter().filter(|it| it.view == View::Token && it.is_within_code && self.is_annotated(it));
-        let culprits = FxHashSet::from_iter(tokens.map(|cause| cause.culprit));
+        let culprits = FxHashSet::from_iter(tokens.clone().map(|cause| cause.culprit));
+        let mixed =
+            tokens.filter(|it| it.clash.core.is_declared(self.constraints())).map(|it| it.culprit).collect();
         let is_echo = |cause: &Cause| {
             cause.clash.core.net_sites().any(|site| culprits.contains(&site))
                 && !self.effects.decides(cause.view, &cause.clash.residual, self.constraints())
@@ -110,6 +112,7 @@ impl Triage<'_, '_> {
             let is_declared = self.rewrites_declared_slot(cause);
             cause.clash.signs.add(Sign::Declared, is_declared);
         }
+        self.effects.mixed = mixed;
         self.note_open_decimals(causes);
     }
 
@@ -175,9 +178,21 @@ impl Triage<'_, '_> {
         let level = level.or((!core.has_expectation(constraints)).then_some(Level::Warning));
         let is_worded = core.stated(constraints).any(|it| it.clue.is_some());
         let is_only_named = |it: &Constraint| it.basis == Basis::Declared || it.clue.is_some();
+        let is_stated_or_expected =
+            |it: &Constraint| it.basis == Basis::Declared || it.expectation().is_some();
         match self.standing(cause, signs) {
             // A declaration is there to correct what the variable's own name suggests.
             _ if is_worded && core.stated(constraints).all(is_only_named) => None,
+            // A declared pure number is not expected to convert anything.
+            _ if cause.view == View::Rates && core.stated(constraints).all(is_stated_or_expected) => None,
+            _ if self.is_back_reference(cause) => None,
+            // The words and the declared tokens each show the slip without the other.
+            _ if matches!(cause.view, View::Nouns(_))
+                && self.effects.mixed.contains(&cause.culprit)
+                && !signs.has(Sign::Spread) =>
+            {
+                level
+            }
             Standing::Plain => Some(Level::Error),
             Standing::Open if !signs.has(Sign::Carried) => level,
             // What breaks a convention so badly as to be an error stays one when more is declared.
@@ -191,13 +206,30 @@ impl Triage<'_, '_> {
         }
     }
 
+    /// To a `Pool`, the `pool` of its own `manager` is itself.
+    fn is_back_reference(&self, cause: &Cause) -> bool {
+        let terms = &self.constraints().terms;
+        let leads_back = |own: TermId, other: TermId| match (terms[own], terms[other]) {
+            (Term::Instance(contract), Term::Field(neighbour, name)) => {
+                matches!(terms[neighbour], Term::Field(owner, _) if owner == own)
+                    && name.trim_matches('_').eq_ignore_ascii_case(&self.program[contract].ast.name)
+            }
+            _ => false,
+        };
+        self.two_tokens(&cause.clash.residual).is_some_and(|(a, b)| leads_back(a, b) || leads_back(b, a))
+    }
+
     fn standing(&self, cause: &Cause, signs: &Signs) -> Standing {
         use Sign::*;
         let (constraints, core) = (self.constraints(), &cause.clash.core);
         let has = |list: &[Sign]| list.iter().any(|&it| signs.has(it));
         let are_converted = signs.has(Apart) && signs.has(Converted);
-        // A peg that the file lacks would excuse two tokens, unless a rate between them is applied here.
-        let applies_rate = are_converted && core.stated(constraints).any(Constraint::multiplies);
+        // A peg that the file lacks would excuse two tokens, unless a rate between them is applied here, or the
+        // file gives both sides their tokens.
+        let declared = FxHashSet::from_iter(core.stated(constraints).filter_map(|it| it.declaration));
+        let applies_rate = are_converted
+            && (declared.len() > 1 && core.is_declared(constraints)
+                || core.stated(constraints).any(Constraint::multiplies));
         let may_be_pegged = cause.view.is_unit() && has(&[Akin, AtPar]) && !applies_rate;
         // Shares that a declaration names are not the token that they are shares of.
         let is_of_shares = cause
@@ -250,10 +282,23 @@ impl Triage<'_, '_> {
         let is_first_mint = core.stated(constraints).any(|it| it.is_first_deposit)
             || signs.has(AtPar) && constraints.sites[cause.culprit].kind == SiteKind::Join;
         // A peg makes one unit of two addresses, so a test of either no longer tells which is meant.
+        let (terms, pair) = (&constraints.terms, self.two_tokens(&cause.clash.residual));
         let tests_pegged = self.effects.has_peg(&cause.clash.residual, constraints)
             && core.stated(constraints).any(|it| constraints.guards[it.guard].influence != Influence::None);
+        // Two functions that each return a sum over one list add up the same basket.
+        let is_basket = |(a, b): (TermId, TermId)| {
+            let loops = terms.iteration(a).zip(terms.iteration(b));
+            loops.is_some_and(|it| it.0 != it.1)
+                && constraints.sites[cause.culprit].kind == SiteKind::Definition(None)
+                && terms.last_name(a) == terms.last_name(b)
+        };
+        // No flag chooses between scales as far apart as a product and a quotient are.
+        let is_vast = cause.clash.residual.symbols().eq([Symbols::TEN])
+            && cause.clash.residual.coefficient(Symbols::TEN).to_f64().abs() >= f64::from(2 * USUAL_DECIMALS);
         is_guessed
-            || count(&[Flag, AtDecimals]) > 0
+            || signs.has(AtDecimals)
+            || signs.has(Flag) && !is_vast
+            || cause.view == View::Token && pair.is_some_and(is_basket)
             || core.stated(constraints).any(is_expected)
             || cause.view.is_unit() && is_first_mint
             || cause.view == View::Token && tests_pegged
@@ -293,7 +338,19 @@ impl Triage<'_, '_> {
                 signs.has(Sign::AtPar) && !self.effects.decides(cause.view, residual, constraints)
             }
             // A vault of ether has a standard's functions, with ether for their token.
-            View::Token => residual.symbols().any(is_ether) && core.stated(constraints).any(is_promise),
+            View::Token if residual.symbols().any(is_ether) && core.stated(constraints).any(is_promise) => {
+                true
+            }
+            // Several functions that take a token for dollars, and none that prices it, rely on a peg.
+            View::Token => {
+                let mut units =
+                    residual.symbols().filter_map(|it| constraints.symbols.as_atom(it)?.address());
+                signs.slip() == Sign::OtherToken
+                    && signs.has(Sign::Spread)
+                    && !signs.has(Sign::Converted)
+                    && !signs.has(Sign::Priced)
+                    && units.any(|it| constraints.tokens.currencies.contains(&it))
+            }
             _ => false,
         }
     }

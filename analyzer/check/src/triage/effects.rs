@@ -25,6 +25,8 @@ pub struct Effects {
     facts: FxHashMap<TermId, Facts>,
     /// The culprits of conflicts that the file's silence on some decimals may explain.
     pub(super) open_decimals: FxHashSet<SiteId>,
+    /// The places where the code mixes two tokens against a declaration.
+    pub(super) mixed: FxHashSet<SiteId>,
     /// The variables that sctype.toml gives a type.
     slots: FxHashMap<Form, DeclarationId>,
     is_wanted: bool,

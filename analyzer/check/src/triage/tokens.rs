@@ -34,7 +34,12 @@ impl Triage<'_, '_> {
         }
         let core = core();
         let (residual, paths) = self.on_paths(residual, &core);
-        let residual = self.without_aliases(&residual, &core);
+        let mut residual = self.without_aliases(&residual, &core);
+        // The solver saw only a choice, where the paths have now picked a token that may be pegged.
+        if view == View::Token && !self.constraints().tokens.pegs.is_empty() {
+            let identity = &self.context.identity;
+            residual = self.context.constraints.map_addresses(&residual, |_, token| identity.pegged(token));
+        }
         let Some(pair) = self.disputed_pair(&residual) else { return Reading::Fits };
         let power = pair.terms()[0].1.abs();
         let mut signs = Signs::of(match view {

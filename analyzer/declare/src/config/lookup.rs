@@ -6,7 +6,7 @@ use super::document::{Read, Reader};
 use crate::{
     index::{Scope, locals},
     nearest::{hint, suggestion},
-    target::{Owner, Target, result_name},
+    target::{Owner, Target, parameter_name, result_name},
     type_files::is_declared_nearby,
 };
 
@@ -123,9 +123,9 @@ impl<'a> Reader<'a> {
     ) -> Read<Target<'a>> {
         let own = |variable| (variable, Target::variable(scope, Owner::Function(function), variable));
         let mut known = Vec::new();
-        known.extend(
-            function.parameters.iter().filter_map(|parameter| Some((parameter.name?, own(parameter)))),
-        );
+        for (position, parameter) in function.parameters.iter().enumerate() {
+            known.push((parameter_name(function, position), own(parameter)));
+        }
         for (position, result) in function.results.iter().enumerate() {
             let lone = (function.results.len() == 1).then(|| "return".into());
             let names =
@@ -138,7 +138,12 @@ impl<'a> Reader<'a> {
 
         let (name, fields) =
             rest.split_first().map_or(("return".into(), rest), |(name, fields)| (*name, fields));
-        let Some((_, (variable, target))) = known.iter().find(|entry| entry.0 == name).cloned() else {
+        let by_position = || {
+            let position = name.strip_prefix("argument")?.parse::<usize>().ok()?;
+            function.parameters.get(position).map(own)
+        };
+        let found = known.iter().find(|entry| entry.0 == name).map(|entry| entry.1.clone());
+        let Some((variable, target)) = found.or_else(by_position) else {
             let hint = hint(name, known.iter().map(|entry| entry.0));
             return Err(match name.as_str() {
                 "return" => format!(

@@ -1,12 +1,14 @@
 //! sctype.toml, which `docs/declarations.md` describes.
 //!
 //! `document` reads TOML values with their places, `settings`, `names` and `units` read the small tables,
-//! `lookup` finds what a key names, and `types` checks each type against the names in its scope.
+//! `lookup` finds what a key names, `routes` follows the longer paths of `at`, and `types` checks each type
+//! against the names in its scope.
 
 mod document;
 mod lookup;
 mod names;
 mod paths;
+mod routes;
 mod settings;
 mod types;
 mod units;

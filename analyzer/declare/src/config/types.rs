@@ -8,8 +8,8 @@ use super::{
     units::BUILT_IN,
 };
 use crate::{
-    Builtin, Formula, Model, ModelKind, NotationError, Scale, Signature, Type,
-    index::{Content, Scope, words},
+    Builtin, Formula, Model, ModelKind, NotationError, Quantity, Scale, Signature, Type,
+    index::{Content, Scope, holds_words, words},
     nearest::hint,
     parse_quantity, parse_signature, parse_type,
     target::{Owner, Target},
@@ -75,7 +75,14 @@ impl<'a> Reader<'a> {
         let (function, result) = rest.split_once('.').unwrap_or((rest, "return"));
         let position = result.strip_prefix("return")?;
         let position = if position.is_empty() { 0 } else { position.parse::<u8>().ok()? };
-        let is_called = |scope: &Scope| scope.file.text.contains(&format!(".{function}("));
+        let is_heir = |scope: &Scope| {
+            let mut bases = scope.contract.iter().flat_map(|contract| &contract.bases);
+            bases.any(|base| base.name.last().is_some_and(|&name| name == owner))
+        };
+        let is_called = |scope: &Scope| {
+            scope.file.text.contains(&format!(".{function}("))
+                || is_heir(scope) && scope.function_names().any(|name| name == function)
+        };
         let is_absent =
             self.index.scopes.iter().all(|scope| scope.name != owner) && self.index.mentions(owner.into());
         if !is_absent
@@ -104,8 +111,10 @@ impl<'a> Reader<'a> {
         };
         let is_unit = |name: Name| name == "USD" || self.out.units.iter().any(|unit| unit.name == name);
         let has_digits = matches!(&ty, Type::Quantity(it) if matches!(it.scale, Scale::Whole(_)));
+        let is_blank = matches!(&ty, Type::Quantity(it) if it.unit.is_none() && it.scale == Scale::Unknown);
         let (unit, is_scale) = match &mut ty {
             Type::Quantity(quantity) => {
+                self.drop_periods(quantity, &names);
                 for (factor, _) in quantity.unit.iter_mut().flatten() {
                     if let Formula::Name(name) = *factor
                         && is_unit(name)
@@ -142,12 +151,10 @@ impl<'a> Reader<'a> {
         let is_sum = has_digits
             && matches!(unit, [(Formula::Name(name) | Formula::Unit(name), _)] if is_currency(*name));
         match target.ty.map(|ty| self.index.content(ty)) {
-            Some(Content::Other) => {
-                return Err(format!(
-                    "`{path}` holds no number; if it is converted to one, declare the variable or the result that takes that"
-                ));
+            Some(Content::Other) if !target.ty.is_some_and(holds_words) => {
+                return Err(format!("`{path}` holds no number; a type is for an integer or a `bytes32`"));
             }
-            Some(Content::Address) if unit.len() < 2 && !is_scale && !is_sum => {
+            Some(Content::Address) if unit.len() < 2 && !is_scale && !is_sum && !is_blank => {
                 return Err(format!(
                     "`{path}` is an address: give a feed a type such as `D8{{USD/asset}}` or `D8{{USD}}`, or name a token in `[tokens]`. `D6` gives the decimals of either"
                 ));
@@ -163,6 +170,18 @@ impl<'a> Reader<'a> {
         let declaration = self.register(&entry.key, entry);
         self.out.annotations.push(target.annotation(ty, self.place(entry.offset), declaration));
         Ok(())
+    }
+
+    /// A count of days is a pure number, since it is `1 days` that carries the seconds.
+    fn drop_periods(&self, quantity: &mut Quantity, names: &[Name]) {
+        let is_period = |name: &Name| {
+            ["minutes", "hours", "days", "weeks", "years"].contains(&name.as_str())
+                && !names.contains(name)
+                && self.out.units.iter().all(|unit| unit.name != *name)
+        };
+        if let Some(unit) = &mut quantity.unit {
+            unit.retain(|factor| !matches!(&factor.0, Formula::Name(name) if is_period(name)));
+        }
     }
 
     /// `{asset}` is short for `{asset()}` where only a getter has that name.
@@ -219,7 +238,7 @@ impl<'a> Reader<'a> {
             "millisecond" | "m" => return Some("; milliseconds are `D3{seconds}`".into()),
             "second" | "minute" | "hour" | "day" | "week" | "year" | "time" | "timestamp" => {
                 return Some(
-                    "; times are `{seconds}`. A yearly rate that is multiplied by `elapsed / 365 days` is a fraction, as in `D18{1}`"
+                    "; times are `{seconds}`, `{minutes}`, `{hours}`, `{days}`, `{weeks}` or `{years}`"
                         .into(),
                 );
             }
@@ -358,6 +377,7 @@ impl<'a> Reader<'a> {
             slots.extend(&mut slot.fields);
             match &mut slot.ty {
                 Type::Quantity(quantity) => {
+                    self.drop_periods(quantity, &names);
                     quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?
                 }
                 Type::Formula(formula) => self.check_names(formula, &names)?,

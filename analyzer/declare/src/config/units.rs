@@ -8,7 +8,8 @@ use super::{
     types::is_standard_getter,
 };
 use crate::{
-    Alias, DeclarationId, Scale, Type, Unit, index::Content, nearest::suggestion, notation::is_name_character,
+    Alias, Annotation, DeclarationId, Scale, Type, Unit, index::Content, nearest::suggestion,
+    notation::is_name_character, target::Target,
 };
 
 /// Units that need no declaration.
@@ -97,7 +98,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// A contract that is the token, a variable that holds its address, a getter, or the address itself.
+    /// A contract that is the token, a variable that holds its address, a getter, a path through those,
+    /// or the address itself.
     fn holder(&mut self, token: usize, declaration: DeclarationId, entry: &Entry) -> Read {
         let mut path = entry.text()?;
         if let Some(digits) = path.strip_prefix("0x") {
@@ -106,6 +108,17 @@ impl Reader<'_> {
             let address =
                 address.ok_or_else(|| format!("`{path}` is not an address: one has 40 digits after `0x`"))?;
             self.out.units[token].addresses.push(address);
+            return Ok(());
+        }
+        let (name, place) = (Some(self.out.units[token].name), self.place(entry.offset));
+        let annotation = |target: Target| {
+            target.annotation(Type::Token { name, decimals: Scale::Unknown }, place.clone(), declaration)
+        };
+        if self.is_route(path) {
+            let routes = self.routes(path)?.into_iter();
+            self.out
+                .annotations
+                .extend(routes.map(|(target, route)| Annotation { route, ..annotation(target) }));
             return Ok(());
         }
         let is_inherited = |(contract, name): (&str, &str)| {
@@ -134,8 +147,7 @@ impl Reader<'_> {
             {
                 return Err(format!("`{path}` is not an address"));
             }
-            let ty = Type::Token { name: Some(self.out.units[token].name), decimals: Scale::Unknown };
-            self.out.annotations.push(target.annotation(ty, self.place(entry.offset), declaration));
+            self.out.annotations.push(annotation(target));
         }
         Ok(())
     }

@@ -25,7 +25,9 @@ const MAX_TOKENS: usize = 2;
 const MAX_FEEDS: usize = 4;
 const MAX_CALLS: usize = 5;
 const MAX_FORMULAS: usize = 8;
+const MAX_DECIMALS: usize = 3;
 const MAX_NUMBERS: usize = 6;
+const MAX_QUESTIONS: usize = 25;
 const MAX_USES: usize = 3;
 const MAX_NAMES: usize = 10;
 
@@ -53,6 +55,7 @@ pub enum Kind {
     Token,
     Feed,
     Call,
+    Decimals,
     Storage,
     Parameter,
     Result,
@@ -88,10 +91,12 @@ impl<'a> Asker<'a> {
     pub fn questions(&self) -> Vec<Question> {
         let mut questions = self.about_externals();
         questions.extend(self.about_formulas());
+        questions.extend(self.about_decimals());
         questions.extend(self.about_numbers());
         questions.sort_by_key(|question| question.kind == Kind::Token);
         let mut keys = BTreeSet::new();
         questions.retain(|question| keys.insert(question.key.clone()));
+        questions.truncate(MAX_QUESTIONS);
         questions
     }
 
@@ -121,7 +126,9 @@ impl<'a> Asker<'a> {
         let (interface, function, position, count) = match external {
             External::Token(owner, name) => {
                 // A list of tokens, or a library's, may hold any.
-                let is_one = |it: &&Subject| !crate::index::is_collection(it.variable);
+                let is_one = |it: &&Subject| {
+                    !crate::index::is_collection(it.variable) && self.is_token(it.variable, name)
+                };
                 return Some(self.ask(Kind::Token, self.holder(owner, name).filter(is_one)?, uses));
             }
             External::Feed(owner, name) => {
@@ -152,7 +159,13 @@ impl<'a> Asker<'a> {
             ),
             place: uses_shown.first()?.clone(),
             comment: String::new(),
-            guess: guess::number(&Hints { name, comment: Reading::default(), inferred: None, token: None }),
+            guess: guess::number(&Hints {
+                name,
+                comment: Reading::default(),
+                inferred: None,
+                token: None,
+                has_tokens: false,
+            }),
             operations: uses.len(),
             uses: uses_shown,
             names: self.with_units(vec!["argument0".to_owned()]),
@@ -189,16 +202,32 @@ impl<'a> Asker<'a> {
                 use Quantity::*;
                 matches!(it.quantity, Some((Price | Value | Fraction | Scaled | PerSecond | PerBlock, _)))
             };
-            let lines = self.scaling_lines(subject.scope.file_id, function);
+            let mut lines = self.lines_of(subject.scope.file_id, function, scales);
+            // An oracle that passes a price on as it is may owe its callers another scale.
+            if lines.is_empty()
+                && subject.is_lasting()
+                && subject.result == Some(0)
+                && title.is(Quantity::Price)
+            {
+                lines = self.lines_of(subject.scope.file_id, function, |line| {
+                    line.trim_start().starts_with("return ")
+                });
+            }
             let is_stated = prose.scale.is_some() || name.scale.is_some();
-            let is_wanted = !lines.is_empty()
-                && self.is_measure(subject)
-                && !self.lexicon().tags(&function.name).has(Tag::Arithmetic)
-                && (is_stated || is_rate(&name) || is_rate(&title) || !prose.nouns.is_empty());
             let rescales = |&(file, span): &(FileId, Span)| {
                 let line = &self.sources.file(file).text[span.start as usize..span.end as usize];
                 line.contains("**") || line.contains("1e") || line.to_lowercase().contains("decimals")
             };
+            let only_rescales =
+                function.parameters.len() <= 2 && lines.len() <= 2 && lines.iter().all(rescales);
+            let is_wanted = !lines.is_empty()
+                && self.is_measure(subject)
+                && !self.lexicon().tags(&function.name).has(Tag::Arithmetic)
+                && (is_stated
+                    || is_rate(&name)
+                    || is_rate(&title)
+                    || only_rescales
+                    || !prose.nouns.is_empty());
             let signs = [
                 is_stated,
                 is_rate(&name) || is_rate(&title),
@@ -223,14 +252,35 @@ impl<'a> Asker<'a> {
             .collect()
     }
 
-    /// The lines of a function that multiply or divide.
-    fn scaling_lines(&self, file: FileId, function: &ast::Function) -> Uses {
+    /// Decimals that are cached may be read from the wrong token, which only a declaration shows. That takes a
+    /// second token, so only those with others beside them are asked about.
+    fn about_decimals(&self) -> Vec<Question> {
+        let is_cached = |it: &&Subject| {
+            it.function().is_none()
+                && !it.variable.is_constant
+                && self.index.content(&it.variable.ty) == Content::Number
+                && self.reading(it).is(Quantity::Digits)
+        };
+        let cached = Vec::from_iter(self.subjects.iter().filter(is_cached));
+        let has_twin =
+            |it: &&&Subject| cached.iter().filter(|other| other.scope.name == it.scope.name).count() > 1;
+        let ask = |subject: &&Subject<'a>| {
+            let (file, name) = (subject.scope.file_id, subject.name());
+            let spells = |line: &str| words(line).any(|word| name == word);
+            let functions = subject.scope.items.functions.iter();
+            let uses = functions.flat_map(|function| self.lines_of(file, function, spells)).collect::<Uses>();
+            (!uses.is_empty()).then(|| self.ask(Kind::Decimals, subject, &uses))
+        };
+        cached.iter().filter(has_twin).filter_map(ask).take(MAX_DECIMALS).collect()
+    }
+
+    fn lines_of(&self, file: FileId, function: &ast::Function, is_wanted: impl Fn(&str) -> bool) -> Uses {
         let text = &self.sources.file(file).text[function.span.start as usize..function.span.end as usize];
         let mut start = function.span.start;
         let lines = text.split_inclusive('\n').filter_map(|line| {
             let span = Span { start, end: start + line.len() as u32 };
             start = span.end;
-            scales(line).then_some((file, span))
+            is_wanted(line).then_some((file, span))
         });
         lines.collect()
     }
@@ -297,7 +347,7 @@ impl<'a> Asker<'a> {
         };
         let is_narrow = matches!(subject.variable.ty, ast::Type::Int { bits: ..=24, .. });
         let name = self.reading(subject);
-        name.quantity.is_some()
+        name.quantity.is_some() && !(is_narrow && name.is(Quantity::Amount))
             || name.scale.is_some()
             || name.is_fee
             || !is_narrow && subject.is_lasting() && operations.iter().any(computes)
@@ -318,21 +368,34 @@ impl<'a> Asker<'a> {
             }
     }
 
+    fn takes_address(&self, subject: &Subject) -> bool {
+        subject.function().is_some_and(|it| it.parameters.iter().any(|it| self.is_address(it)))
+    }
+
+    fn is_token(&self, variable: &ast::Variable, name: Name) -> bool {
+        let ty = crate::index::type_name(&variable.ty).unwrap_or_default();
+        ty.contains("ERC20") || self.lexicon().tags(&name).has(Tag::Token)
+    }
+
     fn is_address(&self, variable: &ast::Variable) -> bool {
         matches!(self.index.content(&variable.ty), Content::Address | Content::Unread)
     }
 
     fn ask(&self, kind: Kind, subject: &Subject<'a>, uses: &Uses) -> Question {
         let (lexicon, comment) = (self.lexicon(), subject.comment());
-        let (names, token) = self.names(subject);
+        let (names, token, has_tokens) = self.names(subject);
         let (name, prose) = (self.reading(subject), lexicon.read_comment(&comment));
         // What a formula comes to is no guess at what it should come to.
         let inferred = subject.mention.filter(|it| !it.is_vague && kind != Kind::Result);
         let inferred = inferred.and_then(|it| it.types.first()).map(String::as_str);
+        // A function that takes a token's address as often converts from that token as to it.
+        let token = token
+            .filter(|_| kind != Kind::Result || name.is(Quantity::Price) || !self.takes_address(subject));
         let guess = match kind {
             Kind::Token => guess::token(lexicon, &subject.name()),
-            Kind::Feed => guess::feed(&prose, token),
-            _ => guess::number(&Hints { name, comment: prose, inferred, token }),
+            Kind::Feed => guess::feed(&name, &prose, token),
+            Kind::Decimals => guess::decimals(&subject.name(), &names),
+            _ => guess::number(&Hints { name, comment: prose, inferred, token, has_tokens }),
         };
         // An inferred unit may be in the names of some caller.
         let is_in_scope = |word: &str| {
@@ -354,21 +417,18 @@ impl<'a> Asker<'a> {
         }
     }
 
-    /// What a type there can name, the nearest first, and the token among those if one stands out.
-    fn names(&self, subject: &Subject<'a>) -> (Vec<String>, Option<Name>) {
+    /// What a type there can name, the nearest first; the token among those if one stands out; and whether
+    /// there is any.
+    fn names(&self, subject: &Subject<'a>) -> (Vec<String>, Option<Name>, bool) {
         let mut near = match subject.owner {
             Owner::Struct(own) => own.fields.iter().collect(),
             _ => subject.target().neighbours(self.index),
         };
         near.retain(|it| self.is_address(it) && it.span != subject.variable.span);
         near.retain(|it| it.name.is_none_or(|name| !name.to_lowercase().contains("deprecated")));
-        let is_token = |variable: &ast::Variable, name: Name| {
-            let ty = crate::index::type_name(&variable.ty).unwrap_or_default();
-            ty.contains("ERC20") || self.lexicon().tags(&name).has(Tag::Token)
-        };
         let named =
             near.iter().filter(|it| !crate::index::is_collection(it)).filter_map(|it| Some((*it, it.name?)));
-        let (tokens, others): (Vec<_>, Vec<_>) = named.partition(|it| is_token(it.0, it.1));
+        let (tokens, others): (Vec<_>, Vec<_>) = named.partition(|it| self.is_token(it.0, it.1));
         let levels = std::iter::successors(Some(&subject.variable.ty), |ty| match ty {
             ast::Type::Mapping { value: inner, .. } | ast::Type::Array(inner) => Some(&**inner),
             _ => None,
@@ -384,7 +444,11 @@ impl<'a> Asker<'a> {
             .map(|key| Name::from(key.as_str()))
             .or(tokens.first().filter(|_| tokens.len() == 1).map(|it| it.1));
         let variables = tokens.iter().chain(&others).map(|it| it.1.to_string());
-        (self.with_units(keys.iter().cloned().chain(variables).take(MAX_NAMES).collect()), token)
+        (
+            self.with_units(keys.iter().cloned().chain(variables).take(MAX_NAMES).collect()),
+            token,
+            !tokens.is_empty(),
+        )
     }
 
     fn with_units(&self, mut names: Vec<String>) -> Vec<String> {

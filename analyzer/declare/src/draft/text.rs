@@ -63,7 +63,12 @@ impl Lead {
 impl Question {
     fn lines(&self) -> Vec<String> {
         let question = match self.kind {
-            QuestionKind::Token => "Is this always one particular token? Only then state its decimals.",
+            QuestionKind::Token => {
+                "Is this always one particular token? Only then state its decimals, as in `D6`."
+            }
+            QuestionKind::Decimals => {
+                "Whose decimals are meant to be kept here? Answer as in `decimals(token)`."
+            }
             QuestionKind::Feed => "What does this feed price, in what, and with how many decimals?",
             QuestionKind::Call => "What does this outside call return?",
             QuestionKind::Storage => "What is stored here?",

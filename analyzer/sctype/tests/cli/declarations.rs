@@ -241,7 +241,7 @@ fn the_worksheet_asks_about_tokens_feeds_calls_and_storage_only() {
     let expected = [
         "call IOracle.price.return D8{USD/token}",
         "call IRates.current.return D?{?}",
-        "feed Lender.feed D8{USD/usdc}",
+        "feed Lender.feed D?{?}",
         "storage Lender.cap D18{?}",
         "storage Lender.feeBps BPS{1} fee_rate",
         "storage Lender.floor D?{?}",
@@ -254,6 +254,37 @@ fn the_worksheet_asks_about_tokens_feeds_calls_and_storage_only() {
         (&8.into(), &"scaled by 1e18".into(), &15.into())
     );
     assert_eq!(cap["names"][0], "usdc");
+}
+
+#[test]
+fn the_worksheet_asks_about_cached_decimals_and_rescaling_and_guesses_only_with_grounds() {
+    let source = "contract Pair {
+        IERC20 coin0; IERC20 coin1; IERC20 reward;
+        /// Answers in USD
+        AggregatorV3Interface usdFeed;
+        uint8 decimals0; uint8 decimals1;
+        uint24 firstPayment;
+        constructor() { decimals0 = coin0.decimals(); decimals1 = coin0.decimals(); }
+        function widen(uint value) external pure returns (uint) { return value * 1e12; }
+        function getPrice() external view returns (int) {
+            (, int answer,,,) = usdFeed.latestRoundData();
+            return answer;
+        }
+        function pay(uint24 id, uint amount) external {
+            require(id != firstPayment);
+            reward.transfer(msg.sender, amount);
+        }
+    }";
+    let sheet = sctype(project(&[("A.sol", source)]).path(), &["infer", "--format", "json"]).json();
+    let questions = sheet["questions"].as_array().unwrap();
+    let guess =
+        |key: &str| questions.iter().find(|it| it["key"] == key).map(|it| it["guess"].as_str().unwrap());
+    assert_eq!(guess("Pair.decimals1"), Some("decimals(coin1)"), "{sheet}");
+    assert_eq!(guess("Pair.usdFeed"), Some("D8"), "{sheet}");
+    for key in ["Pair.widen.return", "Pair.getPrice.return", "Pair.reward"] {
+        assert_eq!(guess(key), Some("D?{?}"), "{key}: {sheet}");
+    }
+    assert_eq!(guess("Pair.firstPayment"), None);
 }
 
 #[test]
@@ -356,7 +387,7 @@ fn a_refusal_says_how_to_write_what_was_meant() {
         struct Account { uint owed; mapping(address => Debt) debts; }
         struct Debt { uint amount; }
         mapping(address => Account) accounts;
-        IERC20 token; uint factor; uint seen; bytes32 word;
+        IERC20 token; uint factor; uint seen; bool isOpen;
         function f(Remote.Tick memory tick) external {}
     }";
     let cases = [
@@ -364,9 +395,9 @@ fn a_refusal_says_how_to_write_what_was_meant() {
         ("[types]\nSafe.factor = '10**decimals(token)'", "`D{decimals(a)}{a/b}`"),
         ("[types]\nSafe.factor = 'D?{?/token}'", "make up a name in `units`"),
         ("[types]\nSafe.seen = '{milliseconds}'", "`D3{seconds}`"),
-        ("[types]\nSafe.seen = 'D18{1/years}'", "A yearly rate"),
+        ("[types]\nSafe.seen = 'D18{1/year}'", "`{years}`"),
         ("[types]\nSafe.seen = '{seconds} timestamp'", "`{seconds}` alone"),
-        ("[types]\nSafe.word = 'D18{USD}'", "if it is converted to one"),
+        ("[types]\nSafe.isOpen = 'D18{USD}'", "an integer or a `bytes32`"),
         ("[types]\nSafe.decimals = 'decimals(token)'", "`decimals = \"USDC\"`"),
         ("[types]\nAccount.owed = '{coin}'", "`coin = { at = [\"Terms.coin\"] }`"),
         ("[types]\nTick.price = 'D8{USD}'", "struct(price: D8{USD})"),
