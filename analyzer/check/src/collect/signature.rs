@@ -2,7 +2,7 @@
 
 use sctype_declare::{Parameter, Quantity, Signature, Type as Declared};
 use sctype_ir::{Member, Type};
-use sctype_syntax::ast::Visibility;
+use sctype_syntax::ast::{ContractKind, Visibility};
 
 use super::{
     call::Invocation,
@@ -342,8 +342,11 @@ impl<'a> Collector<'a, '_> {
         let (name, span, arguments) = (function.ast.name, function.ast.span, self.own_arguments(id));
         let types = &function.parameters;
         let call = Invocation { name, arguments: &arguments, types, results: &function.results, span };
-        let mut inherited =
-            bases.iter().filter_map(|&base| self.known_for(Owner::Interface(Type::Missing(base)), call));
+        let program = self.program;
+        let interfaces =
+            program.linearisation(contract).filter(|&it| program[it].ast.kind == ContractKind::Interface);
+        let bases = bases.iter().map(|&base| Type::Missing(base)).chain(interfaces.map(Type::Contract));
+        let mut inherited = bases.filter_map(|base| self.known_for(Owner::Interface(base), call));
         let Some(Known { signature, declaration, .. }) = inherited.find(|it| it.model.is_trusted) else {
             return;
         };

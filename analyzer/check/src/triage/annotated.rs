@@ -285,11 +285,13 @@ impl Triage<'_, '_> {
         let (terms, pair) = (&constraints.terms, self.two_tokens(&cause.clash.residual));
         let tests_pegged = self.effects.has_peg(&cause.clash.residual, constraints)
             && core.stated(constraints).any(|it| constraints.guards[it.guard].influence != Influence::None);
-        // Two functions that each return a sum over one list add up the same basket.
-        let is_basket = |(a, b): (TermId, TermId)| {
-            let loops = terms.iteration(a).zip(terms.iteration(b));
-            loops.is_some_and(|it| it.0 != it.1)
-                && constraints.sites[cause.culprit].kind == SiteKind::Definition(None)
+        // Two functions that each sum over one list add up the same basket.
+        let summer = |token| {
+            let sum = constraints.accumulators.iter().find(|it| Some(it.index) == terms.iteration(token))?;
+            Some(constraints.list[sum.constraint].entry)
+        };
+        let is_basket = |(a, b)| {
+            summer(a).zip(summer(b)).is_some_and(|it| it.0 != it.1)
                 && terms.last_name(a) == terms.last_name(b)
         };
         // No flag chooses between scales as far apart as a product and a quotient are.

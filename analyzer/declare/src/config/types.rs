@@ -76,15 +76,21 @@ impl<'a> Reader<'a> {
         let position = result.strip_prefix("return")?;
         let position = if position.is_empty() { 0 } else { position.parse::<u8>().ok()? };
         let is_heir = |scope: &Scope| {
-            let mut bases = scope.contract.iter().flat_map(|contract| &contract.bases);
+            let scopes = self.index.lineage(scope.name).scopes.into_iter();
+            let mut bases = scopes.flat_map(|it| it.contract).flat_map(|contract| &contract.bases);
             bases.any(|base| base.name.last().is_some_and(|&name| name == owner))
         };
         let is_called = |scope: &Scope| {
             scope.file.text.contains(&format!(".{function}("))
-                || is_heir(scope) && scope.function_names().any(|name| name == function)
+                || scope.function_names().any(|name| name == function) && is_heir(scope)
         };
-        let is_absent =
-            self.index.scopes.iter().all(|scope| scope.name != owner) && self.index.mentions(owner.into());
+        // The function may also come from a base of the interface.
+        let lineage = self.index.lineage(owner.into());
+        let is_inherited = !lineage.complete
+            && lineage.scopes.first().is_some_and(|it| it.is_interface())
+            && lineage.scopes.iter().flat_map(|it| it.members()).all(|name| name != function);
+        let is_absent = is_inherited
+            || self.index.scopes.iter().all(|scope| scope.name != owner) && self.index.mentions(owner.into());
         if !is_absent
             || self.targets(path).is_ok_and(|found| !found.is_empty())
             || !self.index.scopes.iter().any(is_called)
