@@ -16,7 +16,7 @@ from benchmark.measure import Judged, Result, measure
 from benchmark.regression import Sample
 
 # How far the data may move a weight from its prior.
-SPREAD = 0.8
+SPREAD = 0.5
 # What deployed code may get in 100,000 lines. Both leave room below the limits that sctype promises.
 FALSE_ERRORS = 1.0
 WARNINGS = 31.0

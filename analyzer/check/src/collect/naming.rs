@@ -106,7 +106,7 @@ impl Collector<'_, '_> {
     /// Once for each family, since it is the same for all of its locations.
     pub(super) fn expect_of_slot(&mut self, family: FamilyId, value: &Value) {
         let containers = std::iter::successors(Some(family), |&family| self.out.symbols.container(family));
-        let declarer = containers.last().and_then(|family| self.declarers.get(&family)).copied();
+        let declarer = containers.filter_map(|family| self.declarers.get(&family)).last().copied();
         let subject = match declarer.filter(|_| self.named_families.insert(family)) {
             Some(Declarer::State(id)) => self.subjects.of_state(id),
             Some(Declarer::Field(id, name)) => self.subjects.of_field(id, name),

@@ -29,7 +29,8 @@ pub struct FunctionSubjects {
     /// Only those that keep one meaning. `x = x * rate` gives `x` two.
     pub locals: FxHashMap<Name, Subject>,
     pub mentions_price: bool,
-    /// Whether it is a pure function that is named as a product or a quotient, and as no sum.
+    /// Whether it is a pure function that is named as a product or a quotient, and as no sum, or that only
+    /// multiplies and divides numbers called `x`, `y` and `z`.
     pub is_arithmetic: bool,
 }
 
@@ -101,7 +102,24 @@ impl<'a, 's> Subjects<'a, 's> {
     fn is_arithmetic(&mut self, id: FunctionId) -> bool {
         let function = self.program[id].ast;
         let tags = self.reading(function.name).tags;
-        function.mutability == Mutability::Pure && tags.has(Tag::Arithmetic) && !tags.has(Tag::Sum)
+        let is_letter = |parameter: &ast::Variable| parameter.name.is_some_and(|it| it.trim_matches('_').len() == 1);
+        let is_generic = || function.parameters.iter().filter(|it| is_letter(it)).count() > 2 && self.only_multiplies(id);
+        function.mutability == Mutability::Pure && !tags.has(Tag::Sum) && (tags.has(Tag::Arithmetic) || is_generic())
+    }
+
+    /// Whether a body multiplies, and adds at most the one that rounds up.
+    fn only_multiplies(&self, id: FunctionId) -> bool {
+        use ast::BinaryOp::*;
+        let (mut constants, mut has_product, mut has_sum) = (FxHashSet::default(), false, false);
+        self.program[id].body.iter().for_each(|body| {
+            body.walk(&mut |instruction| match instruction {
+                Instruction::Let(result, Op::Constant(_)) => _ = constants.insert(result.value),
+                Instruction::Let(_, Op::Binary(Mul, ..)) => has_product = true,
+                Instruction::Let(_, Op::Binary(Add | Sub, _, by)) => has_sum |= !constants.contains(&by.value),
+                _ => {}
+            })
+        });
+        has_product && !has_sum
     }
 
     fn parameters(&mut self, id: FunctionId) -> Vec<Option<Subject>> {

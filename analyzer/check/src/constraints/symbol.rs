@@ -86,8 +86,8 @@ impl Bounds {
     }
 
     pub fn usual_digits(&self) -> impl Iterator<Item = i32> + use<> {
-        let usual = self.usual;
-        (0..64).rev().filter(move |count| usual & 1 << count != 0)
+        let without_highest = |&bits: &u64| Some(bits ^ 1 << bits.checked_ilog2()?);
+        std::iter::successors(Some(self.usual), without_highest).map_while(|bits| Some(bits.checked_ilog2()? as i32))
     }
 }
 

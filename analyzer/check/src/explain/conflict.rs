@@ -2,10 +2,10 @@
 
 use sctype_findings::Finding;
 use sctype_syntax::ast::BinaryOp;
-use sctype_units::Form;
+use sctype_units::{Exponent, Form};
 
 use super::case::{Case, Exchange};
-use crate::{constraints::*, solve::View};
+use crate::{constraints::*, solve::View, triage::Sign};
 
 impl Case<'_, '_> {
     pub fn finding(&self) -> Finding {
@@ -13,6 +13,7 @@ impl Case<'_, '_> {
             _ if self.conflict.escapes_loop => (&self.site, self.escape()),
             _ if self.rescales_own_slot() => (&self.site, self.self_rescaling()),
             _ if let Some(rate) = self.idle_rate() => (&self.site, self.idle_rate_wording(rate)),
+            _ if self.is_unscaled() => (&self.site, self.unscaled()),
             (Some(square), Some([_, start])) => (square, self.compounding(start)),
             _ if let Some(exchange) =
                 self.inverted_price().filter(|_| self.sides[0].dimension == Form::of(Symbols::AMOUNT)) =>
@@ -22,9 +23,11 @@ impl Case<'_, '_> {
             (_, Some(sides)) if !self.rests_on_a_range() => (&self.site, self.contrast(sides)),
             _ => (&self.site, self.comparison()),
         };
-        let (size, example) = self.effect();
+        let (size, example) = if self.is_unscaled() { (None, None) } else { self.effect() };
         let is_sum = matches!(self.site.kind, SiteKind::Operator(_)) && self.view == View::Dimension;
-        let sides = [0, 1].into_iter().filter(|&side| (side == 1 || is_sum) && !self.rescales_own_slot());
+        // Within a range, the solver's choice of decimals for each factor would only mislead.
+        let has_factors = !self.rescales_own_slot() && !self.rests_on_a_range();
+        let sides = [0, 1].into_iter().filter(|&side| (side == 1 || is_sum) && has_factors);
         let derivation = self.aliases().chain(sides.filter_map(|side| self.derivation(side)));
         let doubt =
             self.other_path().map(|_| "the two paths disagree, and the slip may be on either or on both");
@@ -54,6 +57,21 @@ impl Case<'_, '_> {
         self.others().any(|(constraint, site, _)| {
             matches!(site.kind, SiteKind::Annotation { .. }) && constraint.right == self.constraint().left
         })
+    }
+
+    fn is_unscaled(&self) -> bool {
+        self.slip == Sign::Unscaled && self.constraint().multiplies()
+    }
+
+    fn unscaled(&self) -> (String, [String; 2]) {
+        let side = self.formula_side();
+        let formula = &[&self.constraint().left, &self.constraint().right][side];
+        let (verb, harm) = match formula.degree() > Exponent::ONE {
+            true => ("multiplies", "has too many"),
+            false => ("divides", "has too few"),
+        };
+        let message = format!("`{}` {verb} numbers that each have decimals, and nothing rescales the result", self.text(side));
+        (message, [0, 1].map(|own| if own == side { format!("{harm} decimals") } else { String::new() }))
     }
 
     fn self_rescaling(&self) -> (String, [String; 2]) {

@@ -65,7 +65,7 @@ impl Case<'_, '_> {
         (message, [0, 1].map(|own| if own == side { label.clone() } else { String::new() }))
     }
 
-    fn formula_side(&self) -> usize {
+    pub fn formula_side(&self) -> usize {
         let Constraint { left, right, .. } = self.constraint();
         usize::from(self.site.operands[0].is_none() || right.terms().len() >= left.terms().len())
     }

@@ -23,6 +23,8 @@ use crate::{
 /// What a check counts for. One that rests on an expectation counts for less than one within the code.
 const CODE_CHECK: i32 = 20;
 const EXPECTED_CHECK: i32 = 12;
+/// The most that a step gets apart from its checks.
+const GREATEST_PRIOR: i32 = 21;
 
 /// The checks of one view.
 #[derive(Default)]
@@ -158,13 +160,19 @@ impl Triage<'_, '_> {
 
         let mut accused =
             Vec::from_iter(clashes.iter().zip(&nets).enumerate().filter_map(|(index, (clash, net))| {
-                let scored = clash.core.steps().iter().filter_map(|&step| {
+                let mut best = i32::MIN;
+                let scored = clash.core.steps().iter().rev().filter_map(|&step| {
                     let &(site, multiple) = net.iter().find(|it| Some(it.0) == step.group)?;
+                    // Weighing a step reads the whole core, and most steps have too much support to win.
+                    if gain(site) + GREATEST_PRIOR < best {
+                        return None;
+                    }
                     let prior = self.prior(system, clash, step)?;
                     let gain = settled[&(site, edits[index].times(Exponent::ONE / multiple))]
                         * self.readiness(system, clash, step)
                         / 100
                         - tally.support(site);
+                    best = best.max(gain + prior);
                     Some((gain + prior + 5 * i32::from(late.contains(&site)), self.position(step), step))
                 });
                 scored.max_by_key(|it| (it.0, it.1)).map(|(score, _, step)| (score, index, step))

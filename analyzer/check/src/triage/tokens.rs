@@ -140,17 +140,22 @@ impl Triage<'_, '_> {
         core: &Core,
         signs: &mut Signs,
     ) -> bool {
+        let has_ether = a == Terms::NATIVE || b == Terms::NATIVE;
+        let relation = self.relation(a, b);
+        if relation == Relation::Namesakes && !has_ether && !self.found_unequal(paths, a, b) {
+            return false;
+        }
         let [first, second] = [a, b].map(|token| self.name(token));
         let tags = [first, second].map(|name| self.lexicon.tags(&name));
-        let has_ether = a == Terms::NATIVE || b == Terms::NATIVE;
-        let is_pinned = [a, b].iter().any(|&token| paths.pins(&self.constraints().terms, token));
+        let is_pinned = (has_ether || relation == Relation::Chosen)
+            && [a, b].iter().any(|&token| paths.pins(&self.constraints().terms, token));
         // A token that a caller picks may be the marker for ether, or its wrapper.
         let is_held = [a, b].iter().any(|&token| {
             let terms = &self.constraints().terms;
             matches!(terms[token], Term::Field(owner, _) if matches!(terms[owner], Term::Instance(_)))
                 && !self.constraints().tokens.wrappers.contains(&token)
         });
-        let sign = match self.relation(a, b) {
+        let sign = match relation {
             // Ether and its wrapper are told apart by address, but not by value.
             _ if has_ether && tags.iter().any(|tags| tags.has(Tag::Dollar)) => Sign::Siblings,
             Relation::Apart => Sign::Apart,

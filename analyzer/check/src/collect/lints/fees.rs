@@ -43,8 +43,10 @@ impl Collector<'_, '_> {
         };
         let scale = [a, b].into_iter().find_map(|factor| terms.as_constant(factor).and_then(power_of_ten));
         let Some(digits @ 2..) = scale.filter(|_| self.in_project()) else { return };
+        // Any other rate at more decimals may be a rate of exchange.
+        let is_fraction = self.names_fraction(divisor) || digits <= 4 && self.names_rate(divisor);
         // One fee over the rate of another gives the whole of which it is a part.
-        if self.names_rate(divisor) && !self.is_fee(a) && !self.is_fee(b) {
+        if is_fraction && !self.is_fee(a) && !self.is_fee(b) {
             let site = self.site(SiteKind::Definition(Some(name)), span, [None, Some(span)]);
             self.lint(site, LintKind::InvertedFee { name, rate, digits });
         }
