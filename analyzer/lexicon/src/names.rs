@@ -59,7 +59,16 @@ impl Lexicon {
 
     /// Whether two tokens are the sides of a pair: `token0` and `token1`, `tokenIn` and `tokenOut`.
     pub fn are_sides(&self, a: &str, b: &str) -> bool {
-        const SIDES: [[&str; 2]; 8] = [["0", "1"], ["a", "b"], ["x", "y"], ["in", "out"], ["base", "quote"], ["collateral", "debt"], ["collateral", "loan"], ["collateral", "borrow"]];
+        const SIDES: [[&str; 2]; 8] = [
+            ["0", "1"],
+            ["a", "b"],
+            ["x", "y"],
+            ["in", "out"],
+            ["base", "quote"],
+            ["collateral", "debt"],
+            ["collateral", "loan"],
+            ["collateral", "borrow"],
+        ];
         let [a, b] = [a, b].map(words);
         let mut differences = a.iter().zip(&b).filter(|(a, b)| a != b);
         let is_pair = |(a, b): (&String, &String)| SIDES.contains(&[a, b]) || SIDES.contains(&[b, a]);

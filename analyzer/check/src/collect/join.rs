@@ -50,9 +50,11 @@ impl Collector<'_, '_> {
 
     fn join(&mut self, term: TermId, arms: &[(GuardId, Use)], ty: &Type) -> Value {
         let is_shortcut = |value: &Value| self.frame.is_arithmetic && value.term == Terms::ZERO;
-        let first = arms.iter().map(|arm| &arm.1.value).find(|it| !is_shortcut(it)).unwrap_or(&arms[0].1.value);
-        let agrees =
-            |value: &Value| value.form == first.form && value.is_typed == first.is_typed || is_shortcut(value);
+        let first =
+            arms.iter().map(|arm| &arm.1.value).find(|it| !is_shortcut(it)).unwrap_or(&arms[0].1.value);
+        let agrees = |value: &Value| {
+            value.form == first.form && value.is_typed == first.is_typed || is_shortcut(value)
+        };
         if arms.iter().any(|arm| arm.1.value.reference.is_some()) {
             return self.join_references(term, arms, ty);
         }

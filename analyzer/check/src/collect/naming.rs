@@ -153,7 +153,10 @@ impl Collector<'_, '_> {
                 Bounds { is_fixed: true, ..Bounds::expected(value.term, (0, MOST_DIGITS), PRICE_DIGITS) };
             let range = self.atom(Atom::Literal(bounds));
             self.expect(Expectation::ValueScale, &value.form, &range, named);
-        } else if (is_boundary || is_amount || reading.is(Quantity::Scaled)) && !has_scale && !reading.tags.has(Tag::Cumulative) {
+        } else if (is_boundary || is_amount || reading.is(Quantity::Scaled))
+            && !has_scale
+            && !reading.tags.has(Tag::Cumulative)
+        {
             self.expect_range(Expectation::AmountScale, value, (0, MOST_DIGITS), AMOUNT_DIGITS, named);
         }
         if is_boundary {

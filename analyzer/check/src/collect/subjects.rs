@@ -95,16 +95,21 @@ impl<'a, 's> Subjects<'a, 's> {
 
     pub fn of_array(&mut self, id: FunctionId, name: Name) -> Option<Subject> {
         let subjects = self.of_function(id);
-        let mut named = subjects.parameters.iter().chain(&subjects.results).flatten().chain(subjects.locals.get(&name));
+        let mut named =
+            subjects.parameters.iter().chain(&subjects.results).flatten().chain(subjects.locals.get(&name));
         named.find(|it| it.name == name && !it.reading.is_silent()).cloned()
     }
 
     fn is_arithmetic(&mut self, id: FunctionId) -> bool {
         let function = self.program[id].ast;
         let tags = self.reading(function.name).tags;
-        let is_letter = |parameter: &ast::Variable| parameter.name.is_some_and(|it| it.trim_matches('_').len() == 1);
-        let is_generic = || function.parameters.iter().filter(|it| is_letter(it)).count() > 2 && self.only_multiplies(id);
-        function.mutability == Mutability::Pure && !tags.has(Tag::Sum) && (tags.has(Tag::Arithmetic) || is_generic())
+        let is_letter =
+            |parameter: &ast::Variable| parameter.name.is_some_and(|it| it.trim_matches('_').len() == 1);
+        let is_generic =
+            || function.parameters.iter().filter(|it| is_letter(it)).count() > 2 && self.only_multiplies(id);
+        function.mutability == Mutability::Pure
+            && !tags.has(Tag::Sum)
+            && (tags.has(Tag::Arithmetic) || is_generic())
     }
 
     /// Whether a body multiplies, and adds at most the one that rounds up.
@@ -115,7 +120,9 @@ impl<'a, 's> Subjects<'a, 's> {
             body.walk(&mut |instruction| match instruction {
                 Instruction::Let(result, Op::Constant(_)) => _ = constants.insert(result.value),
                 Instruction::Let(_, Op::Binary(Mul, ..)) => has_product = true,
-                Instruction::Let(_, Op::Binary(Add | Sub, _, by)) => has_sum |= !constants.contains(&by.value),
+                Instruction::Let(_, Op::Binary(Add | Sub, _, by)) => {
+                    has_sum |= !constants.contains(&by.value)
+                }
                 _ => {}
             })
         });

@@ -166,7 +166,9 @@ impl Constraints {
     /// Whether the code of a constraint multiplies or divides by a power of some decimals.
     pub fn rescales(&self, constraint: &Constraint) -> bool {
         let is_power = |symbol: Symbol| match self.symbols.as_atom(symbol) {
-            Some(atom) => matches!(atom, Atom::Decimals(term) if !matches!(self.terms[term], Term::Instance(_))),
+            Some(atom) => {
+                matches!(atom, Atom::Decimals(term) if !matches!(self.terms[term], Term::Instance(_)))
+            }
             None => {
                 let Variable { facets, cell } = self.symbols.variables()[symbol.index()];
                 cell.is_some_and(|it| facets == Facets::Scale || self.factor_slots.contains(&it.0))

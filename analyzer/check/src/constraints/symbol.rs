@@ -87,7 +87,8 @@ impl Bounds {
 
     pub fn usual_digits(&self) -> impl Iterator<Item = i32> + use<> {
         let without_highest = |&bits: &u64| Some(bits ^ 1 << bits.checked_ilog2()?);
-        std::iter::successors(Some(self.usual), without_highest).map_while(|bits| Some(bits.checked_ilog2()? as i32))
+        std::iter::successors(Some(self.usual), without_highest)
+            .map_while(|bits| Some(bits.checked_ilog2()? as i32))
     }
 }
 

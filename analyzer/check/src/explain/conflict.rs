@@ -60,7 +60,8 @@ impl Case<'_, '_> {
     }
 
     fn is_unscaled(&self) -> bool {
-        self.slip == Sign::Unscaled && self.constraint().multiplies()
+        let Constraint { left, right, .. } = self.constraint();
+        self.slip == Sign::Unscaled && self.constraint().multiplies() && left.degree() != right.degree()
     }
 
     fn unscaled(&self) -> (String, [String; 2]) {
@@ -70,7 +71,10 @@ impl Case<'_, '_> {
             true => ("multiplies", "has too many"),
             false => ("divides", "has too few"),
         };
-        let message = format!("`{}` {verb} numbers that each have decimals, and nothing rescales the result", self.text(side));
+        let message = format!(
+            "`{}` {verb} numbers that each have decimals, and nothing rescales the result",
+            self.text(side)
+        );
         (message, [0, 1].map(|own| if own == side { format!("{harm} decimals") } else { String::new() }))
     }
 

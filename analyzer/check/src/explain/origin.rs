@@ -94,7 +94,11 @@ impl Case<'_, '_> {
         let (scene, origin) = (self.scene?, self.origin(side)?);
         let parts = self.parts(side);
         let mut facts = Vec::new();
-        for fact in parts.iter().filter(|part| Some(part.value) != origin.assignment).filter_map(|&part| self.fact(scene, part)) {
+        for fact in parts
+            .iter()
+            .filter(|part| Some(part.value) != origin.assignment)
+            .filter_map(|&part| self.fact(scene, part))
+        {
             if !facts.contains(&fact) {
                 facts.push(fact);
             }

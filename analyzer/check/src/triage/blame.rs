@@ -87,10 +87,10 @@ fn is_given(core: &Core, side: &Form, constraints: &Constraints) -> bool {
 
 /// Whether a step rescales by a token's decimals, and not only by a feed's.
 fn rescales_token(core: &Core, step: &Constraint, constraints: &Constraints) -> bool {
-    let is_of_token = |symbol| {
-        matches!(constraints.symbols.as_atom(symbol), Some(Atom::Decimals(it)) if !constraints.tokens.feeds.contains(&it))
-    };
-    let stored = core.stated(constraints).filter(|it| it.basis == Basis::Defining && it.right.symbols().any(is_of_token));
+    let is_of_token = |symbol| matches!(constraints.symbols.as_atom(symbol), Some(Atom::Decimals(it)) if !constraints.tokens.feeds.contains(&it));
+    let stored = core
+        .stated(constraints)
+        .filter(|it| it.basis == Basis::Defining && it.right.symbols().any(is_of_token));
     let slots = Vec::from_iter(stored.flat_map(|it| it.left.symbols()));
     step.right.symbols().any(|symbol| is_of_token(symbol) || slots.contains(&symbol))
 }
@@ -340,7 +340,12 @@ impl Triage<'_, '_> {
             Some(_) if site.function.is_some_and(|id| self.generic.contains(&id)) => 0,
             Some(_) if constraints.guards[constraint.guard].influence == Influence::Digits => 20,
             // A wrapper of a transfer pays what it is given.
-            Some(_) if matches!(site.kind, SiteKind::Modelled { .. }) && is_given(&clash.core, &constraint.right, constraints) => 20,
+            Some(_)
+                if matches!(site.kind, SiteKind::Modelled { .. })
+                    && is_given(&clash.core, &constraint.right, constraints) =>
+            {
+                20
+            }
             Some(_)
                 if rescalings.clone().any(|it| it.caller == constraint.caller)
                     && self.converts_argument(site) =>
@@ -349,7 +354,9 @@ impl Triage<'_, '_> {
             }
             _ if !is_alone
                 && clash.signs.slip() == Sign::RawForRescaled
-                && rescalings.any(|it| it.entry == constraint.entry && rescales_token(&clash.core, it, constraints)) =>
+                && rescalings.any(|it| {
+                    it.entry == constraint.entry && rescales_token(&clash.core, it, constraints)
+                }) =>
             {
                 40
             }

@@ -83,8 +83,13 @@ impl Gap {
     /// Whether only the scale that a word gives a factor sets two amounts apart.
     pub fn is_constant(&self) -> bool {
         let count = self.expected.iter().map(|it| it.1).sum::<f64>() + self.excess(false);
-        self.least == self.greatest && self.least != 0.0 && !self.is_varying && !self.expected.is_empty() && count == 0.0
-            && self.excess(true) == 0.0 && self.expected.iter().all(|it| it.0.usual != 0)
+        self.least == self.greatest
+            && self.least != 0.0
+            && !self.is_varying
+            && !self.expected.is_empty()
+            && count == 0.0
+            && self.excess(true) == 0.0
+            && self.expected.iter().all(|it| it.0.usual != 0)
     }
 
     /// The kind of factor that it is, where no decimals settle it.

@@ -31,7 +31,9 @@ impl Triage<'_, '_> {
             && gap.decimals.iter().any(is_picked);
         let has_no_constant = |core: Core| {
             let mut steps = core.stated(self.constraints()).filter(|it| it.expectation().is_none());
-            steps.all(|it| it.left.symbols().chain(it.right.symbols()).all(|it| it != Symbols::TEN && it != Symbols::TWO))
+            steps.all(|it| {
+                it.left.symbols().chain(it.right.symbols()).all(|it| it != Symbols::TEN && it != Symbols::TWO)
+            })
         };
         let is_unscaled = gap.is_unscaled() || gap.is_constant() && has_no_constant(core());
         if gap.decimals.len() + gap.expected.len() > MAX_CHOICES
