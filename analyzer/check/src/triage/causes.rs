@@ -32,8 +32,8 @@ impl Triage<'_, '_> {
         let costs = Costs::measured();
         let mut signs = Vec::from_iter(causes.iter().map(|cause| self.signs(cause)));
         self.add_conversions(&causes, &mut signs, solution);
-        self.add_spread(&causes, &mut signs);
         self.add_neighbours(&causes, &mut signs);
+        self.add_spread(&causes, &mut signs);
         let lints = [self.lints(solution), self.lint_times(solution)].concat().into_iter();
         let conflicts = causes.into_iter().zip(signs).map(|(cause, signs)| {
             (self.constraints().get(cause.step.constraint).site, self.evidence(&cause), signs, Ok(cause))
@@ -177,7 +177,7 @@ impl Triage<'_, '_> {
             if signs.slip() == Sign::OtherToken {
                 use Sign::*;
                 let has_any = |list: &[Sign]| list.iter().any(|&it| signs.has(it));
-                let is_lone = !has_any(&[Chosen, Strangers, Ether, Spread, AtPar, Akin, Many]);
+                let is_lone = !has_any(&[Chosen, Strangers, Ether, Spread, AtPar, Akin, Many, Neighbours]);
                 signs.add(Lone, is_lone);
             }
             if let Some(Assumption::Decimals(needed)) =
