@@ -18,7 +18,7 @@ from benchmark.regression import Sample
 # How far the data may move a weight from its prior.
 SPREAD = 0.5
 # What deployed code may get in 100,000 lines. Both leave room below the limits that sctype promises.
-FALSE_ERRORS = 1.0
+FALSE_ERRORS = 0.6
 WARNINGS = 31.0
 LEAST_PROTOCOLS = 3
 # Code with labelled bugs has others too, so an unlabelled conflict there is less surely innocent.
@@ -71,7 +71,7 @@ def _measure(options: argparse.Namespace) -> int:
         if conflict.project.set_name in sets.DEPLOYED and not conflict.sample.is_bug
     ]
     innocent.sort(reverse=True)
-    error, warning = (round(innocent[int(rate * lines)] + 0.05, 1) for rate in (FALSE_ERRORS, WARNINGS))
+    error, warning = (round(innocent[int(rate * lines)] + 0.005, 2) for rate in (FALSE_ERRORS, WARNINGS))
 
     print(f"{len(samples)} conflicts; thresholds {error} and {warning}. With each protocol held out:")
     print(*_recall(conflicts, margins, error, warning), sep="\n")

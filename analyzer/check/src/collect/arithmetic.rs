@@ -67,7 +67,9 @@ impl Collector<'_, '_> {
             Rem => Value { term: self.term(Term::Binary(op, a, b)), ..left.value },
             Pow => {
                 self.lint_power([&left, &right], span);
-                self.power(left.value, right.value)
+                let power = self.power(left.value, right.value);
+                self.expect_rescaling(&power, span);
+                power
             }
             Shl | Shr => self.shift(op, left.value, right, span),
             BitAnd | BitOr | BitXor | And | Or => {
@@ -123,6 +125,9 @@ impl Collector<'_, '_> {
             (a, b) if op == BinaryOp::Add && (is_packed(a) || is_packed(b)) => None,
             (a, b) if op == BinaryOp::Add && self.is_rounding_allowance(a.term, b.term) => None,
             (a, b) if matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.is_margin(a.term, b.term) => None,
+            (a, b) if !matches!(op, BinaryOp::Add | BinaryOp::Sub) && self.tests_overflow(a.term, b.term) => {
+                None
+            }
             (a, b) if self.is_half_a_factor(a.term, b.term) || self.entry.halves.contains(&b.term) => None,
             (a, b) if a.is_typed && b.is_typed => {
                 let site = site(self);
@@ -327,7 +332,10 @@ impl Collector<'_, '_> {
             && (self.is_computed_power(&left) || self.is_computed_power(&right))
         {
             // `1000 * 10 ** decimals` is a thousand whole tokens.
-            form = &form + &self.doubt(term, (0, 0), true);
+            let count =
+                [a, b].into_iter().find_map(|it| self.out.terms.as_constant(it).and_then(power_of_ten));
+            let digits = count.filter(|&digits| digits < 18).unwrap_or_default();
+            form = &form + &self.doubt(term, (-digits, 0), true);
         }
         Value { term, form, is_typed, ..Value::default() }
     }

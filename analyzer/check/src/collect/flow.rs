@@ -125,6 +125,7 @@ impl Collector<'_, '_> {
                 if self.program.is_numeric(ty) {
                     value = self.unpack_decimals(*name, value);
                     value = self.define(Some(*name), value, result.span, operand.span);
+                    self.excuse_digit_products(*name, result.span);
                     self.lint_fee(*name, &value, operand.span);
                     self.lint_price(*name, &value, operand.span);
                     self.expect_of_local(*name, &value, result.span);

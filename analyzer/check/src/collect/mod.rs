@@ -161,6 +161,8 @@ struct Entry<'a> {
     named_digits: FxHashSet<TermId>,
     /// Constants that were halved, to round with.
     halves: FxHashSet<TermId>,
+    /// The values that were given the name of an amount.
+    amounts: FxHashSet<TermId>,
     /// The values that were given the name of a fee.
     fees: FxHashSet<TermId>,
     /// The amounts that a fee was taken from, each with what was left and where.

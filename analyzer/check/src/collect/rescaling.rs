@@ -20,8 +20,9 @@ impl Collector<'_, '_> {
     /// In `d == 18 ? x : x * 10 ** (18 - d)`, the test makes the plain arm right, and the other arm gives
     /// the scale for any decimals. If each case has a constant factor of its own, none does.
     pub(super) fn drop_unscaled_arms(&mut self, start: usize, arms: &[Arm]) {
-        let terms = &self.out.terms;
         let depth = arms.iter().map(|arm| self.out.guards[arm.0].depth).min().unwrap_or_default();
+        self.note_tests_of_exponents(arms, depth);
+        let terms = &self.out.terms;
         let tested = Vec::from_iter(arms.iter().map(|arm| self.tested_digits(arm.0, depth)));
         let is_plain =
             |arm: &Arm| arms.iter().any(|other| self.is_made_from(other.1.value.term, arm.1.value.term));
@@ -51,6 +52,30 @@ impl Collector<'_, '_> {
         let general = Vec::from_iter(arms.iter().zip(&tested).filter(is_general).map(|it| it.0.0));
         for constraint in self.out.list[start..].iter_mut().filter(|it| !general.contains(&it.guard)) {
             constraint.facets = Facets::Unit;
+        }
+    }
+
+    /// A number that an arm raises ten to is a count of digits, whatever it is called.
+    fn note_tests_of_exponents(&mut self, arms: &[Arm], depth: u32) {
+        let Constraints { terms, guards, digit_tests, .. } = &mut self.out;
+        let exponents = arms.iter().filter_map(|arm| match terms[arm.1.value.term] {
+            Term::Binary(BinaryOp::Mul | BinaryOp::Div, _, factor) => match terms[factor] {
+                Term::Binary(BinaryOp::Pow, base, exponent) if terms.as_small_integer(base) == Some(10) => {
+                    Some(exponent)
+                }
+                _ => None,
+            },
+            _ => None,
+        });
+        for exponent in exponents {
+            let is_raised =
+                |side| terms.as_constant(side).is_none() && terms.any(exponent, &mut |part| part == side);
+            let tests = arms
+                .iter()
+                .flat_map(|arm| guards.tests(arm.0).take_while(|test| test.depth >= depth).take(4));
+            digit_tests.extend(tests.map(|test| test.condition).filter(|&test| {
+                matches!(terms[test], Term::Binary(BinaryOp::Lt | BinaryOp::Eq, a, b) if is_raised(a) || is_raised(b))
+            }));
         }
     }
 

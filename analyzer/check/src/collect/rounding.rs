@@ -1,4 +1,4 @@
-//! Terms that only round a result, and so say nothing of types.
+//! Terms that only round a result or guard it, and so say nothing of types.
 
 use sctype_ir::Constant;
 use sctype_syntax::ast::BinaryOp;
@@ -11,6 +11,11 @@ impl Collector<'_, '_> {
         let Term::Binary(BinaryOp::Div, dividend, divisor) = self.out.terms[part] else { return false };
         let is_small = |it: &Constant| it.seconds == 0 && it.value.numer().bits() < 50;
         dividend == whole && self.out.terms.as_constant(divisor).is_some_and(is_small)
+    }
+
+    /// `x * y >= x` only asks whether the product overflowed.
+    pub(super) fn tests_overflow(&self, product: TermId, bound: TermId) -> bool {
+        matches!(self.out.terms[self.unrounded(product)], Term::Binary(BinaryOp::Mul, x, y) if [x, y].contains(&bound))
     }
 
     /// Beside `x * y`, `y / 2` is half a unit of `x`, which only rounds.

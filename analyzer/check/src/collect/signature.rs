@@ -247,6 +247,8 @@ impl<'a> Collector<'a, '_> {
                 })
             };
             let pair = token(from).zip(token(&to));
+            pair.into_iter()
+                .for_each(|pair| self.expect_vault_nouns(pair.into(), &scope.receiver, scope.span));
             self.out
                 .tokens
                 .separated

@@ -1,11 +1,12 @@
 //! States what is expected of a number from the way that it is used.
 
 use num_traits::ToPrimitive;
-use sctype_lexicon::{Quantity, Tag};
+use sctype_lexicon::{Noun, Quantity, Tag};
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::Symbol;
 
 use super::{
+    formula::Receiver,
     naming::{FRACTION_DIGITS, MOST_DIGITS},
     *,
 };
@@ -21,10 +22,13 @@ impl Collector<'_, '_> {
         }
     }
 
-    /// In `amount * fee / 10000`, the fee is a pure number, and 10000 is its scale.
+    /// In `amount * fee / 10000`, the fee is a pure number, and 10000 is its scale. Either name shows which is which.
     pub(super) fn expect_denominator(&mut self, factors: [TermId; 2], divisor: TermId, span: Span) {
         let Some(digits @ 2..=5) = self.out.terms.as_constant(divisor).and_then(power_of_ten) else { return };
-        let fractions = factors.map(|term| self.names_fraction(term).then_some(term));
+        let mut fractions = factors.map(|term| self.names_fraction(term).then_some(term));
+        if fractions == [None; 2] {
+            fractions = factors.map(|term| Some(term).filter(|it| !self.entry.amounts.contains(it)));
+        }
         let ([Some(fraction), None] | [None, Some(fraction)]) = fractions else { return };
         if factors.iter().all(|factor| self.entry.factors.contains_key(factor)) {
             let (form, site) =
@@ -174,6 +178,36 @@ impl Collector<'_, '_> {
             }
             is_first.then_some(*guard)
         })
+    }
+
+    /// What another vault issues is called shares, and what it holds assets.
+    pub(super) fn expect_vault_nouns(&mut self, mut tokens: [TermId; 2], vault: &Receiver, span: Span) {
+        tokens.sort_by_key(|&token| token != vault.address);
+        let is_held = matches!(self.out.terms[tokens[1]], Term::Field(owner, _) if owner == vault.address);
+        if tokens[0] != vault.address
+            || !is_held
+            || vault.address == self.frame.context.this
+            || !self.in_project()
+        {
+            return;
+        }
+        for (token, noun) in tokens.into_iter().zip([Noun::Shares, Noun::Assets]) {
+            let (unit, noun) = (self.atom(Atom::Token(token)), self.atom(Atom::Noun(noun)));
+            self.expect(Expectation::NamedUnit, &unit, &noun, self.site_here(SiteKind::Call, span));
+        }
+    }
+
+    /// `10 ** (18 - d)` is there because `d` may be other than 18.
+    pub(super) fn expect_rescaling(&mut self, power: &Value, span: Span) {
+        let Term::Binary(BinaryOp::Pow, base, exponent) = self.out.terms[power.term] else { return };
+        let is_difference = self.out.terms.as_small_integer(base) == Some(10)
+            && matches!(self.out.terms[exponent], Term::Binary(BinaryOp::Sub, ..));
+        if is_difference && !power.is_typed && power.form.has_variables() && self.in_project() {
+            let text =
+                &self.program.sources.file(self.frame.file).text[span.start as usize..span.end as usize];
+            let site = self.site_here(SiteKind::Rate(text.into()), span);
+            self.expect(Expectation::Rescaling, &power.form, &Form::default(), site);
+        }
     }
 
     /// An amount is in the token that it is named after: `(tokenIn, amountIn)`, `(debtAsset, debtAmount)`.

@@ -44,6 +44,8 @@ pub enum Expectation {
     ProRata,
     /// A quotient of two stored numbers is not applied both ways up to give the same thing.
     Proportion,
+    /// `10 ** (18 - d)` is not always one.
+    Rescaling,
 }
 
 impl Expectation {
@@ -52,7 +54,7 @@ impl Expectation {
         self >= Self::PlausibleScale
     }
 
-    /// Whether it holds when a unit is *not* that of a pure number.
+    /// Whether it holds when a type is *not* that of a pure number.
     pub fn is_rate(self) -> bool {
         self >= Self::NamedRate
     }

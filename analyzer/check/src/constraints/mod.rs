@@ -141,9 +141,11 @@ impl Constraints {
     ) -> Evidence {
         match (constraint.basis, constraint.clue) {
             (_, Some(clue)) if is_phrase(clue) => Evidence::Comment,
-            (_, Some(_)) | (Basis::Expected(Expectation::PairedToken | Expectation::Denominator), _) => {
-                Evidence::Name
-            }
+            (_, Some(_))
+            | (
+                Basis::Expected(Expectation::PairedToken | Expectation::Denominator | Expectation::NamedUnit),
+                _,
+            ) => Evidence::Name,
             (Basis::Expected(_) | Basis::Default, _) => Evidence::Convention,
             (Basis::Declared | Basis::Commented, _) => Evidence::Declaration,
             (Basis::Standard, _) => Evidence::Standard,

@@ -40,7 +40,14 @@ impl Case<'_, '_> {
     pub fn idle_rate_wording(&self, rate: Name) -> (String, [String; 2]) {
         let rate =
             if rate.is_empty() { "the quotient of two totals".to_owned() } else { format!("`{rate}`") };
+        let is_rescaling = self.expectations().any(|it| it.expectation() == Some(Expectation::Rescaling));
         let (message, label) = match self.slip {
+            _ if is_rescaling => (
+                format!(
+                    "this is right only if {rate} is 1, so a change of decimals is left out, made twice or made backwards"
+                ),
+                format!("right only if {rate} is 1"),
+            ),
             Sign::RateInverted => (
                 format!(
                     "{rate} multiplies in one place and divides in another to give the same thing, so it is upside down here or there"
@@ -97,6 +104,9 @@ impl Explainer<'_, '_> {
                 _ if constraint.left.is_zero() => says("a number with no decimals"),
                 _ => says(&format!("a number at {} decimals", self.digits(&constraint.left))),
             },
+            NamedUnit if clue.is_none() => {
+                format!("{subject} is a call of a vault, which issues shares for assets")
+            }
             NamedUnit if let Some(noun) = clue?.per => {
                 says(&format!("a rate that turns {} into {}", noun.phrase(), noun.opposite().phrase()))
             }
@@ -118,6 +128,7 @@ impl Explainer<'_, '_> {
             PlausibleUnit => format!("{subject} is neither in a token squared nor in one over a token"),
             SharedInterface => format!("every implementation of {subject}, and every caller, uses one scale"),
             AppliedRate | Proportion => format!("{subject} converts one unit to another"),
+            Rescaling => format!("{subject} changes the scale for some decimals"),
             ProRata => "shares are not assets, although the first deposit mints one for each".to_owned(),
         })
     }

@@ -76,6 +76,8 @@ fn influence(constraints: &Constraints, constraint: &Constraint) -> Influence {
 fn cost(constraints: &Constraints, constraint: &Constraint) -> u8 {
     match constraints.sites[constraint.site].kind {
         _ if constraint.basis < Basis::Standard => 0,
+        // What a vault's own standard calls a token comes before what a variable is called.
+        SiteKind::Call => 0,
         SiteKind::Operator(_) | SiteKind::Store | SiteKind::Name(..) => 3,
         // A core that takes both arms of a branch may be dismissed for it.
         SiteKind::Join => 2,

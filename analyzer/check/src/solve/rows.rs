@@ -109,6 +109,7 @@ fn applies(
         }
         (PairedToken, _) => return view == View::Token,
         (NamedRate | AppliedRate | ProRata | Proportion, _) => view == View::Rates,
+        (Rescaling, _) => return view == View::Scale,
         (PureFraction, _) => view == View::Token || view.is_relative(),
         (Complement | Denominator | NamedScale, _) => !view.is_unit(),
         (NamedUnit, _) => false,

@@ -313,7 +313,9 @@ impl Triage<'_, '_> {
             && constraint.basis == Basis::Code
             && !site.function.is_some_and(|id| self.generic.contains(&id))
             && scales.terms().len() > 1
-            && scales.symbols().all(|it| it.is_variable())
+            && constraint.right.symbols().all(|it| {
+                it.is_variable() || matches!(constraints.symbols.as_atom(it), Some(Atom::Token(_)))
+            })
             && scales.degree() != Exponent::ONE
             && !(is_helper && scales.degree().is_zero());
         // A length of time is more often left undivided than left out.

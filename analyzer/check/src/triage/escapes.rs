@@ -26,9 +26,11 @@ impl Triage<'_, '_> {
             let core = Core::new(tokens, row, &unit);
             let (unit, paths) = self.on_paths(&unit.form, &core);
             let Some((token, power)) = self.varying(&unit, iteration) else { continue };
+            let is_amount =
+                !solution.system(View::Dimension).resolve(&addend).coefficient(Symbols::AMOUNT).is_zero();
             let mut signs = match unit.terms().len() {
                 1 if power == Exponent::ONE => Signs::of(Sign::SumOfTokens),
-                2 if power.is_negative() => Signs::of(Sign::SumOfPrices),
+                2 if power.is_negative() && !is_amount => Signs::of(Sign::SumOfPrices),
                 _ => continue,
             };
             paths.add_signs(self.constraints(), self.lexicon, &mut signs);

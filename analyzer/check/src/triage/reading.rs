@@ -6,7 +6,7 @@ use sctype_units::{Exponent, Form};
 use super::{Assumption, Sign, Signs, Triage, paths::Paths};
 use crate::{
     constraints::*,
-    solve::{Core, View},
+    solve::{Core, Relation, View},
 };
 
 pub(super) enum Reading {
@@ -91,8 +91,13 @@ impl Triage<'_, '_> {
         {
             return Reading::Fits;
         }
-        // An arm that gives a clock itself is there to choose it.
-        let is_choice = |it: &Constraint| it.is_join && it.right == Form::of(Symbols::BLOCKS);
+        // An arm that gives a clock itself is there to choose it, unless it only picks the earlier time.
+        let is_choice = |it: &Constraint| {
+            let is_selected = self.constraints().guards[it.guard].influence == Influence::Selection;
+            it.is_join
+                && (it.right == Form::of(Symbols::BLOCKS)
+                    || is_selected && it.right == Form::of(Symbols::SECONDS))
+        };
         if slip == Sign::Clocks && core.stated(self.constraints()).any(is_choice) {
             return Reading::Fits;
         }
@@ -158,7 +163,11 @@ impl Triage<'_, '_> {
         if expectation == Expectation::Proportion && !is_inverted {
             return Reading::Fits;
         }
-        let mut signs = Signs::of(if is_inverted { Sign::RateInverted } else { Sign::RateOmitted });
+        let mut signs = Signs::of(match is_inverted {
+            true => Sign::RateInverted,
+            false if expectation == Expectation::Rescaling => Sign::RescalingOmitted,
+            false => Sign::RateOmitted,
+        });
         let is_stated_pure =
             core.stated(self.constraints()).any(|it| it.expectation() == Some(Expectation::PureFraction));
         // A product over a route of prices changes its unit with each step.
@@ -184,7 +193,16 @@ impl Triage<'_, '_> {
             Axis::Loan => Sign::CollateralForDebt,
         });
         signs.add(Sign::Squared, power.abs() == Exponent::whole(2));
-        self.on_one_path(core(), residual.clone(), &mut signs)
+        // One vault's shares may be another's assets, which is for the tokens to judge.
+        let core = core();
+        let nouns =
+            core.stated(self.constraints()).filter(|it| it.expectation() == Some(Expectation::NamedUnit));
+        let tokens: Form =
+            nouns.filter(|it| it.clue.is_none()).flat_map(|it| it.right.terms()).copied().collect();
+        if self.two_tokens(&tokens).is_some_and(|(a, b)| self.relation(a, b) < Relation::Holder) {
+            return Reading::Fits;
+        }
+        self.on_one_path(core, residual.clone(), &mut signs)
     }
 
     /// A flag often chooses a unit, so a conflict between its two outcomes is none.

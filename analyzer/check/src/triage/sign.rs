@@ -55,6 +55,7 @@ signs! {
     SquaredToken: "slip.squared-token", "a result is in a token squared";
     RateOmitted: "slip.rate-omitted", "a rate is left out or applied twice";
     RateInverted: "slip.rate-inverted", "a rate is applied both ways to the same end";
+    RescalingOmitted: "slip.rescaling-omitted", "a change of decimals is left out or made twice";
     SumOfTokens: "slip.sum-of-tokens", "amounts of several tokens are summed";
     SumOfDecimals: "slip.sum-of-decimals", "values at the decimals of many tokens are summed";
     SumOfPrices: "slip.sum-of-prices", "prices of several tokens are summed";
@@ -97,6 +98,7 @@ signs! {
     Rate: "rests.rate", "a rate may convert nothing";
     ProRata: "rests.pro-rata", "shares may stay one for one with assets";
     Proportion: "rests.proportion", "two stored numbers may be in one unit";
+    Rescaling: "rests.rescaling", "the decimals that the code is told may always be the same";
     SharedInterface: "rests.shared-interface", "each implementation of an interface may have a scale of its own";
     Habit: "rests.habit", "how seldom deployed code and this project break the weakest of those";
     SeveralExpectations: "rests.several-expectations", "it takes more than one expectation";
@@ -217,6 +219,7 @@ impl From<Expectation> for Sign {
         use Expectation::*;
         match expectation {
             Complement => Self::Complement,
+            Rescaling => Self::Rescaling,
             Denominator | PureFraction => Self::Denominator,
             PairedToken => Self::PairedToken,
             NamedDimension => Self::NamedDimension,

@@ -39,9 +39,11 @@ impl Triage<'_, '_> {
         let doubted = self.suspects(cause).filter(|it| it.expectation().is_some());
         let all = core.stated(constraints).filter(|it| it.expectation().is_some());
         signs.add(Sign::ConfirmedExpectation, doubted.clone().count() == 0 && all.clone().count() > 0);
+        // What a standard calls a vault's tokens is no further doubt.
+        let guesses = doubted.clone().filter(|it| constraints.sites[it.site].kind != SiteKind::Call);
         signs.add(
             Sign::SeveralExpectations,
-            doubted.clone().any(|a| doubted.clone().any(|b| a.basis != b.basis || a.clue != b.clue)),
+            guesses.clone().any(|a| guesses.clone().any(|b| a.basis != b.basis || a.clue != b.clue)),
         );
         let is_unnamed = |it: &Constraint| {
             let name = constraints.sites[it.site].kind.name().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Finds a count of digits that is taken for its power of ten, and the reverse.
 
 use sctype_lexicon::Quantity;
-use sctype_syntax::ast::BinaryOp;
+use sctype_syntax::ast::{BinaryOp, Name};
 
 use super::*;
 use crate::collect::call::Invocation;
@@ -60,13 +60,34 @@ impl Collector<'_, '_> {
             self.out.terms.as_small_integer(terms[1 - side]).is_some_and(|it| it != 10 && it < 100);
         let is_count =
             operands[side].value.role == literal::Role::Digits && !operands[1 - side].value.is_typed;
-        if is_small || is_count || !self.in_project() {
+        // A count may be made a fixed-point number, to serve as an exponent.
+        let is_wrapped = self.out.terms.as_constant(terms[1 - side]).and_then(power_of_ten) == Some(18)
+            && op == BinaryOp::Mul;
+        if is_small || is_count || is_wrapped || !self.in_project() {
             return false;
         }
         let site = self.site(SiteKind::Operator(op), span, operands.map(|operand| Some(operand.span)));
         let slot = self.origins.get(&terms[side]).map(|origin| origin.0);
         self.lint(site, LintKind::DigitsAsFactor { side, is_named: known.is_none(), slot });
         known.is_some()
+    }
+
+    /// A product that is named as decimals is a count of digits, such as a weighted mean of some.
+    pub(in crate::collect) fn excuse_digit_products(&mut self, name: Name, span: Span) {
+        if self.subjects.reading(name).is(Quantity::Digits) {
+            self.retract_digit_lints(span);
+        }
+    }
+
+    fn retract_digit_lints(&mut self, span: Span) {
+        let (sites, file) = (&self.out.sites, self.frame.file);
+        let is_inside = |lint: &mut Lint| {
+            let site = &sites[lint.site];
+            matches!(lint.kind, LintKind::DigitsAsFactor { .. })
+                && site.file == file
+                && span.contains(site.span)
+        };
+        while self.out.lints.pop_if(is_inside).is_some() {}
     }
 
     /// A routine for multiplying is not at fault for the count of digits that it is given.
@@ -114,14 +135,7 @@ impl Collector<'_, '_> {
     /// Reports `decimals ** 10` and `10 ** unit`.
     pub(in crate::collect) fn lint_power(&mut self, [base, exponent]: [&Use; 2], span: Span) {
         // A product within an exponent is a count of digits, whatever its other factor is.
-        let (sites, file) = (&self.out.sites, self.frame.file);
-        let is_inside = |lint: &mut Lint| {
-            let site = &sites[lint.site];
-            matches!(lint.kind, LintKind::DigitsAsFactor { .. })
-                && site.file == file
-                && exponent.span.contains(site.span)
-        };
-        while self.out.lints.pop_if(is_inside).is_some() {}
+        self.retract_digit_lints(exponent.span);
 
         let mut kinds = Vec::new();
         let is_ten = self.out.terms.as_small_integer(exponent.value.term) == Some(10);

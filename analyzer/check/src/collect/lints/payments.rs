@@ -48,6 +48,7 @@ impl Collector<'_, '_> {
     fn charges_twice(&self, received: &Payment, paid: &Payment) -> bool {
         received.to == paid.from
             && paid.from != self.frame.context.this
+            && !matches!(self.out.terms[paid.from], Term::Instance(_))
             && self.entry.meanings.deducted.iter().any(|&fee| {
                 self.occurrences(fee, received.amount, 0).0[..] == [-1]
                     && self.occurrences(fee, paid.amount, 0).0[..] == [1]
