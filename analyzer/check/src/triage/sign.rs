@@ -190,11 +190,11 @@ impl Signs {
         self.add_amount(sign, f64::from(u8::from(is_present)));
     }
 
-    /// The first few count most.
     pub fn remove(&mut self, sign: Sign) {
         self.0.retain(|it| it.0 != sign);
     }
 
+    /// The first few count most.
     pub fn add_count(&mut self, sign: Sign, count: usize) {
         self.add_amount(sign, (count.max(1) as f64).ln());
     }
