@@ -116,6 +116,8 @@ pub enum Tag {
     Identifier,
     /// What something is worth, or is turned into.
     Worth,
+    /// A price from outside, which is that of one whole token.
+    Market,
     /// A number that may turn one unit into another.
     Rate,
 }

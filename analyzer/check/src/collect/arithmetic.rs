@@ -283,6 +283,7 @@ impl Collector<'_, '_> {
         if (self.is_limit(a) && op == BinaryOp::Div) || self.is_unlimited(a) || self.is_unlimited(b) {
             return Value { is_typed: false, ..self.unknown_number(term) };
         }
+        self.lint_conversion(op, [&left, &right], span);
         if op == BinaryOp::Mul {
             self.note_span([&left, &right], span);
             self.note_whole([&left.value, &right.value], term);
@@ -361,7 +362,10 @@ impl Collector<'_, '_> {
         const MAX_POWER: i32 = 8;
         let term = self.term(Term::Binary(BinaryOp::Pow, base.term, exponent.term));
         let form = match [base.term, exponent.term].map(|term| self.out.terms.as_small_integer(term)) {
-            [Some(10), _] => self.power_of_ten(exponent.term),
+            [Some(10), _] => {
+                self.note_power(exponent.term);
+                self.power_of_ten(exponent.term)
+            }
             [Some(_), _] => self.unknown_form(term, Facets::Scale),
             [_, Some(power @ ..=MAX_POWER)] => {
                 return Value { term, form: base.form.times(Exponent::whole(power)), ..base };

@@ -39,6 +39,7 @@ impl Collector<'_, '_> {
         let context = self.frame.context;
         let dispatch =
             |id, after| context.contract.map_or(id, |contract| program.dispatch(contract, id, after));
+        let is_quote = self.begin_quote(invocation, matches!(call.callee, Callee::Method { .. }));
         let values = match &call.callee {
             Callee::Static(id) => self.as_promised(*id, Receiver::own(context), invocation, |this, call| {
                 this.call_library(*id, call).or_else(|| this.enter(*id, context, call))
@@ -58,7 +59,11 @@ impl Collector<'_, '_> {
             Callee::Intrinsic(Intrinsic::Decode) => self.decode(invocation),
             Callee::Intrinsic(opcode) => self.access_slot(*opcode, call).map(|word| vec![word]),
         };
-        let mut values = values.unwrap_or_default().into_iter();
+        let values = values.unwrap_or_default();
+        if is_quote {
+            self.end_quote(&values);
+        }
+        let mut values = values.into_iter();
         for (&result, ty) in call.results.iter().zip(&results) {
             let value = values.next().unwrap_or_else(|| {
                 let term = self.out.terms.fresh();

@@ -175,6 +175,7 @@ impl<'a, 's> Collector<'a, 's> {
         self.keep_promises(id, &results);
         self.settle_meanings();
         self.lint_floors();
+        self.lint_conversions();
         self.note_whole_tokens();
         if contract.is_some() && self.is_reading(id) {
             for (reading, result) in
@@ -212,7 +213,12 @@ impl<'a, 's> Collector<'a, 's> {
         let mut known = FxHashMap::default();
         for index in first..self.out.list.len() {
             let guard = self.out.list[index].guard;
-            let is_store = self.out.sites[self.out.list[index].site].kind == SiteKind::Store;
+            let kind = self.out.sites[self.out.list[index].site].kind;
+            // The rate of a first deposit is arbitrary, but a test beside it is not.
+            if matches!(kind, SiteKind::Operator(op) if !matches!(op, BinaryOp::Add | BinaryOp::Sub)) {
+                continue;
+            }
+            let is_store = kind == SiteKind::Store;
             self.out.list[index].is_first_deposit |= *known.entry((guard, is_store)).or_insert_with(|| {
                 let mut tests = self.out.guards.tests(guard).filter(|test| test.is_branch);
                 tests.any(|test| self.empties_pool(test.condition, test.holds, is_store))

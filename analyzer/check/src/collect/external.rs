@@ -32,6 +32,7 @@ impl Collector<'_, '_> {
         });
         if let Some(known) = known {
             self.note_token(address, ty, call.name);
+            self.note_modelled(call.name);
             return Some(self.apply(
                 known,
                 Some(Receiver { address, contract: None, interface: Some(ty.clone()) }),

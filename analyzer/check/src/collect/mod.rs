@@ -161,8 +161,9 @@ struct Entry<'a> {
     named_digits: FxHashSet<TermId>,
     /// Constants that were halved, to round with.
     halves: FxHashSet<TermId>,
-    /// The values that were given the name of an amount.
-    amounts: FxHashSet<TermId>,
+    /// What the names that values were given say that they are.
+    quantities: FxHashMap<TermId, sctype_lexicon::Quantity>,
+    conversions: lints::conversions::Conversions,
     /// The values that were given the name of a fee.
     fees: FxHashSet<TermId>,
     /// The amounts that a fee was taken from, each with what was left and where.

@@ -148,7 +148,9 @@ impl Collector<'_, '_> {
         }
         let has_scale = subject.comment.iter().map(|it| &it.1).chain([&reading]).any(|it| it.scale.is_some());
         let is_amount = reading.is(Quantity::Amount) || reading.is(Quantity::Value);
-        self.entry.amounts.extend(is_amount.then_some(value.term));
+        if let Some((quantity, _)) = reading.quantity.filter(|_| is_amount || reading.is(Quantity::Price)) {
+            self.entry.quantities.insert(value.term, quantity);
+        }
         if reading.noun(Axis::Currency) == Some(Noun::Dollars) && !has_scale {
             let bounds =
                 Bounds { is_fixed: true, ..Bounds::expected(value.term, (0, MOST_DIGITS), PRICE_DIGITS) };

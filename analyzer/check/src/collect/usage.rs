@@ -27,7 +27,9 @@ impl Collector<'_, '_> {
         let Some(digits @ 2..=5) = self.out.terms.as_constant(divisor).and_then(power_of_ten) else { return };
         let mut fractions = factors.map(|term| self.names_fraction(term).then_some(term));
         if fractions == [None; 2] {
-            fractions = factors.map(|term| Some(term).filter(|it| !self.entry.amounts.contains(it)));
+            fractions = factors.map(|term| {
+                Some(term).filter(|it| self.entry.quantities.get(it).is_none_or(|&it| it == Quantity::Price))
+            });
         }
         let ([Some(fraction), None] | [None, Some(fraction)]) = fractions else { return };
         if factors.iter().all(|factor| self.entry.factors.contains_key(factor)) {

@@ -16,6 +16,10 @@ pub enum LintKind {
     CaretPower,
     /// `amount / 10e18`
     Tenfold { side: usize },
+    /// `amount / price`, which is a whole number.
+    BareQuotient,
+    /// `amount * getPrice(token) / 1e18`, for any token.
+    PriceWithoutDecimals,
     /// `amount * decimals`. If only its name says so, it is no count of digits where `slot` holds a power.
     DigitsAsFactor { side: usize, is_named: bool, slot: Option<FamilyId> },
     /// `decimals ** 10`

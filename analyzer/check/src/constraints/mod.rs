@@ -58,6 +58,8 @@ pub struct Constraints {
     /// Addresses and counts that are compared, which is no test of size.
     pub order_tests: FxHashSet<TermId>,
     pub lints: Vec<Lint>,
+    /// The uses of a price that some caller has rescaled for.
+    pub rescaled_conversions: FxHashSet<SiteId>,
     pub times: Vec<Times>,
     /// The variables of [`Times::instants`] that are named like a point in time, or like a length.
     pub named_times: Vec<(Symbol, bool)>,

@@ -273,6 +273,7 @@ impl Case<'_, '_> {
 
     fn function(&self) -> String {
         let name = self.site.function.map(|id| self.explainer.program[id].ast.name);
-        name.unwrap_or_default().to_string()
+        // A state variable is its own getter.
+        name.map_or_else(|| self.text(1).to_string(), |name| name.to_string())
     }
 }

@@ -3,7 +3,11 @@
 use sctype_lexicon::Scale;
 use sctype_syntax::ast::Name;
 
-use super::{Explainer, case::Case, statement::listed};
+use super::{
+    Explainer,
+    case::Case,
+    statement::{listed, shortened},
+};
 use crate::{constraints::*, triage::Sign};
 
 const MAX_NOTES: usize = 2;
@@ -89,11 +93,12 @@ impl Explainer<'_, '_> {
         };
         let says = |what: &str| match site.kind {
             SiteKind::Comment(_) => {
-                let comment = self.text(site.file, site.span);
-                format!(
-                    "the comment \"{}\" makes {subject} {what}",
-                    comment.trim_start_matches(['/', '*', ' '])
-                )
+                let text = &self.program.sources.file(site.file).text;
+                let lines = text[site.span.start as usize..site.span.end as usize].lines();
+                let words =
+                    lines.flat_map(|line| line.trim_matches(['/', '*', ' ', '\t']).split_whitespace());
+                let comment = shortened(&Vec::from_iter(words).join(" "));
+                format!("the comment \"{comment}\" makes {subject} {what}")
             }
             _ => format!("{subject} is named like {what}"),
         };

@@ -63,6 +63,16 @@ impl Explainer<'_, '_> {
                     .label(1, "no exponent")
                     .note(format!("`10 ^ 18` is {} in place of 10^18", 10 ^ 18))
             }
+            LintKind::BareQuotient => {
+                Wording::new(ScaleMismatch, format!("`{left}` is divided by `{right}` without first being scaled up"))
+                    .label(1, "named like a number with decimals")
+                    .note("their decimals cancel, so the quotient is cut to a whole number; this rests on the names, and the code is right if a count is meant".to_owned())
+            }
+            LintKind::PriceWithoutDecimals => {
+                let formula = self.text(site.file, site.span);
+                Wording::new(ScaleMismatch, format!("`{formula}` converts at the price of a token that varies, and nothing allows for that token's decimals"))
+                    .note("a price is usually that of one whole token, so a token with 6 decimals is off by 10^12 against one with 18; this rests on the names, and the code is right if the price allows for the decimals or all tokens have the same".to_owned())
+            }
             LintKind::Tenfold { side } => {
                 let (written, digits) = (&texts[side], &texts[side][3..]);
                 Wording::new(ScaleMismatch, format!("`{written}` is ten times the usual scale `1e{digits}`"))

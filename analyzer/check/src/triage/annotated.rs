@@ -298,6 +298,8 @@ impl Triage<'_, '_> {
         let is_vast = cause.clash.residual.symbols().eq([Symbols::TEN])
             && cause.clash.residual.coefficient(Symbols::TEN).to_f64().abs() >= f64::from(2 * USUAL_DECIMALS);
         is_guessed
+            // An iteration may start from any guess.
+            || constraints.sites[cause.culprit].kind == SiteKind::Carry(false)
             || signs.has(AtDecimals)
             || signs.has(Flag) && !is_vast
             || cause.view == View::Token && pair.is_some_and(is_basket)
@@ -334,6 +336,13 @@ impl Triage<'_, '_> {
                 && matches!(constraints.sites[it.site].kind, SiteKind::Promise | SiteKind::Fulfilment)
         };
         match cause.view {
+            // An answer that is only passed on at a declared scale says that the feed has those decimals.
+            View::Scale
+                if signs.slip() == Sign::FixedFeedDecimals
+                    && core.stated(constraints).all(|it| it.basis != Basis::Code || it.is_plain()) =>
+            {
+                true
+            }
             View::Scale => self.effects.open_decimals.contains(&cause.culprit),
             // A receipt often takes the decimals of what it is issued for.
             View::Decimals => {

@@ -35,6 +35,11 @@ impl Triage<'_, '_> {
         let holds_power = |slot: &FamilyId| constraints.power_slots.contains(slot);
         let (slip, evidence) = match &lint.kind {
             LintKind::Tenfold { .. } => (Sign::Tenfold, Evidence::Code),
+            LintKind::BareQuotient => (Sign::BareQuotient, Evidence::Name),
+            LintKind::PriceWithoutDecimals if constraints.rescaled_conversions.contains(&lint.site) => {
+                return None;
+            }
+            LintKind::PriceWithoutDecimals => (Sign::PriceWithoutDecimals, Evidence::Name),
             LintKind::CaretPower => (Sign::CaretPower, Evidence::Code),
             LintKind::DigitsAsFactor { is_named: true, slot, .. }
                 if slot.as_ref().is_some_and(holds_power) =>

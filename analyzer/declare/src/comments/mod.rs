@@ -37,7 +37,7 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
         .filter(|(_, lines)| lines.may_hold_tags())
         .collect();
     let files: Vec<_> = read.iter().map(|(scopes, lines)| (scopes[0], lines)).collect();
-    let tagged: Vec<_> = (read.par_iter())
+    let mut tagged: Vec<_> = (read.par_iter())
         .flat_map_iter(|(scopes, lines)| {
             scopes.iter().flat_map(|scope| attach::in_scope(scope, lines, index))
         })
@@ -69,13 +69,15 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
         }
     }
     let mut counted = BTreeSet::new();
+    let with_units = tagged.iter().filter(|it| !may_be_link(it));
+    let with_units = BTreeSet::from_iter(with_units.map(|it| it.target.scope.file_id));
+    tagged.retain(|it| with_units.contains(&it.target.scope.file_id));
     for Tagged { target, tag } in tagged {
         let (file, place) = (target.scope.file, Place::Source(target.scope.file_id, tag.span));
         let is_reported = file.role != Role::Support;
         match dialect_of(file).read(tag.text, target.ty) {
             Ok(quantity) => {
-                let before = file.text[..tag.span.start as usize].rsplit('\n').next().unwrap_or_default();
-                let is_mid_sentence = before.split_whitespace().count() > 4;
+                let is_mid_sentence = is_mid_sentence(&target, &tag);
                 let Some(quantity) = bind(quantity, is_mid_sentence, &target, index, out) else { continue };
                 out.count += usize::from(is_reported && counted.insert(place.clone()));
                 let declaration = out.register.enter(&place, tag.text);
@@ -92,6 +94,16 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
             Err(_) => {}
         }
     }
+}
+
+fn is_mid_sentence(target: &Target, tag: &tag::Tag) -> bool {
+    let before = target.scope.file.text[..tag.span.start as usize].rsplit('\n').next().unwrap_or_default();
+    before.split_whitespace().count() > 4
+}
+
+/// NatSpec often puts the name of a parameter in braces. Only other tags in its file make that a unit.
+fn may_be_link(Tagged { target, tag }: &Tagged) -> bool {
+    tag.text.starts_with('{') && !tag.is_surely_meant() && is_mid_sentence(target, tag)
 }
 
 /// Turns each name that is no address in scope into a label. Nothing is left of a doc link such as

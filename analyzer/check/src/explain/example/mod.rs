@@ -88,6 +88,9 @@ impl Case<'_, '_> {
             _ if self.counted(dear).starts_with("the ") => {
                 format!("{} is worth {worth} times {}", self.counted(dear), self.counted(cheap))
             }
+            _ if self.counted(dear) == "dollars" => {
+                format!("a dollar is worth {worth} {}", self.counted(cheap))
+            }
             _ => format!("1 {} is worth {worth} {}", self.counted(dear), self.counted(cheap)),
         }
     }
