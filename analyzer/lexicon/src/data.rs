@@ -141,11 +141,11 @@ impl Lexicon {
     pub(crate) fn at(&self, words: &[String], position: Position) -> impl Iterator<Item = (ClueId, usize)> {
         let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
         let first = words.first().map(String::as_str);
-        let keys = first.into_iter().chain(first.filter(|word| is_number(word)).map(|_| "#"));
+        let keys = first.into_iter().chain(first.filter(|word| is_number(word)).map(|_| "#")).chain(["*"]);
         keys.filter_map(|key| self.index.get(key)).flatten().filter_map(move |&id| {
             let (clue, mut rest) = (&self[id], words.iter());
             let fits =
-                |wanted| rest.next().is_some_and(|word| word == wanted || wanted == "#" && is_number(word));
+                |wanted| rest.next().is_some_and(|word| word == wanted || wanted == "*" || wanted == "#" && is_number(word));
             (clue.position == position && clue.text.split(' ').all(fits))
                 .then(|| (id, words.len() - rest.len()))
         })

@@ -117,6 +117,7 @@ impl Collector<'_, '_> {
             Term::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) | Term::Choice(_, a, b) => {
                 self.out.terms.is_small(term) && self.is_unmultiplied(a) && self.is_unmultiplied(b)
             }
+            Term::Binary(BinaryOp::Div, ..) => self.entry.quantities.contains_key(&term),
             other => !matches!(other, Term::Binary(..)),
         }
     }
