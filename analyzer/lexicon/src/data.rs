@@ -144,8 +144,10 @@ impl Lexicon {
         let keys = first.into_iter().chain(first.filter(|word| is_number(word)).map(|_| "#")).chain(["*"]);
         keys.filter_map(|key| self.index.get(key)).flatten().filter_map(move |&id| {
             let (clue, mut rest) = (&self[id], words.iter());
-            let fits =
-                |wanted| rest.next().is_some_and(|word| word == wanted || wanted == "*" || wanted == "#" && is_number(word));
+            let fits = |wanted| {
+                rest.next()
+                    .is_some_and(|word| word == wanted || wanted == "*" || wanted == "#" && is_number(word))
+            };
             (clue.position == position && clue.text.split(' ').all(fits))
                 .then(|| (id, words.len() - rest.len()))
         })
