@@ -73,9 +73,9 @@ impl Collector<'_, '_> {
                     };
                     if let (Instruction::Return(_), [result], Some(id)) =
                         (instruction, &values[..], self.frame.function)
+                        && let Some(declared) = self.program[id].ast.results.first()
                     {
-                        let name = self.program[id].ast.results[0].name.unwrap_or_default();
-                        self.lint_price(name, &result.value, result.span);
+                        self.lint_price(declared.name.unwrap_or_default(), &result.value, result.span);
                     }
                     let exit = Exit { guard: self.entry.guard, values };
                     match (instruction, self.frame.jumps.last_mut()) {
