@@ -51,6 +51,8 @@ impl Declarations {
 pub struct Annotation {
     pub file: FileId,
     pub subject: Subject,
+    /// The contract that its key names, if that only inherits the subject. It holds there and in its heirs.
+    pub heir: Option<Name>,
     /// A field of the struct that the subject holds.
     pub field: Option<Name>,
     /// On a mapping, an array or a struct, the type of the numbers in it. On an address, a quantity

@@ -13,6 +13,8 @@ pub(crate) struct Target<'a> {
     pub scope: &'a Scope<'a>,
     pub owner: Owner<'a>,
     pub subject: Subject,
+    /// As in [`Annotation::heir`].
+    pub heir: Option<Name>,
     pub field: Option<Name>,
     /// Absent for a value that is assigned or returned.
     pub ty: Option<&'a ast::Type>,
@@ -37,6 +39,7 @@ impl<'a> Target<'a> {
             scope,
             owner,
             subject: Subject::Variable(variable.span),
+            heir: None,
             field: None,
             ty: Some(&variable.ty),
             names,
@@ -50,12 +53,23 @@ impl<'a> Target<'a> {
 
     pub fn value(scope: &'a Scope<'a>, function: &'a ast::Function, start: u32) -> Self {
         let (owner, names) = (Owner::Function(function), signature_names(function));
-        Self { scope, owner, subject: Subject::Value(start), field: None, ty: None, names }
+        Self { scope, owner, subject: Subject::Value(start), heir: None, field: None, ty: None, names }
     }
 
     /// A field of the struct that this holds.
     pub fn with_field(self, field: &'a ast::Variable) -> Self {
         Self { field: field.name, ty: Some(&field.ty), ..self }
+    }
+
+    /// As a member of `contract`, which may only inherit it. A struct is the same in every contract.
+    pub fn seen_from(self, contract: Name) -> Self {
+        let is_inherited = contract != self.scope.name && !matches!(self.owner, Owner::Struct(_));
+        Self { heir: is_inherited.then_some(contract), ..self }
+    }
+
+    /// The contract whose members its type can name.
+    pub fn contract(&self) -> Name {
+        self.heir.unwrap_or(self.scope.name)
     }
 
     /// The variables that its type can name, the nearest first.
@@ -73,17 +87,17 @@ impl<'a> Target<'a> {
         // A struct is read by other contracts than the one that declares it.
         let scopes = match self.owner {
             Owner::Struct(_) => index.scopes.iter().collect(),
-            _ => index.lineage(self.scope.name).scopes,
+            _ => index.lineage(self.contract()).scopes,
         };
         variables.extend(scopes.into_iter().flat_map(|scope| &scope.items.variables));
         variables
     }
 
     pub fn annotation(self, ty: Type, place: Place, declaration: DeclarationId) -> Annotation {
-        let Self { subject, field, names, .. } = self;
+        let Self { subject, heir, field, names, .. } = self;
         let is_comment = matches!(place, Place::Source(..));
         let (file, route) = (self.scope.file_id, Route::default());
-        Annotation { file, subject, field, ty, names, route, is_comment, place, declaration }
+        Annotation { file, subject, heir, field, ty, names, route, is_comment, place, declaration }
     }
 }
 

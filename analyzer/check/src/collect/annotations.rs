@@ -88,15 +88,38 @@ impl<'a> Annotations<'a> {
         ids.iter().find_map(|&id| self.quantity(id)?.meaning)
     }
 
-    /// sctype.toml overrules the comments on a variable, unless it only adds a financial type.
-    pub fn on(&self, subjects: impl IntoIterator<Item = (FileId, Subject)>) -> Ids {
-        let mut ids: Ids =
-            subjects.into_iter().filter_map(|key| self.subjects.get(&key)).flatten().copied().collect();
+    /// Those that hold in a contract. sctype.toml overrules the comments on a variable, unless it only adds a
+    /// financial type.
+    pub fn on(
+        &self,
+        program: &Program,
+        contract: Option<ContractId>,
+        subjects: impl IntoIterator<Item = (FileId, Subject)>,
+    ) -> Ids {
+        let of_subjects = subjects.into_iter().filter_map(|key| self.subjects.get(&key));
+        let mut ids: Ids = of_subjects.flat_map(|ids| self.nearest(program, contract, ids)).collect();
         let says_more = |quantity: &Quantity| quantity.unit.is_some() || quantity.scale != Default::default();
         let overruling = ids.iter().filter(|id| !id.is_comment && self.quantity(**id).is_some_and(says_more));
         let fields: Vec<_> = overruling.map(|&id| self.get(id).field).collect();
         ids.retain(|id| !id.is_comment || !fields.contains(&self.get(*id).field));
         ids
+    }
+
+    /// What is declared of an inherited member holds only in that heir, where it replaces its base's type.
+    fn nearest(&self, program: &Program, contract: Option<ContractId>, ids: &Ids) -> Ids {
+        let distance = |id: AnnotationId| match self.get(id).heir {
+            Some(heir) => program.linearisation(contract?).position(|base| program[base].ast.name == heir),
+            None => Some(usize::MAX),
+        };
+        let aspect = |id: AnnotationId| {
+            let Annotation { ty, field, is_comment, .. } = self.get(id);
+            (!is_comment && !matches!(ty, Declared::Token { .. })).then_some(field)
+        };
+        let holds = |&id: &AnnotationId| {
+            let mut rivals = ids.iter().filter(|&&other| aspect(id).is_some() && aspect(other) == aspect(id));
+            distance(id).is_some_and(|own| rivals.all(|&other| distance(other).is_none_or(|it| it >= own)))
+        };
+        ids.iter().copied().filter(holds).collect()
     }
 
     /// A public variable also has the type of the getter that it implements.
@@ -111,7 +134,7 @@ impl<'a> Annotations<'a> {
         let getters = namesakes(program, contract, variable.home.contract, variable.name)
             .filter(|getter| variable.ast.is_public && getter.results.len() == 1);
         let results = getters.map(|getter| subject(getter.home.file, &getter.ast.results[0]));
-        let ids = self.on([subject(variable.home.file, variable.ast)].into_iter().chain(results));
+        let ids = self.on(program, contract, [subject(variable.home.file, variable.ast)].into_iter().chain(results));
         self.states.entry((contract, id)).or_insert(ids).clone()
     }
 
@@ -126,7 +149,10 @@ impl<'a> Annotations<'a> {
         }
         let function = &program[id];
         let mut family = vec![function];
-        family.extend(namesakes(program, contract, function.home.contract, function.ast.name).filter(
+        // An override may rescale what `super` gives it, so its types are not those of the body that it hides.
+        let is_overridden = contract.is_some_and(|own| program.dispatch(own, id, None) != id);
+        let heir = contract.filter(|_| !is_overridden || function.body.is_none());
+        family.extend(namesakes(program, heir, function.home.contract, function.ast.name).filter(
             |other| {
                 let is_alike =
                     other.parameters == function.parameters && other.results.len() == function.results.len();
@@ -134,10 +160,7 @@ impl<'a> Annotations<'a> {
             },
         ));
         // The base of a rebasing token counts in another unit than the override that callers see.
-        let is_hidden = |own| {
-            ledger_of(self.declarations, program, own).is_some() && program.dispatch(own, id, None) != id
-        };
-        if contract.is_some_and(is_hidden) {
+        if is_overridden && contract.is_some_and(|own| ledger_of(self.declarations, program, own).is_some()) {
             family.clear();
         }
         let mut promises = Promises::default();
@@ -148,7 +171,7 @@ impl<'a> Annotations<'a> {
                     other.ast.parameters.iter().chain(&other.ast.results).nth(position)?,
                 ))
             });
-            promises.0.extend(self.on(variables).into_iter().map(|id| (position, id)));
+            promises.0.extend(self.on(program, contract, variables).into_iter().map(|id| (position, id)));
         }
         self.promises.entry((contract, id)).or_insert(promises.into()).clone()
     }
@@ -199,7 +222,7 @@ impl<'a> Annotations<'a> {
         }
         let Some(owner) = owner else { return };
         let fields = program[owner].ast.fields.iter().filter(|field| field.name == Some(name));
-        let ids = self.on(fields.map(|field| subject(program[owner].home.file, field)));
+        let ids = self.on(program, None, fields.map(|field| subject(program[owner].home.file, field)));
         self.adopt(family, ids, Holder::Struct(owner, outer));
     }
 

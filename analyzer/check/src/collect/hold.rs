@@ -126,8 +126,8 @@ impl Collector<'_, '_> {
             return held.value;
         };
         let local = name.map(|name| Subject::Local(self.program[function].ast.span, name));
-        let subjects = local.into_iter().chain([Subject::Value(start)]);
-        let ids: Ids = self.annotations.on(subjects.map(|subject| (self.frame.file, subject)));
+        let subjects = local.into_iter().chain([Subject::Value(start)]).map(|it| (self.frame.file, it));
+        let ids: Ids = self.annotations.on(self.program, self.frame.context.contract, subjects);
         if !ids.is_empty() {
             let (arguments, mut scope) = self.own_scope(function, held.span);
             scope.names.extend(self.frame.locals.iter().rev().map(|local| (Some(local.0), local.1.clone())));

@@ -25,8 +25,10 @@ impl Collector<'_, '_> {
         if self.annotations.is_empty() || count != call.arguments.len() {
             return run(self, call);
         }
+        let interface = if let Some(Type::Contract(it)) = receiver.interface { Some(it) } else { None };
+        let contract = receiver.contract.or(interface);
         // A call through an interface comes here again for the implementation.
-        let mut promises = self.annotations.of_function(self.program, receiver.contract, id).0.clone();
+        let mut promises = self.annotations.of_function(self.program, contract, id).0.clone();
         promises.retain(|promise| !self.frame.being_kept.contains(promise));
         if promises.is_empty() {
             return run(self, call);

@@ -73,7 +73,8 @@ impl<'a> Reader<'a> {
         if results.iter().any(Result::is_ok) {
             results.retain(Result::is_ok);
         }
-        Ok(results.into_iter().collect::<Read<Vec<_>>>()?.concat())
+        let found = results.into_iter().collect::<Read<Vec<_>>>()?.concat();
+        Ok(found.into_iter().map(|target| target.seen_from(*first)).collect())
     }
 
     fn members(&self, scope: &'a Scope<'a>, name: Name, rest: &[Name]) -> Vec<Read<Vec<Target<'a>>>> {

@@ -129,13 +129,13 @@ impl<'a> Reader<'a> {
                         *factor = Formula::Unit(name);
                     }
                 }
-                quantity.formulas().for_each(|formula| self.call_getters(formula, &names, target.scope));
+                quantity.formulas().for_each(|formula| self.call_getters(formula, &names, target.contract()));
                 quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?;
                 let is_scale = quantity.unit.is_none() && matches!(quantity.scale, Scale::Whole(_));
                 (quantity.unit.as_deref().unwrap_or_default(), is_scale)
             }
             Type::Formula(digits) => {
-                self.call_getters(digits, &names, target.scope);
+                self.call_getters(digits, &names, target.contract());
                 self.check_names(digits, &names).map(|()| (&[][..], false))?
             }
             _ => return Ok(()),
@@ -167,9 +167,9 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let subject = (target.scope.file_id, target.subject, target.field);
+        let subject = (target.scope.file_id, target.subject, target.heir, target.field);
         let mut typed = self.out.annotations.iter().filter(|own| !matches!(own.ty, Type::Token { .. }));
-        let earlier = typed.find(|own| (own.file, own.subject, own.field) == subject);
+        let earlier = typed.find(|own| (own.file, own.subject, own.heir, own.field) == subject);
         if let Some(sctype_findings::Place::Line { line, .. }) = earlier.map(|earlier| &earlier.place) {
             return Err(format!("`{path}` is already declared on line {line}"));
         }
@@ -191,13 +191,13 @@ impl<'a> Reader<'a> {
     }
 
     /// `{asset}` is short for `{asset()}` where only a getter has that name.
-    fn call_getters(&self, formula: &mut Formula, names: &[Name], scope: &Scope) {
+    fn call_getters(&self, formula: &mut Formula, names: &[Name], contract: Name) {
         formula.walk(&mut |part| {
             let Formula::Name(name) = *part else { return };
             if names.contains(&name) || BUILT_IN.contains(&&*name) || self.out.units.iter().any(|it| it.name == name) {
                 return;
             }
-            let lineage = self.index.lineage(scope.name);
+            let lineage = self.index.lineage(contract);
             let gives_address = |it: &ast::Function| {
                 it.parameters.is_empty()
                     && matches!(&it.results[..], [only] if matches!(self.index.content(&only.ty), Content::Address | Content::Unread))
@@ -298,7 +298,7 @@ impl<'a> Reader<'a> {
             self.add_model(owner, signature, &names, entry)?;
         } else {
             functions.into_iter().try_for_each(|(scope, function)| {
-                self.annotate_function(scope, function, &signature, entry)
+                self.annotate_function(owner, scope, function, &signature, entry)
             })?;
         }
         self.out.count += count;
@@ -338,6 +338,7 @@ impl<'a> Reader<'a> {
 
     fn annotate_function(
         &mut self,
+        owner: Name,
         scope: &'a Scope<'a>,
         function: &'a ast::Function,
         signature: &Signature,
@@ -356,7 +357,7 @@ impl<'a> Reader<'a> {
             .chain(signature.results.iter().zip(&function.results).zip(function.parameters.len()..));
         for ((slot, variable), _) in slots.clone() {
             let Type::Quantity(quantity) = &slot.ty else { continue };
-            let mut target = Target::variable(scope, Owner::Function(function), variable);
+            let mut target = Target::variable(scope, Owner::Function(function), variable).seen_from(owner);
             for ((slot, _), position) in slots.clone() {
                 target.names[position] = slot.name.or(target.names[position]);
             }
