@@ -20,6 +20,8 @@ pub struct Annotations<'a> {
     constants: Option<FxHashSet<(FileId, Subject)>>,
     /// The addresses that have been given their token or their feed's unit.
     pub addresses: FxHashSet<(AnnotationId, TermId)>,
+    /// Those of them that sctype.toml speaks of.
+    pub declared_addresses: FxHashSet<TermId>,
     /// The feeds whose unit sctype.toml gives.
     pub feeds: FxHashSet<TermId>,
     /// For each call of a getter on the way to a token, that token and the getters that follow.
@@ -66,6 +68,7 @@ impl<'a> Annotations<'a> {
             families,
             constants,
             addresses,
+            declared_addresses: FxHashSet::default(),
             feeds,
             awaited,
             being_run,
@@ -134,7 +137,11 @@ impl<'a> Annotations<'a> {
         let getters = namesakes(program, contract, variable.home.contract, variable.name)
             .filter(|getter| variable.ast.is_public && getter.results.len() == 1);
         let results = getters.map(|getter| subject(getter.home.file, &getter.ast.results[0]));
-        let ids = self.on(program, contract, [subject(variable.home.file, variable.ast)].into_iter().chain(results));
+        let ids = self.on(
+            program,
+            contract,
+            [subject(variable.home.file, variable.ast)].into_iter().chain(results),
+        );
         self.states.entry((contract, id)).or_insert(ids).clone()
     }
 
@@ -152,13 +159,11 @@ impl<'a> Annotations<'a> {
         // An override may rescale what `super` gives it, so its types are not those of the body that it hides.
         let is_overridden = contract.is_some_and(|own| program.dispatch(own, id, None) != id);
         let heir = contract.filter(|_| !is_overridden || function.body.is_none());
-        family.extend(namesakes(program, heir, function.home.contract, function.ast.name).filter(
-            |other| {
-                let is_alike =
-                    other.parameters == function.parameters && other.results.len() == function.results.len();
-                is_alike && !std::ptr::eq(*other, function) && function.ast.kind == FunctionKind::Function
-            },
-        ));
+        family.extend(namesakes(program, heir, function.home.contract, function.ast.name).filter(|other| {
+            let is_alike =
+                other.parameters == function.parameters && other.results.len() == function.results.len();
+            is_alike && !std::ptr::eq(*other, function) && function.ast.kind == FunctionKind::Function
+        }));
         // The base of a rebasing token counts in another unit than the override that callers see.
         if is_overridden && contract.is_some_and(|own| ledger_of(self.declarations, program, own).is_some()) {
             family.clear();

@@ -48,7 +48,7 @@ impl Collector<'_, '_> {
             && self.entry.stack.len() < MAX_DEPTH
             && context.external_depth <= MAX_EXTERNAL_DEPTH
             && !self.entry.stack.contains(&id);
-        if !is_affordable || !self.matters_to_caller(id) {
+        if !is_affordable || !self.matters_to_caller(id) && !self.passes_declared_address(call) {
             if context.external_depth == 0 && !self.entry.stack.contains(&id) {
                 self.agenda.add(context.contract, id);
             }
@@ -161,6 +161,14 @@ impl Collector<'_, '_> {
                 .results
                 .iter()
                 .any(|ty| carries_types(ty) || is_address(ty) || (validates && *ty == Type::Bool))
+    }
+
+    /// On its own, the callee would not know which token or feed it is given.
+    fn passes_declared_address(&self, call: Invocation) -> bool {
+        let declared = &self.annotations.declared_addresses;
+        let is_declared =
+            |argument: &Use| self.alternatives(argument.value.term).iter().any(|it| declared.contains(it));
+        !declared.is_empty() && call.arguments.iter().any(is_declared)
     }
 
     fn pass(&mut self, argument: &Use, ty: &Type, is_storage: bool, kind: Option<SiteKind>) -> Value {

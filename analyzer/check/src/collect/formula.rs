@@ -187,28 +187,6 @@ impl Collector<'_, '_> {
         &(&token - &self.atom(Atom::Decimals(address))) + &scale
     }
 
-    /// A feed that is looked up by a token prices that token. Of any other, nothing is known.
-    fn quote(&mut self, feed: TermId) -> Form {
-        self.out.tokens.feeds.insert(feed);
-        let mut table = feed;
-        while let Term::Field(owner, _) = self.out.terms[table] {
-            table = owner;
-        }
-        match self.out.terms[table] {
-            Term::Element(table, key)
-                if self.address_keys.contains(&table) && !self.annotations.feeds.contains(&feed) =>
-            {
-                let (currency, token) = (self.out.terms.shape(table), self.token(key));
-                &(&self.atom(Atom::Currency(currency)) - &token) + &self.scale_of(&token)
-            }
-            _ => {
-                let shape = self.out.terms.shape(feed);
-                let family = self.out.symbols.family(Family::Object(shape));
-                Form::of(self.out.symbols.cell(family, feed, Facets::Unit).0)
-            }
-        }
-    }
-
     pub(super) fn formula(&mut self, formula: &Formula, scope: &Scope) -> Use {
         let value = match formula {
             Formula::Number(value) => self.literal(&Constant { value: value.clone().into(), seconds: 0 }),

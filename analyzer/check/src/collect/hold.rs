@@ -208,6 +208,7 @@ impl Collector<'_, '_> {
             && (via.is_none() || !id.is_comment)
             && self.annotations.addresses.insert((id, held.value.term))
         {
+            self.annotations.declared_addresses.extend((!id.is_comment).then_some(held.value.term));
             self.hold_address(id, held.value.term, scope);
         }
         held.value.clone()

@@ -13,6 +13,7 @@ mod digits;
 mod enter;
 mod entry;
 mod external;
+mod feeds;
 mod flow;
 mod formula;
 mod heap;
