@@ -307,6 +307,7 @@ impl Triage<'_, '_> {
             || cause.view.is_unit() && is_first_mint
             || cause.view == View::Token && tests_pegged
             || self.rescales_in_place(cause, signs)
+            || self.is_shortcut(cause)
     }
 
     /// Whether a variable is read at a token's decimals and written back at others, as an input that is

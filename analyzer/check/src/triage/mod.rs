@@ -16,6 +16,7 @@ mod lints;
 mod paths;
 mod reading;
 mod scales;
+mod shortcuts;
 mod sign;
 mod signs;
 mod times;
