@@ -102,6 +102,11 @@ impl Collector<'_, '_> {
     }
 
     fn scale_factor(&mut self, factor: &Formula, scope: &Scope) -> Form {
+        // Folded into one number, `2**112*1e18` would be no power at all.
+        if let Formula::Binary(left, op @ (BinaryOp::Mul | BinaryOp::Div), right) = factor {
+            let [left, right] = [left, right].map(|part| self.scale_factor(part, scope));
+            return if *op == BinaryOp::Mul { &left + &right } else { &left - &right };
+        }
         let value = self.formula(factor, scope).value;
         if matches!(factor, Formula::Argument(_)) && self.out.terms.as_constant(value.term).is_some() {
             return self.variable(Facets::Scale);

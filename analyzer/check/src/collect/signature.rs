@@ -2,7 +2,7 @@
 
 use sctype_declare::{Parameter, Quantity, Signature, Type as Declared};
 use sctype_ir::{Member, Type};
-use sctype_syntax::ast::{ContractKind, Visibility};
+use sctype_syntax::ast::{BinaryOp, ContractKind, Visibility};
 
 use super::{
     call::Invocation,
@@ -133,7 +133,13 @@ impl<'a> Collector<'a, '_> {
         let Known { model, signature, .. } = applied.known;
         let (form, facets) = self.quantity(quantity, &applied.scope);
         applied.given.get_or_insert_with(|| form.clone());
-        if argument.value.is_typed {
+        if model.place.is_none() && quantity.unit.is_none() && self.is_lifted(argument.value.term, &form) {
+            // A power of it has a power of the integer's own scale.
+            if matches!(&signature.results[..], [Parameter { ty: Declared::Quantity(it), .. }] if it.unit.is_none())
+            {
+                applied.factor = self.variable(Facets::Scale);
+            }
+        } else if argument.value.is_typed {
             let kind = SiteKind::Modelled { function: applied.name };
             let site = self.site(kind, argument.span, [None, Some(argument.span)]);
             let form =
@@ -163,6 +169,25 @@ impl<'a> Collector<'a, '_> {
                 .is_some_and(|it| (2..100_000).contains(&it));
             applied.factor = &(&argument.value.form - &form)
                 + &self.variable(if is_dust { Facets::Both } else { Facets::Unit });
+        }
+    }
+
+    /// Whether a number is an integer that was just brought to a library's fixed point, as by `fromUint`.
+    /// It fits the library, even if that integer counts a token's smallest units.
+    fn is_lifted(&self, number: TermId, scale: &Form) -> bool {
+        let terms = &self.out.terms;
+        let is_one = |term| {
+            terms
+                .as_constant(term)
+                .and_then(power_of_ten)
+                .is_some_and(|it| Symbols::power_of_ten(it) == *scale)
+        };
+        match terms[number] {
+            Term::Binary(BinaryOp::Mul, a, b) => is_one(a) || is_one(b),
+            Term::Binary(BinaryOp::Add | BinaryOp::Sub, a, b) if terms.is_small(number) => {
+                self.is_lifted(a, scale) || self.is_lifted(b, scale)
+            }
+            _ => false,
         }
     }
 
