@@ -6,7 +6,7 @@ use sctype_findings::{Level, Reasoning, Typing};
 use crate::{
     Detail,
     collect::{Part, Project},
-    explain::{Explainer, Scenes},
+    explain::{self, Explainer, Scenes},
     failure,
     recheck::{Proposal, Reach},
     tally::Tally,
@@ -49,6 +49,7 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
     let (mut constraints, visited) = project.collect(part, detail.has_types());
     let wants = triage::Wants { types: detail.has_types(), dismissed: matches!(detail, Detail::Why(_)) };
     let (mut triaged, mut solution) = triage::triage(program, lexicon, &mut constraints, wants);
+    constraints.tokens.spellings = explain::spellings(&mut constraints, &mut solution.identity);
     let scenes = match wording {
         Wording::Brief => Scenes::default(),
         _ => Scenes::new(program, &triaged.verdicts, &mut constraints, &mut solution),

@@ -58,6 +58,8 @@ pub struct Annotation {
     /// On a mapping, an array or a struct, the type of the numbers in it. On an address, a quantity
     /// is that of the feed's answer, and a lone scale gives its decimals. A formula is a count of digits.
     pub ty: Type,
+    /// `ty` as it was written, for messages.
+    pub text: String,
     /// What `ty` calls the parameters and then the results of the function, or the keys of the mapping.
     pub names: Vec<Option<Name>>,
     /// For a token, the way from the subject to its address.
@@ -186,6 +188,8 @@ pub struct Parameter {
     /// The Solidity type that tells this signature from an overload, such as `uint` or `Exp`.
     pub solidity: Option<Name>,
     pub ty: Type,
+    /// `ty` as it was written.
+    pub text: String,
     /// Those of a struct that matter. A struct without one of them is some other struct.
     pub fields: Vec<Parameter>,
 }

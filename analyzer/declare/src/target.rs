@@ -93,11 +93,12 @@ impl<'a> Target<'a> {
         variables
     }
 
-    pub fn annotation(self, ty: Type, place: Place, declaration: DeclarationId) -> Annotation {
+    pub fn annotation(self, ty: Type, text: &str, place: Place, declaration: DeclarationId) -> Annotation {
         let Self { subject, heir, field, names, .. } = self;
         let is_comment = matches!(place, Place::Source(..));
         let (file, route) = (self.scope.file_id, Route::default());
-        Annotation { file, subject, heir, field, ty, names, route, is_comment, place, declaration }
+        let text = text.trim().to_owned();
+        Annotation { file, subject, heir, field, ty, text, names, route, is_comment, place, declaration }
     }
 }
 

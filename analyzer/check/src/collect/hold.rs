@@ -358,6 +358,7 @@ impl Collector<'_, '_> {
         let kind = SiteKind::Annotation { id, is_remark };
         let site =
             self.out.sites.add(Site { file: annotation.file, span, function, kind, operands: [None; 2] });
+        self.out.annotation_texts.entry(id).or_insert_with(|| annotation.text.clone());
         let constraint = self.equate(stated, actual, site);
         (constraint.facets, constraint.caller) = (facets, None);
         constraint.declaration = Some(annotation.declaration);

@@ -42,6 +42,8 @@ pub struct Constraints {
     pub labels: Labels,
     /// Where each annotation is written.
     pub annotation_places: Vec<sctype_findings::Place>,
+    /// The type of each annotation that a constraint states, as it was written.
+    pub annotation_texts: FxHashMap<AnnotationId, String>,
     pub applied: Applied,
     /// Fields of a struct that also stores what kind of record it is.
     pub tagged_fields: FxHashSet<FamilyId>,
@@ -107,6 +109,8 @@ pub struct TokenFacts {
     pub declared: FxHashMap<TermId, Name>,
     /// The tokens of sctype.toml, each with the addresses that are declared to hold it.
     pub holders: FxHashMap<TermId, Vec<TermId>>,
+    /// Once solved, the better name of each address that has one.
+    pub spellings: FxHashMap<TermId, TermId>,
     /// Declared units that are no token.
     pub currencies: FxHashSet<TermId>,
     /// Declared units that count one for one.

@@ -221,6 +221,9 @@ impl<'a, 's> Case<'a, 's> {
         if term == Terms::NATIVE {
             return "ether".to_owned();
         }
+        if self.is_declared_token(term) {
+            return format!("`{}`", self.explainer.address(term));
+        }
         let name = self.name(term);
         let namesake = self.disputed().find(|&other| other != term && self.name(other) == name);
         let is_here = |term| (self.local_name(term).is_some(), term);
@@ -245,7 +248,7 @@ impl<'a, 's> Case<'a, 's> {
         let mut units = self.sides.iter().flat_map(|side| side.unit.symbols());
         let is_disputed = self.disputed().any(|other| other == term)
             && (!self.view.is_coarse() || units.any(|symbol| self.atom(symbol) == Some(Atom::Token(term))));
-        let is_own = match self.constraints.terms[term] {
+        let is_own = match self.constraints.terms[self.explainer.spelling(term)] {
             Term::Named(_) => true,
             Term::Field(owner, _) => {
                 self.site.function.zip(self.instance(owner)).is_some_and(|(function, contract)| {
@@ -259,7 +262,11 @@ impl<'a, 's> Case<'a, 's> {
             || is_disputed
             || is_own
             || self.local_name(term).is_some()
-            || self.constraints.tokens.declared.contains_key(&term)
+            || self.constraints.tokens.declared.contains_key(&self.explainer.spelling(term))
+    }
+
+    fn is_declared_token(&self, term: TermId) -> bool {
+        self.constraints.tokens.holders.contains_key(&self.explainer.spelling(term))
     }
 
     fn instance(&self, term: TermId) -> Option<sctype_ir::ContractId> {
@@ -278,11 +285,11 @@ impl<'a, 's> Case<'a, 's> {
     fn shortened(&self, term: TermId) -> String {
         let whole = self.explainer.address(term);
         let fits = whole.len() <= MAX_NAME;
-        match self.constraints.terms[term] {
-            Term::Field(owner, name) => match self.local_name(owner) {
-                Some(owner) => format!("{owner}.{name}"),
-                None if fits => whole,
-                None => name.to_string(),
+        match self.constraints.terms[self.explainer.spelling(term)] {
+            Term::Field(owner, name) => match self.local_name(owner).map(|it| format!("{it}.{name}")) {
+                Some(path) if path.len() <= MAX_NAME => path,
+                _ if fits => whole,
+                _ => name.to_string(),
             },
             Term::Element(list, _) if !fits => {
                 format!("{}[key]", self.shortened(list).trim_end_matches("[key]"))

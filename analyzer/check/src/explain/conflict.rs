@@ -52,11 +52,25 @@ impl Case<'_, '_> {
         joins.next().map(|other| other.1).filter(|_| self.site.kind == SiteKind::Join)
     }
 
-    /// Whether sctype.toml or a comment gives the left side its type.
-    fn is_declared(&self) -> bool {
-        self.others().any(|(constraint, site, _)| {
-            matches!(site.kind, SiteKind::Annotation { .. }) && constraint.right == self.constraint().left
+    /// The type that sctype.toml or a comment gives the left side, as it was written. The solved type may
+    /// say more, or name another token of a peg.
+    fn declared(&self) -> Option<&String> {
+        self.others().find_map(|(constraint, site, _)| match site.kind {
+            SiteKind::Annotation { id, .. } if constraint.right == self.constraint().left => {
+                self.constraints.annotation_texts.get(&id)
+            }
+            _ => None,
         })
+    }
+
+    /// Whether a standard, a signature or a type file gives a result its type, rather than a caller.
+    fn is_promised(&self) -> bool {
+        let own = self.constraint();
+        own.basis != Basis::Code
+            || own.declaration.is_some()
+            || self
+                .others()
+                .any(|(other, site, _)| site.kind == SiteKind::Signature && other.left == own.left)
     }
 
     fn is_unscaled(&self) -> bool {
@@ -128,14 +142,13 @@ impl Case<'_, '_> {
             SiteKind::Operator(_) if self.is_reversed() => format!("`{b}` is {right}, but `{a}` is {left}"),
             SiteKind::Operator(_) => format!("`{a}` is {left}, but `{b}` is {right}"),
             SiteKind::ShiftCount => format!("a shift takes a plain count of bits, but `{b}` is {right}"),
-            SiteKind::Store if self.is_declared() => {
-                format!("{} is declared as {left}, but `{b}` is {right}", self.explainer.slot(&self.site))
+            SiteKind::Store if let Some(ty) = self.declared() => {
+                format!("{} is declared as `{ty}`, but `{b}` is {right}", self.explainer.slot(&self.site))
             }
             SiteKind::Store => {
                 format!("{} holds {left} elsewhere, but `{b}` is {right}", self.explainer.slot(&self.site))
             }
             SiteKind::Definition(Some(name)) => format!("`{name}` is used as {left}, but `{b}` is {right}"),
-            SiteKind::Definition(None) => format!("the result is used as {left}, but `{b}` is {right}"),
             SiteKind::Denominator => {
                 format!("the rate in `{b}` is {right} elsewhere, but is divided here as {left}")
             }
@@ -171,14 +184,17 @@ impl Case<'_, '_> {
             SiteKind::Annotation { .. } => {
                 format!("the comment `{b}` describes {left}, but the value is {right}")
             }
-            SiteKind::Fulfilment if self.declaration().is_some() => {
-                format!("`{}` is declared to return {left}, but `{b}` is {right}", self.function())
+            SiteKind::Fulfilment if let Some(ty) = self.declared() => {
+                format!("`{}` is declared to return `{ty}`, but `{b}` is {right}", self.function())
             }
             SiteKind::LibraryResult => {
                 format!("in the public library, `{}` gives {left}, but `{b}` is {right}", self.function())
             }
-            SiteKind::Fulfilment => {
+            SiteKind::Fulfilment if self.is_promised() => {
                 format!("by its interface, `{}` must return {left}, but `{b}` is {right}", self.function())
+            }
+            SiteKind::Definition(None) | SiteKind::Fulfilment => {
+                format!("the result is used as {left}, but `{b}` is {right}")
             }
             _ => format!("`{b}` must be {left}, but is {right}"),
         };
@@ -197,7 +213,6 @@ impl Case<'_, '_> {
             SiteKind::ShiftCount => "a plain count of bits".to_owned(),
             SiteKind::Store => format!("what {} holds elsewhere", self.explainer.slot(&self.site)),
             SiteKind::Definition(Some(name)) => format!("how `{name}` is used"),
-            SiteKind::Definition(None) | SiteKind::Result { .. } => "how the result is used".to_owned(),
             SiteKind::Denominator => "how the same rate is divided elsewhere".to_owned(),
             SiteKind::Name(name, _) => format!("what is expected of `{name}`"),
             SiteKind::Comment(name) => format!("what the comment on `{name}` says"),
@@ -211,12 +226,17 @@ impl Case<'_, '_> {
             }
             SiteKind::Argument { function, parameter } => format!("how `{function}` uses `{parameter}`"),
             SiteKind::Modelled { function } => format!("what `{function}` takes"),
-            SiteKind::Fulfilment if self.declaration().is_some() => {
-                format!("what `{}` is declared to return", self.function())
+            SiteKind::Fulfilment if let Some(ty) = self.declared() => {
+                format!("the `{ty}` that `{}` is declared to return", self.function())
             }
             SiteKind::Annotation { .. } => "what this comment says".to_owned(),
             SiteKind::LibraryResult => format!("what `{}` gives in the public library", self.function()),
-            SiteKind::Fulfilment => format!("what the interface of `{}` promises", self.function()),
+            SiteKind::Fulfilment if self.is_promised() => {
+                format!("what the interface of `{}` promises", self.function())
+            }
+            SiteKind::Definition(None) | SiteKind::Result { .. } | SiteKind::Fulfilment => {
+                "how the result is used".to_owned()
+            }
             _ => "what it must be".to_owned(),
         };
         let difference = self.difference();

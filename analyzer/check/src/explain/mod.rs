@@ -14,6 +14,7 @@ mod phrase;
 mod proposal;
 mod scale;
 mod scene;
+mod spellings;
 mod statement;
 mod testimony;
 mod witness;
@@ -24,7 +25,7 @@ use sctype_lexicon::Lexicon;
 use sctype_syntax::{FileId, ast::Span};
 
 use self::case::Case;
-pub use self::scene::Scenes;
+pub use self::{scene::Scenes, spellings::spellings};
 use crate::{
     constraints::*,
     triage::{Costs, Subject, Verdict},

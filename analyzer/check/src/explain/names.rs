@@ -13,6 +13,15 @@ const UNNAMED: &str = "unnamed";
 impl Explainer<'_, '_> {
     /// An address as the source would write it.
     pub fn address(&self, term: TermId) -> String {
+        self.path(self.spelling(term))
+    }
+
+    /// The best of an address's names.
+    pub(super) fn spelling(&self, term: TermId) -> TermId {
+        self.constraints.tokens.spellings.get(&term).copied().unwrap_or(term)
+    }
+
+    fn path(&self, term: TermId) -> String {
         let terms = &self.constraints.terms;
         match terms[term] {
             Term::Field(owner, name) if !self.has_name(owner) => name.to_string(),
@@ -47,7 +56,7 @@ impl Explainer<'_, '_> {
                 name.to_string()
             }
             Term::Field(owner, name) => format!("{}.{name}", self.address(owner)),
-            Term::Element(owner, key) => format!("{}[{}]", self.address(owner), self.address(key)),
+            Term::Element(owner, key) => format!("{}[{}]", self.address(owner), self.path(key)),
             Term::Pair(Terms::ZERO, last) => self.address(last),
             Term::Pair(rest, last) => format!("{}, {}", self.address(rest), self.address(last)),
             Term::Binary(op, a, b) => {

@@ -43,7 +43,7 @@ impl Case<'_, '_> {
     pub fn witnesses(&self, at: &Site) -> Vec<Label> {
         let mut ranked: Vec<_> =
             self.assignments().chain(self.testimonies()).chain(self.precedents()).collect();
-        if ranked.iter().any(|witness| witness.worth != Worth::Bare) || self.declaration().is_some() {
+        if ranked.iter().any(|witness| witness.worth != Worth::Bare) || !self.declarations().is_empty() {
             ranked.retain(|witness| witness.worth != Worth::Bare);
         }
         ranked.sort_by_key(|witness| (witness.worth, witness.distance));
@@ -170,26 +170,27 @@ impl Case<'_, '_> {
         Some(Label { place, message: format!("`{function}` counts in this token") })
     }
 
-    pub fn declaration(&self) -> Option<Label> {
-        self.declarations().into_iter().next()
-    }
-
     /// The lines of sctype.toml and the comments that take part, first those about the faulty place.
     fn declarations(&self) -> Vec<Label> {
         let own = self.constraint();
         let mut annotations: Vec<_> = (self.others())
-            .filter_map(|(constraint, site, ty)| {
+            .filter_map(|(constraint, site, _)| {
                 let SiteKind::Annotation { id, .. } = site.kind else { return None };
-                (constraint.site != own.site).then_some((constraint.right != own.left, id, ty))
+                (constraint.site != own.site).then_some((constraint.right != own.left, id))
             })
             .collect();
         annotations.sort_by_key(|annotation| annotation.0);
         let mut labels = Vec::<Label>::new();
-        for (_, id, ty) in annotations {
+        for (_, id) in annotations {
             let place = self.constraints.annotation_places[id.index as usize].clone();
             // A signature declares several types, and one alone would seem to contradict the others.
             let is_signature = matches!(&place, Place::Line { text, .. } if text.contains("->"));
-            let gives = self.phrase(ty).filter(|_| !is_signature).map(|phrase| format!(" as {phrase}"));
+            let gives = self
+                .constraints
+                .annotation_texts
+                .get(&id)
+                .filter(|_| !is_signature)
+                .map(|ty| format!(" as `{ty}`"));
             if labels.iter().all(|label| label.place != place) {
                 labels.push(Label { place, message: format!("declared here{}", gives.unwrap_or_default()) });
             }

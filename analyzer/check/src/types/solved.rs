@@ -106,7 +106,8 @@ impl Typer<'_, '_> {
         }
         let Sighting { visit, source, addresses, function, .. } = *sighting;
         let (terms, identity) = (&mut self.constraints.terms, &mut self.solution.identity);
-        let mut names = FxHashMap::from_iter([(visit.this, terms.add(Term::Named("this".into())))]);
+        let this = FxHashMap::from_iter([(visit.this, terms.add(Term::Named("this".into())))]);
+        let mut names = this.clone();
         for &(value, name) in source.keys.as_ref().unwrap_or(addresses) {
             let term = identity.canonical(terms, visit.values[value.0 as usize].term);
             let is_parameter = (value.0 as usize) < self.program[function].parameters.len();
@@ -118,6 +119,12 @@ impl Typer<'_, '_> {
                     if name.is_empty() { Term::Named(name) } else { Term::Input { entry: 0, name } };
                 names.entry(term).or_insert_with(|| terms.add(renamed));
             }
+        }
+        for (&address, &spelling) in &self.constraints.tokens.spellings {
+            names.entry(address).or_insert_with(|| match terms[spelling] {
+                Term::Named(name) => terms.add(Term::Input { entry: 0, name }),
+                _ => terms.replace(spelling, &this),
+            });
         }
         let mut rename =
             |form: &Form| self.constraints.map_addresses(form, |terms, term| terms.replace(term, &names));

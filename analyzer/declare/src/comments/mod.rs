@@ -81,7 +81,12 @@ pub(crate) fn read(index: &Index, dialects: &Dialects, out: &mut Declarations) {
                 let Some(quantity) = bind(quantity, is_mid_sentence, &target, index, out) else { continue };
                 out.count += usize::from(is_reported && counted.insert(place.clone()));
                 let declaration = out.register.enter(&place, tag.text);
-                out.annotations.push(target.annotation(Type::Quantity(quantity), place, declaration));
+                out.annotations.push(target.annotation(
+                    Type::Quantity(quantity),
+                    tag.text,
+                    place,
+                    declaration,
+                ));
             }
             Err(error) if tag.is_surely_meant() && is_reported && counted.insert(place.clone()) => {
                 let message = format!("the unit comment `{}` is ignored: {}", tag.text, error.message);

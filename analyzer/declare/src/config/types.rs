@@ -44,7 +44,7 @@ impl<'a> Reader<'a> {
             if let Some(field) = field {
                 target = self.stored_field(target, path, field)?;
             }
-            self.annotate(target, path, ty.clone(), entry)?;
+            self.annotate(target, path, ty.clone(), entry.text()?, entry)?;
         }
         self.out.count += 1;
         Ok(())
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
         )
     }
 
-    fn annotate(&mut self, target: Target<'a>, path: &str, mut ty: Type, entry: &Entry) -> Read {
+    fn annotate(&mut self, target: Target<'a>, path: &str, mut ty: Type, text: &str, entry: &Entry) -> Read {
         let neighbours = target.neighbours(self.index);
         let mut names = Vec::from_iter(target.names.iter().flatten().copied());
         names.extend(neighbours.iter().filter_map(|variable| variable.name));
@@ -174,7 +174,7 @@ impl<'a> Reader<'a> {
             return Err(format!("`{path}` is already declared on line {line}"));
         }
         let declaration = self.register(&entry.key, entry);
-        self.out.annotations.push(target.annotation(ty, self.place(entry.offset), declaration));
+        self.out.annotations.push(target.annotation(ty, text, self.place(entry.offset), declaration));
         Ok(())
     }
 
@@ -365,6 +365,7 @@ impl<'a> Reader<'a> {
                 target,
                 slot.name.unwrap_or(function.name).as_str(),
                 Type::Quantity(quantity.clone()),
+                &slot.text,
                 entry,
             )?;
         }

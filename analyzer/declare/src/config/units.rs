@@ -112,7 +112,12 @@ impl Reader<'_> {
         }
         let (name, place) = (Some(self.out.units[token].name), self.place(entry.offset));
         let annotation = |target: Target| {
-            target.annotation(Type::Token { name, decimals: Scale::Unknown }, place.clone(), declaration)
+            target.annotation(
+                Type::Token { name, decimals: Scale::Unknown },
+                &entry.key,
+                place.clone(),
+                declaration,
+            )
         };
         if self.is_route(path) {
             let routes = self.routes(path)?.into_iter();

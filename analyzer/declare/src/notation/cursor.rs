@@ -30,6 +30,11 @@ impl<'a> Cursor<'a> {
     /// Bounds the depth of the parser's recursion and of the formulas that it builds.
     const MAX_LENGTH: usize = 500;
 
+    /// The text that was read between here and a later position.
+    pub fn until(&self, later: &Self) -> &'a str {
+        self.rest[..self.rest.len() - later.rest.len()].trim_end()
+    }
+
     /// Runs `parse`, which must consume the whole text.
     pub fn parse_all<T>(text: &'a str, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let mut cursor = Self { text, rest: text.trim_start() };

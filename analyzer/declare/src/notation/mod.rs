@@ -73,7 +73,8 @@ fn typed(cursor: &mut Cursor) -> Parsed<Parameter> {
     Ok(if cursor.eat("struct(") {
         Parameter { fields: cursor.list(field)?, ..Parameter::default() }
     } else {
-        Parameter { ty: quantity::ty(cursor)?, ..Parameter::default() }
+        let (start, ty) = (*cursor, quantity::ty(cursor)?);
+        Parameter { ty, text: start.until(cursor).to_owned(), ..Parameter::default() }
     })
 }
 
