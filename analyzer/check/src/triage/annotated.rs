@@ -83,7 +83,7 @@ impl Triage<'_, '_> {
         let constraints = self.constraints();
         let store = constraints.get(cause.step.constraint);
         cause.is_within_code
-            && self.effects.of_slot(store, constraints).is_some()
+            && self.effects.of_slot(cause.view, store, constraints).is_some()
             && cause
                 .clash
                 .core

@@ -7,7 +7,7 @@ use sctype_syntax::{FileId, ast::Span};
 use sctype_units::Form;
 use smallvec::SmallVec;
 
-use super::{Subject, Triage, Verdict};
+use super::{Conflict, Subject, Triage, Verdict};
 use crate::{
     constraints::*,
     solve::{Context, Core, Solution, View},
@@ -15,6 +15,28 @@ use crate::{
 
 /// What is declared of an address, with the address as the declaration names it.
 type Facts = SmallVec<[(TermId, Fact, DeclarationId); 2]>;
+
+/// One thing that a declaration says, which the code may test apart from the rest.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Claim {
+    declaration: DeclarationId,
+    /// A signature has one for each parameter and result.
+    annotation: Option<AnnotationId>,
+    /// Otherwise it is about a scale.
+    is_unit: bool,
+}
+
+impl Claim {
+    fn of(constraint: &Constraint, is_unit: bool, constraints: &Constraints) -> Option<Self> {
+        let kind = constraints.sites[constraint.site].kind;
+        let annotation = if let SiteKind::Annotation { id, .. } = kind { Some(id) } else { None };
+        Some(Self { declaration: constraint.declaration?, annotation, is_unit })
+    }
+
+    fn of_address(declaration: DeclarationId, is_unit: bool) -> Self {
+        Self { declaration, annotation: None, is_unit }
+    }
+}
 
 #[derive(Default)]
 pub struct Effects {
@@ -28,7 +50,9 @@ pub struct Effects {
     /// The places where the code mixes two tokens against a declaration.
     pub(super) mixed: FxHashSet<SiteId>,
     /// The variables that sctype.toml gives a type.
-    slots: FxHashMap<Form, DeclarationId>,
+    slots: FxHashMap<Form, (DeclarationId, Facets)>,
+    /// The claims that agreed with the code, each with the view that shows it.
+    tested: FxHashSet<(Claim, View)>,
     is_wanted: bool,
 }
 
@@ -43,7 +67,7 @@ impl Effects {
         let typed = list.iter().filter(|it| {
             it.basis == Basis::Declared && matches!(sites[it.site].kind, SiteKind::Annotation { .. })
         });
-        effects.slots.extend(typed.filter_map(|it| Some((it.right.clone(), it.declaration?))));
+        effects.slots.extend(typed.filter_map(|it| Some((it.right.clone(), (it.declaration?, it.facets)))));
         for &stated in &applied.addresses {
             let known = by_shape.entry(identity.shape(terms, stated.0)).or_default();
             let is_new = known.iter().all(|it| (it.1, it.2) != (stated.1, stated.2));
@@ -88,9 +112,16 @@ impl Effects {
         !self.behind(view, residual, constraints).is_empty()
     }
 
-    /// The declaration of the slot that a constraint stores to.
-    pub(super) fn of_slot(&self, store: &Constraint, constraints: &Constraints) -> Option<DeclarationId> {
-        self.slots.get(&store.left).copied().filter(|_| constraints.sites[store.site].kind == SiteKind::Store)
+    /// The declaration of the slot that a constraint stores to, if it says anything in this view.
+    pub(super) fn of_slot(
+        &self,
+        view: View,
+        store: &Constraint,
+        constraints: &Constraints,
+    ) -> Option<DeclarationId> {
+        let &(declaration, facets) = self.slots.get(&store.left)?;
+        let is_stated = if view.is_unit() { facets.has_unit() } else { facets.has_scale() };
+        (is_stated && constraints.sites[store.site].kind == SiteKind::Store).then_some(declaration)
     }
 
     pub(super) fn has_peg(&self, residual: &Form, constraints: &Constraints) -> bool {
@@ -115,27 +146,45 @@ impl Effects {
         )));
     }
 
-    /// Notes a core whose types agree. A name is too weak to confirm anything, and so is being an amount.
+    /// Notes a core whose types agree. It tests its declarations if it runs through code and would be
+    /// reported if it failed. A name is too weak to confirm anything, and so is being an amount.
     pub(super) fn agree(&mut self, view: View, residual: &Form, core: &Core, constraints: &Constraints) {
         let stated = core.stated(constraints);
-        if !self.is_wanted || core.has_expectation(constraints) {
+        let is_weak = |it: &Constraint| {
+            matches!(it.basis, Basis::Expected(_) | Basis::Suggested | Basis::Default) || it.is_first_deposit
+        };
+        let is_code = |it: &Constraint| !matches!(it.basis, Basis::Declared | Basis::Commented);
+        if !self.is_wanted
+            || view.is_relative()
+            || stated.clone().any(is_weak)
+            || !stated.clone().any(is_code)
+        {
             return;
         }
         let net = core.net_groups();
-        let is_timed =
-            |form: &Form| form.symbols().any(|it| matches!(it, Symbols::SECONDS | Symbols::BLOCKS));
+        let is_token =
+            |symbol| matches!(constraints.symbols.as_atom(symbol), Some(Atom::Token(_) | Atom::Shares(_)));
+        let names_token = |it: &Constraint| it.left.symbols().chain(it.right.symbols()).any(is_token);
         let counting = stated.clone().filter(|it| net.iter().any(|group| group.0 == it.site));
-        let tested = counting
-            .clone()
-            .filter(|it| view != View::Dimension || is_timed(&it.left) || is_timed(&it.right));
-        let mut confirmed = Vec::from_iter(tested.filter_map(|it| it.declaration));
-        confirmed.extend(self.behind(view, residual, constraints));
+        let tested = counting.clone().filter(|it| view != View::Dimension || !names_token(it));
+        let mut confirmed =
+            Vec::from_iter(tested.filter_map(|it| Claim::of(it, view.is_unit(), constraints)));
+        let behind = self.behind(view, residual, constraints).into_iter();
+        confirmed.extend(behind.map(|it| Claim::of_address(it, view.is_unit())));
         if view == View::Token {
-            let facts = Vec::from_iter(counting.flat_map(|it| self.facts_at(it, constraints)));
-            for (at, &(address, fact, declaration)) in facts.iter().enumerate() {
-                let mut again = facts[..at].iter().filter(|it| (it.1, it.2) == (fact, declaration));
+            let symbols = counting.flat_map(|it| it.left.symbols().chain(it.right.symbols()));
+            let facts = symbols.flat_map(|it| {
+                self.facts_in(&Form::of(it), constraints).into_iter().map(move |fact| (it, fact))
+            });
+            let facts = Vec::from_iter(facts);
+            for (at, &(spelling, (address, fact, declaration))) in facts.iter().enumerate() {
+                // An address agrees with itself, whichever token it holds.
+                let earlier = facts[..at].iter().filter(|it| it.0 != spelling).map(|it| it.1);
+                let mut again = earlier.filter(|it| (it.1, it.2) == (fact, declaration));
                 match fact {
-                    Fact::Token | Fact::Holder => confirmed.extend(again.next().map(|_| declaration)),
+                    Fact::Token | Fact::Holder => {
+                        confirmed.extend(again.next().map(|_| Claim::of_address(declaration, true)))
+                    }
                     // A peg excuses, and nothing can test it.
                     Fact::Peg if again.any(|it| it.0 != address) => {
                         self.raise(declaration, Status::Assumed);
@@ -145,9 +194,32 @@ impl Effects {
                 }
             }
         }
-        for declaration in confirmed {
-            self.raise(declaration, Status::Confirmed);
-            stated.clone().for_each(|it| self.took_part(declaration, it, constraints));
+        for claim in confirmed {
+            self.tested.insert((claim, view));
+            stated.clone().for_each(|it| self.took_part(claim.declaration, it, constraints));
+        }
+    }
+
+    /// A declaration is confirmed if the code tested all that it says: each unit and each scale.
+    fn note_tests(&mut self, constraints: &Constraints) {
+        let tested = FxHashSet::from_iter(self.tested.iter().map(|it| it.0));
+        let of_types = constraints.list.iter().flat_map(|it| {
+            let stated =
+                [(true, it.facets.has_unit()), (false, it.facets.has_scale())].into_iter().filter(|it| it.1);
+            stated.filter_map(|(is_unit, _)| Claim::of(it, is_unit, constraints))
+        });
+        let of_addresses = self.facts.values().flatten().filter_map(|&(_, fact, declaration)| match fact {
+            Fact::Decimals => Some(Claim::of_address(declaration, false)),
+            _ => None,
+        });
+        let open = of_types.chain(of_addresses).filter(|claim| !tested.contains(claim));
+        let open = FxHashSet::from_iter(open.map(|claim| claim.declaration));
+        let meanings = constraints.applied.tested.iter().map(|it| it.0);
+        for declaration in tested.iter().map(|claim| claim.declaration).chain(meanings) {
+            self.raise(
+                declaration,
+                if open.contains(&declaration) { Status::Assumed } else { Status::Confirmed },
+            );
         }
     }
 
@@ -163,7 +235,6 @@ impl Effects {
         }
         constraints.applied.used.iter().for_each(|&it| self.raise(it, Status::Assumed));
         for &(declaration, site) in &constraints.applied.tested {
-            self.raise(declaration, Status::Confirmed);
             self.checks.insert((declaration, constraints.sites[site].file, constraints.sites[site].span));
         }
     }
@@ -191,15 +262,36 @@ impl Effects {
         }
     }
 
-    /// Notes a finding against each declaration that it rests on.
+    /// The declarations that a conflict needs. One that other code bears out is not among them, since that
+    /// code would give the conflict too, unless it is the very type that the culprit is held to.
+    fn needed(&self, conflict: &Conflict, constraints: &Constraints) -> Vec<DeclarationId> {
+        let (view, culprit) = (conflict.view, constraints.get(conflict.constraint));
+        let is_open = |claim: Claim| !self.tested.contains(&(claim, view));
+        let is_target = |it: &Constraint| {
+            it.right == culprit.left && !matches!(constraints.sites[culprit.site].kind, SiteKind::Operator(_))
+        };
+        let stated = conflict.witnesses.iter().map(|it| constraints.get(it.0)).chain([culprit]);
+        let is_needed = |it: &&Constraint| {
+            it.site == culprit.site
+                || is_target(it)
+                || Claim::of(it, view.is_unit(), constraints).is_some_and(is_open)
+        };
+        let mut needed = Vec::from_iter(stated.clone().filter(is_needed).filter_map(|it| it.declaration));
+        needed.extend(self.of_slot(view, culprit, constraints));
+        let behind = self.behind(view, &conflict.residual, constraints);
+        // Two tokens that a type sets against each other would conflict without their names.
+        needed.extend(behind.iter().filter(|&&it| !view.is_unit() && is_open(Claim::of_address(it, false))));
+        if needed.is_empty() {
+            // They bear one another out, so the conflict needs any one of them.
+            needed.extend(stated.filter_map(|it| it.declaration));
+        }
+        if needed.is_empty() { behind } else { needed }
+    }
+
+    /// Notes a finding against each declaration that it needs.
     pub fn contradict(&mut self, verdict: &Verdict, constraints: &Constraints, declarations: &Declarations) {
         let involved = match &verdict.subject {
-            Subject::Conflict(conflict) => {
-                let all = conflict.witnesses.iter().map(|it| it.0).chain([conflict.constraint]);
-                let stated = all.filter_map(|it| constraints.get(it).declaration);
-                let stated = stated.chain(self.of_slot(constraints.get(conflict.constraint), constraints));
-                stated.chain(self.behind(conflict.view, &conflict.residual, constraints)).collect()
-            }
+            Subject::Conflict(conflict) => self.needed(conflict, constraints),
             Subject::Lint(index) => match &constraints.lints[*index].kind {
                 LintKind::IllegalOperation { reasons, .. } | LintKind::Misfit { reasons, .. } => {
                     let cited = reasons.iter().filter_map(|reason| reason.annotation());
@@ -220,6 +312,7 @@ impl Triage<'_, '_> {
     pub(super) fn settle_effects(&mut self, solution: &mut Solution) {
         if self.effects.is_wanted {
             self.effects.note_uses(self.context.constraints);
+            self.effects.note_tests(self.context.constraints);
             self.effects.note_derivations(self.context.constraints, solution);
         }
     }

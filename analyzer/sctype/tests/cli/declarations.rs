@@ -157,6 +157,59 @@ fn each_declaration_has_its_effect() {
 }
 
 #[test]
+fn only_what_a_finding_needs_is_contradicted() {
+    let source = "contract Sale {
+        IERC20 cash; uint takings; uint price;
+        function pay(uint amount) external { cash.transferFrom(msg.sender, address(this), amount); takings += amount; }
+        function worth() external view returns (uint) { return takings * price; }
+    }";
+    let config = "[types]\nSale.takings = '{cash}'\nSale.price = '1e18*{USD/cash}'\nSale.worth = '{USD}'";
+    let expected = ["Sale.takings confirmed", "Sale.price contradicted", "Sale.worth contradicted"];
+    assert_eq!(statuses(config, source), expected);
+}
+
+#[test]
+fn only_what_the_code_tests_in_full_is_confirmed() {
+    let source = "interface IBase { function rate() external view returns (uint); }
+    interface IHeir is IBase { function rate() external view returns (uint); }
+    contract Safe {
+        IERC20 coin; uint part;
+        function sweep() external { coin.transfer(msg.sender, coin.balanceOf(address(this))); }
+        function wide() external view returns (uint) { return part * 1e9; }
+    }";
+    let config = "[tokens]\nCOIN = { at = 'Safe.coin', decimals = 6 }
+        [types]
+        IBase.rate = 'D18{1}'
+        IHeir.rate = 'D18{1}'
+        Safe.part = 'D18{?}'
+        Safe.wide = 'D27{USD}'";
+    let expected = [
+        "COIN assumed",
+        "IBase.rate assumed",
+        "IHeir.rate assumed",
+        "Safe.part confirmed",
+        "Safe.wide assumed",
+    ];
+    assert_eq!(statuses(config, source), expected);
+}
+
+#[test]
+fn the_worksheet_calls_a_token_by_its_declared_name_or_its_variable() {
+    let source = "contract Till {
+        IRegistry registry; IERC20 cash; IERC20 gold; uint paid; uint sold;
+        function connect() external { cash = registry.market().cash(); gold = registry.market().goods(); }
+        function pay(uint amount) external { cash.transferFrom(msg.sender, address(this), amount); paid += amount; }
+        function sell(uint amount) external { gold.transferFrom(msg.sender, address(this), amount); sold += amount; }
+    }";
+    let config = "version = 1\n[tokens]\nUSDC = { at = 'Till.cash' }";
+    let sheet = sctype(project(&[("sctype.toml", config), ("A.sol", source)]).path(), &["infer"]).stdout;
+    assert!(
+        sheet.contains("\"Till.paid\" = \"{USDC}") && sheet.contains("\"Till.sold\" = \"{gold}"),
+        "{sheet}"
+    );
+}
+
+#[test]
 fn the_summary_counts_effects_and_the_list_names_them() {
     let config = "version = 1\n[types]\nTill.paid = '{token}'\nTill.feeBps = 'BPS{1}'";
     let directory = project(&[("sctype.toml", config), ("Till.sol", TILL)]);
