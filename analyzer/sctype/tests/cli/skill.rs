@@ -46,7 +46,7 @@ fn every_command_of_the_skill_runs() {
 #[test]
 fn each_recipe_passes_its_code_and_catches_its_slip() {
     let recipes = Vec::from_iter(COOKBOOK.split("\n## ").skip(1));
-    assert_eq!(recipes.len(), 10);
+    assert_eq!(recipes.len(), 12);
     for recipe in recipes {
         let block = |language| recipe.split_once(language).unwrap().1.split_once("```").unwrap().0;
         let (code, config) = (block("```solidity"), format!("version = 1{}", block("```toml")));
