@@ -102,6 +102,11 @@ impl Collector<'_, '_> {
     }
 
     fn scale_factor(&mut self, factor: &Formula, scope: &Scope) -> Form {
+        // Folded into one number, `2**112*1e18` would be no power at all.
+        if let Formula::Binary(left, op @ (BinaryOp::Mul | BinaryOp::Div), right) = factor {
+            let [left, right] = [left, right].map(|part| self.scale_factor(part, scope));
+            return if *op == BinaryOp::Mul { &left + &right } else { &left - &right };
+        }
         let value = self.formula(factor, scope).value;
         if matches!(factor, Formula::Argument(_)) && self.out.terms.as_constant(value.term).is_some() {
             return self.variable(Facets::Scale);
@@ -185,28 +190,6 @@ impl Collector<'_, '_> {
         let family = self.out.symbols.family(Family::Storage(contract));
         let scale = Form::of(self.out.symbols.cell(family, address, Facets::Scale).0);
         &(&token - &self.atom(Atom::Decimals(address))) + &scale
-    }
-
-    /// A feed that is looked up by a token prices that token. Of any other, nothing is known.
-    fn quote(&mut self, feed: TermId) -> Form {
-        self.out.tokens.feeds.insert(feed);
-        let mut table = feed;
-        while let Term::Field(owner, _) = self.out.terms[table] {
-            table = owner;
-        }
-        match self.out.terms[table] {
-            Term::Element(table, key)
-                if self.address_keys.contains(&table) && !self.annotations.feeds.contains(&feed) =>
-            {
-                let (currency, token) = (self.out.terms.shape(table), self.token(key));
-                &(&self.atom(Atom::Currency(currency)) - &token) + &self.scale_of(&token)
-            }
-            _ => {
-                let shape = self.out.terms.shape(feed);
-                let family = self.out.symbols.family(Family::Object(shape));
-                Form::of(self.out.symbols.cell(family, feed, Facets::Unit).0)
-            }
-        }
     }
 
     pub(super) fn formula(&mut self, formula: &Formula, scope: &Scope) -> Use {

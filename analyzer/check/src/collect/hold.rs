@@ -126,8 +126,8 @@ impl Collector<'_, '_> {
             return held.value;
         };
         let local = name.map(|name| Subject::Local(self.program[function].ast.span, name));
-        let subjects = local.into_iter().chain([Subject::Value(start)]);
-        let ids: Ids = self.annotations.on(subjects.map(|subject| (self.frame.file, subject)));
+        let subjects = local.into_iter().chain([Subject::Value(start)]).map(|it| (self.frame.file, it));
+        let ids: Ids = self.annotations.on(self.program, self.frame.context.contract, subjects);
         if !ids.is_empty() {
             let (arguments, mut scope) = self.own_scope(function, held.span);
             scope.names.extend(self.frame.locals.iter().rev().map(|local| (Some(local.0), local.1.clone())));
@@ -208,6 +208,7 @@ impl Collector<'_, '_> {
             && (via.is_none() || !id.is_comment)
             && self.annotations.addresses.insert((id, held.value.term))
         {
+            self.annotations.declared_addresses.extend((!id.is_comment).then_some(held.value.term));
             self.hold_address(id, held.value.term, scope);
         }
         held.value.clone()
@@ -357,6 +358,7 @@ impl Collector<'_, '_> {
         let kind = SiteKind::Annotation { id, is_remark };
         let site =
             self.out.sites.add(Site { file: annotation.file, span, function, kind, operands: [None; 2] });
+        self.out.annotation_texts.entry(id).or_insert_with(|| annotation.text.clone());
         let constraint = self.equate(stated, actual, site);
         (constraint.facets, constraint.caller) = (facets, None);
         constraint.declaration = Some(annotation.declaration);

@@ -83,7 +83,7 @@ impl Triage<'_, '_> {
         let constraints = self.constraints();
         let store = constraints.get(cause.step.constraint);
         cause.is_within_code
-            && self.effects.of_slot(store, constraints).is_some()
+            && self.effects.of_slot(cause.view, store, constraints).is_some()
             && cause
                 .clash
                 .core
@@ -307,6 +307,7 @@ impl Triage<'_, '_> {
             || cause.view.is_unit() && is_first_mint
             || cause.view == View::Token && tests_pegged
             || self.rescales_in_place(cause, signs)
+            || self.is_shortcut(cause)
     }
 
     /// Whether a variable is read at a token's decimals and written back at others, as an input that is
