@@ -16,6 +16,12 @@ pub struct Sum {
 
 impl Collector<'_, '_> {
     pub(super) fn binary(&mut self, op: BinaryOp, left: Use, right: Use, span: Span) -> Value {
+        let value = self.apply_operator(op, left.clone(), right.clone(), span);
+        self.follow_product(op, [&left, &right], value.term, span);
+        value
+    }
+
+    fn apply_operator(&mut self, op: BinaryOp, left: Use, right: Use, span: Span) -> Value {
         use BinaryOp::*;
         let (a, b) = (left.value.term, right.value.term);
         if op == BitXor && self.misuses_caret([&left, &right], span) {

@@ -59,6 +59,9 @@ impl Collector<'_, '_> {
             Callee::Intrinsic(Intrinsic::Decode) => self.decode(invocation),
             Callee::Intrinsic(opcode) => self.access_slot(*opcode, call).map(|word| vec![word]),
         };
+        if values.is_none() {
+            arguments.iter().for_each(|it| self.lose_product(it.value.term));
+        }
         let values = values.unwrap_or_default();
         if is_quote {
             self.end_quote(&values);

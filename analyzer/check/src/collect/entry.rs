@@ -176,6 +176,7 @@ impl<'a, 's> Collector<'a, 's> {
         self.settle_meanings();
         self.lint_floors();
         self.lint_conversions();
+        self.lint_products();
         self.note_whole_tokens();
         if contract.is_some() && self.is_reading(id) {
             for (reading, result) in

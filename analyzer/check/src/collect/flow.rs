@@ -256,6 +256,7 @@ impl Collector<'_, '_> {
         for (index, variable) in repeat.variables.iter().enumerate() {
             let current = self.get(variable.current).clone();
             for exit in repeats.iter().filter(|_| current.is_typed) {
+                self.lose_product(exit.values[index].value.term);
                 if !self.is_split(current.term, exit.values[index].value.term) {
                     self.flow_into(&current.form, exit.guard, &exit.values[index], SiteKind::Carry(true));
                 }

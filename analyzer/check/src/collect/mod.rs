@@ -165,6 +165,7 @@ struct Entry<'a> {
     /// What the names that values were given say that they are.
     quantities: FxHashMap<TermId, sctype_lexicon::Quantity>,
     conversions: lints::conversions::Conversions,
+    products: lints::products::Products,
     /// The values that were given the name of a fee.
     fees: FxHashSet<TermId>,
     /// The amounts that a fee was taken from, each with what was left and where.

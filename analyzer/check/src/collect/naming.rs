@@ -151,6 +151,7 @@ impl Collector<'_, '_> {
         if let Some((quantity, _)) = reading.quantity.filter(|_| is_amount || reading.is(Quantity::Price)) {
             self.entry.quantities.insert(value.term, quantity);
         }
+        self.entry.products.fractions.extend(reading.is(Quantity::Fraction).then_some(value.term));
         if reading.noun(Axis::Currency) == Some(Noun::Dollars) && !has_scale {
             let bounds =
                 Bounds { is_fixed: true, ..Bounds::expected(value.term, (0, MOST_DIGITS), PRICE_DIGITS) };

@@ -14,6 +14,7 @@ use super::{
 impl Collector<'_, '_> {
     pub(super) fn store(&mut self, target: Location, ty: &Type, mut source: Use, span: Span) {
         let mut place = self.place(target);
+        self.lose_product(source.value.term);
         if let Location::Field(_, name) = target {
             self.lint_fee(name, &source.value, source.span);
             self.lint_price(name, &source.value, source.span);

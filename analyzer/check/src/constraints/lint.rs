@@ -18,6 +18,8 @@ pub enum LintKind {
     Tenfold { side: usize },
     /// `amount / price`, which is a whole number.
     BareQuotient,
+    /// `amount * feeRate`, which is never divided.
+    BareProduct,
     /// `amount * getPrice(token) / 1e18`, for any token.
     PriceWithoutDecimals,
     /// `amount * decimals`. If only its name says so, it is no count of digits where `slot` holds a power.

@@ -62,6 +62,8 @@ pub struct Constraints {
     pub lints: Vec<Lint>,
     /// The uses of a price that some caller has rescaled for.
     pub rescaled_conversions: FxHashSet<SiteId>,
+    /// The products of an amount and a rate that some caller may have divided.
+    pub divided_products: FxHashSet<SiteId>,
     pub times: Vec<Times>,
     /// The variables of [`Times::instants`] that are named like a point in time, or like a length.
     pub named_times: Vec<(Symbol, bool)>,

@@ -68,6 +68,10 @@ impl Explainer<'_, '_> {
                     .label(1, "named like a number with decimals")
                     .note("their decimals cancel, so the quotient is cut to a whole number; this rests on the names, and the code is right if a count is meant".to_owned())
             }
+            LintKind::BareProduct => {
+                Wording::new(ScaleMismatch, format!("`{left}` is multiplied by `{right}`, and nothing divides the product by the rate's scale"))
+                    .note("a rate or a price usually has decimals, and the product keeps them; this rests on the names, and the code is right if the rate is a whole number or the larger scale is meant".to_owned())
+            }
             LintKind::PriceWithoutDecimals => {
                 let formula = self.text(site.file, site.span);
                 Wording::new(ScaleMismatch, format!("`{formula}` converts at the price of a token that varies, and nothing allows for that token's decimals"))

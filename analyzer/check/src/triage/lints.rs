@@ -40,6 +40,8 @@ impl Triage<'_, '_> {
                 return None;
             }
             LintKind::PriceWithoutDecimals => (Sign::PriceWithoutDecimals, Evidence::Name),
+            LintKind::BareProduct if constraints.divided_products.contains(&lint.site) => return None,
+            LintKind::BareProduct => (Sign::BareProduct, Evidence::Name),
             LintKind::CaretPower => (Sign::CaretPower, Evidence::Code),
             LintKind::DigitsAsFactor { is_named: true, slot, .. }
                 if slot.as_ref().is_some_and(holds_power) =>

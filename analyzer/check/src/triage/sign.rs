@@ -65,6 +65,7 @@ signs! {
     OtherCurrency: "slip.other-currency", "dollars are taken for ether";
     CollateralForDebt: "slip.collateral-for-debt", "the collateral is taken for the borrowed token";
     BareQuotient: "slip.bare-quotient", "one number with decimals is divided by another, and nothing first scales it up";
+    BareProduct: "slip.bare-product", "an amount is multiplied by a rate, and nothing divides the product";
     PriceWithoutDecimals: "slip.price-without-decimals", "any token is converted at its price, and nothing allows for its decimals";
     CaretPower: "slip.caret-power", "`^` is taken for a power";
     Tenfold: "slip.tenfold", "a scale is written as `10e18`, which is ten times `1e18`";

@@ -143,20 +143,20 @@ impl Collector<'_, '_> {
         self.is_amount(value) || plain.is_some_and(|it| self.is_amount(&it))
     }
 
-    fn is_amount(&mut self, value: &Value) -> bool {
+    pub(super) fn is_amount(&mut self, value: &Value) -> bool {
         let is_token = |symbol| matches!(self.out.symbols.as_atom(symbol), Some(Atom::Token(_)));
         matches!(value.form.terms(), &[(symbol, _)] if is_token(symbol))
             || matches!(self.named_quantity(value), Some(Quantity::Amount | Quantity::Value))
     }
 
-    fn named_quantity(&mut self, value: &Value) -> Option<Quantity> {
+    pub(super) fn named_quantity(&mut self, value: &Value) -> Option<Quantity> {
         self.entry.quantities.get(&value.term).copied().or_else(|| {
             let reading = self.subjects.reading(self.out.terms.last_name(value.term)?);
             reading.quantity.map(|it| it.0).filter(|_| !reading.tags.has(Tag::Cumulative))
         })
     }
 
-    fn has_tag(&mut self, value: &Value, tag: Tag) -> bool {
+    pub(super) fn has_tag(&mut self, value: &Value, tag: Tag) -> bool {
         self.out.terms.last_name(value.term).is_some_and(|name| self.subjects.reading(name).tags.has(tag))
     }
 }

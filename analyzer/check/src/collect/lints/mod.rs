@@ -5,6 +5,7 @@ mod digits;
 mod fees;
 pub mod payments;
 mod prices;
+pub mod products;
 mod repeats;
 pub mod reserves;
 mod times;
