@@ -206,6 +206,10 @@ impl Sites {
     pub fn add(&mut self, site: Site) -> SiteId {
         SiteId(self.0.intern(site).0)
     }
+
+    pub fn iter(&self) -> impl Iterator<Item = (SiteId, &Site)> {
+        (0..).map(SiteId).zip(self.0.items())
+    }
 }
 
 impl std::ops::Index<SiteId> for Sites {

@@ -14,7 +14,7 @@ use sctype_syntax::{
 };
 use sctype_units::{Exponent, Form};
 
-use super::{Sign, Triage, reading::Clash};
+use super::{Sign, Triage, reading::Clash, twins::Twins};
 use crate::{
     constraints::*,
     solve::{Core, Step, System, View},
@@ -29,8 +29,12 @@ const GREATEST_PRIOR: i32 = 21;
 /// The checks of one view.
 #[derive(Default)]
 pub(super) struct Tally {
-    /// For each site, the dependent sites that agree through it, with what each counts for.
+    /// The sites on some check that passes.
+    pub agreeing: FxHashSet<SiteId>,
+    /// For each original site, what the checks that agree through it count for, and the last of them.
     agreements: FxHashMap<SiteId, (i32, SiteId)>,
+    /// The sites that each check with a twin has been counted for.
+    counted: FxHashSet<(SiteId, SiteId)>,
     pub clashes: Vec<Clash>,
 }
 
@@ -56,18 +60,26 @@ pub(super) struct Cause {
 }
 
 impl Tally {
-    pub fn agree(&mut self, core: &Core, constraints: &Constraints) {
-        let (weight, groups) = (weight(core, constraints), core.net_groups());
+    pub fn agree(&mut self, core: &Core, constraints: &Constraints, twins: &Twins) {
+        let (weight, mut groups) = (weight(core, constraints), core.net_groups());
+        self.agreeing.extend(groups.iter().map(|it| it.0));
+        let has_twin = groups.iter().any(|it| twins.has_twin(it.0));
+        if has_twin {
+            let count = groups.len();
+            groups.iter_mut().for_each(|it| it.0 = twins.original(it.0));
+            groups.sort_unstable_by_key(|it| it.0);
+            groups.dedup_by_key(|it| it.0);
+            // That code agrees with its own copy bears nothing out.
+            if groups.len() < count {
+                return;
+            }
+        }
         let Some(&(check, _)) = groups.last() else { return };
-        for (site, _) in groups {
+        for (site, _) in groups.into_iter().filter(|it| !has_twin || self.counted.insert((check, it.0))) {
             // The same check comes up once for each caller, and those are neighbours.
             let (total, last) = self.agreements.entry(site).or_insert((weight, check));
             *total += if std::mem::replace(last, check) == check { 0 } else { weight };
         }
-    }
-
-    pub fn agreeing(&self) -> FxHashSet<SiteId> {
-        self.agreements.keys().copied().collect()
     }
 
     pub fn support(&self, site: SiteId) -> i32 {
@@ -135,15 +147,16 @@ impl Triage<'_, '_> {
             net.iter().for_each(|&(site, _)| through.entry(site).or_default().push(index));
         }
         let constraints = self.constraints();
-        let against: FxHashMap<_, i32> = (through.iter())
-            .map(|(&site, indices)| {
-                let checks = indices.iter().map(|&at| &clashes[at].core);
-                let checks: FxHashMap<_, _> =
-                    checks.map(|it| (it.dependent().group, weight(it, constraints))).collect();
-                (site, checks.values().sum())
-            })
-            .collect();
-        let gain = |site| against[&site] - tally.support(site);
+        let original = |site| self.twins.original(site);
+        let check = |clash: &Clash| clash.core.dependent().group.map(original);
+        let (mut against, mut counted) = (FxHashMap::<_, i32>::default(), FxHashSet::default());
+        for (clash, net) in clashes.iter().zip(&nets).rev() {
+            for site in net.iter().map(|it| original(it.0)).filter(|&it| counted.insert((it, check(clash)))) {
+                *against.entry(site).or_default() += weight(&clash.core, constraints);
+            }
+        }
+        let support = |site| tally.support(original(site));
+        let gain = |site| against[&original(site)] - support(site);
 
         // One edit settles only the checks that ask the same of it.
         let edits =
@@ -151,8 +164,8 @@ impl Triage<'_, '_> {
         let (mut settled, mut counted) = (FxHashMap::<_, i32>::default(), FxHashSet::default());
         for ((clash, net), edit) in clashes.iter().zip(&nets).zip(&edits) {
             for &(site, multiple) in net {
-                let key = (site, edit.times(Exponent::ONE / multiple));
-                if counted.insert((key.clone(), clash.core.dependent().group)) {
+                let key = (original(site), edit.times(Exponent::ONE / multiple));
+                if counted.insert((key.clone(), check(clash))) {
                     *settled.entry(key).or_default() += weight(&clash.core, constraints);
                 }
             }
@@ -168,10 +181,10 @@ impl Triage<'_, '_> {
                         return None;
                     }
                     let prior = self.prior(system, clash, step)?;
-                    let gain = settled[&(site, edits[index].times(Exponent::ONE / multiple))]
+                    let gain = settled[&(original(site), edits[index].times(Exponent::ONE / multiple))]
                         * self.readiness(system, clash, step)
                         / 100
-                        - tally.support(site);
+                        - support(site);
                     best = best.max(gain + prior);
                     Some((gain + prior + 5 * i32::from(late.contains(&site)), self.position(step), step))
                 });
@@ -189,7 +202,7 @@ impl Triage<'_, '_> {
             let step =
                 clash.core.steps().iter().copied().rfind(|it| it.group == Some(culprit)).unwrap_or(step);
             let is_suspect = |step: &Step| {
-                step.group.is_none_or(|site| against.contains_key(&site) && gain(site) >= gain(culprit))
+                step.group.is_none_or(|site| through.contains_key(&site) && gain(site) >= gain(culprit))
             };
             let suspects = Vec::from_iter(clash.core.steps().iter().copied().filter(is_suspect));
             let net = nets[index].iter().find(|it| it.0 == culprit).map_or(Exponent::ONE, |it| it.1);
@@ -200,11 +213,8 @@ impl Triage<'_, '_> {
                 sides: self.sides(system, step, &residual),
                 is_last: checks.iter().all(|&check| check == Some(culprit)),
                 is_within_code: weight(&clash.core, self.constraints()) == CODE_CHECK,
-                contradictions: FxHashSet::from_iter(
-                    checks.iter().map(|it| it.map(|site| self.likeness(site))),
-                )
-                .len(),
-                is_supported: tally.support(culprit) > 0,
+                contradictions: FxHashSet::from_iter(checks.iter().map(|it| it.map(original))).len(),
+                is_supported: support(culprit) > 0,
                 escapes_loop: false,
                 clash,
                 culprit,

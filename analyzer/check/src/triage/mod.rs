@@ -21,6 +21,7 @@ mod sign;
 mod signs;
 mod times;
 mod tokens;
+mod twins;
 mod views;
 
 pub use costs::Costs;
@@ -106,6 +107,7 @@ struct Triage<'a, 's> {
     lexicon: &'a Lexicon,
     context: Context<'a>,
     groups: Groups,
+    twins: twins::Twins,
     habits: habits::Habits,
     effects: Effects,
     /// The functions that serve many calls, or are named as plain arithmetic.
@@ -130,26 +132,17 @@ pub fn triage(
 ) -> (Triaged, Solution) {
     let (identity, groups) = (Identity::new(constraints), Groups::new(constraints));
     let generic = blame::generic_functions(program, lexicon, constraints);
+    let twins = twins::Twins::new(program, &constraints.sites);
     let mut context = Context { constraints, identity };
     let effects = Effects::new(&mut context);
     let (habits, checked) = Default::default();
-    let mut triage = Triage { program, lexicon, context, groups, habits, effects, generic, checked };
+    let mut triage = Triage { program, lexicon, context, groups, twins, habits, effects, generic, checked };
     let (mut solution, causes) = triage.solve_views(wants.types);
     let (verdicts, assumptions) = triage.judge(causes, &mut solution, wants.dismissed);
     triage.settle_effects(&mut solution);
     let habits = triage.habits.list(lexicon);
     solution.identity = triage.context.identity;
     (Triaged { verdicts, assumptions, checked: triage.checked, habits, effects: triage.effects }, solution)
-}
-
-/// The name of a site's function, and where in that it lies.
-type Likeness = (sctype_syntax::ast::Name, u32, u32, std::mem::Discriminant<SiteKind>);
-
-fn likeness(program: &Program, site: &Site) -> Likeness {
-    let function = site.function.map(|id| program[id].ast).filter(|it| it.span.contains(site.span));
-    let (name, start) = function
-        .map_or((site.kind.name().unwrap_or_default(), site.span.start), |it| (it.name, it.span.start));
-    (name, site.span.start - start, site.span.end - site.span.start, std::mem::discriminant(&site.kind))
 }
 
 impl Triaged {
@@ -175,11 +168,6 @@ impl Triage<'_, '_> {
     /// Copies of a function have one name, and so count once.
     fn function_name(&self, site: SiteId) -> Option<sctype_syntax::ast::Name> {
         self.constraints().sites[site].function.map(|id| self.program[id].ast.name)
-    }
-
-    /// The same for a site and for its twin in a copy of its function.
-    fn likeness(&self, site: SiteId) -> Likeness {
-        likeness(self.program, &self.constraints().sites[site])
     }
 
     fn site_of(&self, constraint: u32) -> &Site {

@@ -52,7 +52,9 @@ impl Triage<'_, '_> {
         };
         signs.add(Sign::UnnamedAmount, all.clone().any(is_unnamed));
         let trust = |constraint: &Constraint| {
-            self.habits.trust(self.lexicon, constraint, self.likeness(constraint.site)).unwrap_or_default()
+            self.habits
+                .trust(self.lexicon, constraint, self.twins.original(constraint.site))
+                .unwrap_or_default()
         };
         let weakest = |list: &mut dyn Iterator<Item = &Constraint>| {
             list.map(|it| (trust(it), it.expectation(), it.site)).min_by(|a, b| a.0.total_cmp(&b.0))

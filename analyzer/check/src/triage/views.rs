@@ -39,7 +39,8 @@ impl Triage<'_, '_> {
             let mut system = plan.take(view, &mut self.context, solution.systems.first_mut());
             // What the coarse views have blamed gives nothing its type in the others.
             let blamed = causes.iter().filter(|it: &&Cause| it.is_within_code && it.view.is_coarse());
-            let late = blamed.filter(|it| it.view.is_unit() == view.is_unit()).map(|it| it.culprit).collect();
+            let blamed = blamed.filter(|it| it.view.is_unit() == view.is_unit());
+            let late = self.twins.with_twins(blamed.map(|it| it.culprit));
             causes.extend(self.solve_view(&mut system, late));
             solution.systems.push(system);
         }
@@ -80,7 +81,7 @@ impl Triage<'_, '_> {
         for round in 1.. {
             let mut tally = Tally::default();
             self.read_stage(system, Stage::Code, &late, &mut tally);
-            let agreeing = system.view.is_coarse().then(|| tally.agreeing());
+            let agreeing = system.view.is_coarse().then(|| tally.agreeing.clone());
             self.read_stage(system, Stage::Expectations, &FxHashSet::default(), &mut tally);
             tally.clashes.extend(of_formulas.iter().cloned());
             let mut causes = self.blame(system, &mut tally, &late);
@@ -99,17 +100,12 @@ impl Triage<'_, '_> {
                 let suspects =
                     causes.iter().flat_map(|cause| &cause.suspects).filter(|step| step.group.is_some());
                 suspects.for_each(|step| {
-                    self.habits.note(
-                        self.program,
-                        self.context.constraints,
-                        self.context.constraints.get(step.constraint),
-                        true,
-                    )
+                    self.habits.note(&self.twins, self.context.constraints.get(step.constraint), true)
                 });
                 return causes;
             }
             causes.retain(|cause| cause.is_within_code);
-            late.extend(causes.iter().map(|cause| cause.culprit));
+            late.extend(self.twins.with_twins(causes.iter().map(|cause| cause.culprit)));
             earlier = causes;
         }
         unreachable!("the last round returns")
@@ -123,21 +119,16 @@ impl Triage<'_, '_> {
                 Reading::Agrees => {
                     let core = core();
                     core.stated(self.context.constraints)
-                        .for_each(|it| self.habits.note(self.program, self.context.constraints, it, false));
+                        .for_each(|it| self.habits.note(&self.twins, it, false));
                     self.effects.agree(
                         system.view,
                         &dependent.residual.form,
                         &core,
                         self.context.constraints,
                     );
-                    tally.agree(&core, self.constraints());
+                    tally.agree(&core, self.constraints(), &self.twins);
                 }
-                Reading::Fits => self.habits.note(
-                    self.program,
-                    self.context.constraints,
-                    self.context.constraints.get(index),
-                    false,
-                ),
+                Reading::Fits => self.habits.note(&self.twins, self.context.constraints.get(index), false),
                 Reading::Infeasible => {}
                 // What is declared outweighs what is usual.
                 Reading::Conflicts(clash) if self.overrules_range(&clash.core) => {}
