@@ -123,12 +123,15 @@ fn listing(folder: &Path, index: &Index) -> io::Result<Vec<PathBuf>> {
     for entry in fs::read_dir(folder)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().to_lowercase();
-        let is_slip = || {
-            (name.ends_with(".txt") || name.contains("type") && !name.ends_with(".sol"))
-                && nearest_file_name(&name, index)
-                    .is_some_and(|intended| strsim::osa_distance(&name, &intended.to_lowercase()) <= SLIP)
+        let is_near = |intended: String| {
+            name.len().abs_diff(intended.len()) <= SLIP
+                && strsim::osa_distance(&name, &intended.to_lowercase()) <= SLIP
         };
-        if (parts(&name).is_some() || is_slip()) && entry.path().is_file() {
+        let may_be_meant = name.ends_with(".txt") || name.contains("type") && !name.ends_with(".sol");
+        if may_be_meant
+            && entry.path().is_file()
+            && (parts(&name).is_some() || file_names(index).any(is_near))
+        {
             paths.push(entry.path());
         }
     }
@@ -136,9 +139,13 @@ fn listing(folder: &Path, index: &Index) -> io::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The names that the project's type files may have.
+fn file_names(index: &Index) -> impl Iterator<Item = String> {
+    index.contract_names().flat_map(|contract| SUFFIXES.map(|(suffix, _)| format!("{contract}{suffix}")))
+}
+
 fn nearest_file_name(name: &str, index: &Index) -> Option<String> {
-    let with_suffixes = |contract| SUFFIXES.map(|(suffix, _)| format!("{contract}{suffix}"));
-    let names: Vec<_> = index.contract_names().flat_map(with_suffixes).collect();
+    let names: Vec<_> = file_names(index).collect();
     nearest(name, names.iter().map(String::as_str)).map(str::to_owned)
 }
 
