@@ -2,16 +2,15 @@
 
 import argparse
 import difflib
-import json
 import sys
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 
 from benchmark import breakdown, command, expected, listings, selection, sets, summary, tables, verdicts
-from benchmark.layout import EXPECTED, MISSES, VERDICTS
+from benchmark.layout import EXPECTED, VERDICTS
 from benchmark.manifest import Project
-from benchmark.measure import Result, measure
+from benchmark.measure import measure
 
 EXAMPLES = """\
 examples:
@@ -45,7 +44,6 @@ def _benchmark(options: argparse.Namespace) -> int:
     corpus = selection.load(options.only)
     chosen = selection.choose(corpus, options.only)
     judgements = verdicts.Verdicts(verdicts.read(VERDICTS), corpus)
-    miss_reasons = json.loads(MISSES.read_text(encoding="utf-8"))
     binary = command.sctype(options.binary)
 
     command.bring_sources(chosen, options.clones)
@@ -55,13 +53,12 @@ def _benchmark(options: argparse.Namespace) -> int:
     command.write_lines(options.misses, listings.misses(results))
     for _, group in groupby(results, lambda result: result.project.set_name):
         of_set = list(group)
-        _print([summary.one_line(of_set)] if options.summary else tables.describe_set(of_set, miss_reasons))
+        _print([summary.one_line(of_set)] if options.summary else tables.describe_set(of_set))
     if options.rules or not options.summary:
         _print(breakdown.describe(results))
 
-    difference = _difference(expected.of(results, corpus, miss_reasons), corpus, update=options.update)
+    difference = _difference(expected.of(results, corpus), corpus, update=options.update)
     if not options.summary:
-        _print(f"stale verdict: {it}" for it in judgements.stale(chosen, _verdicts_used(results)))
         _print(_conclusion(difference, updated=options.update))
     if failed := [result.project.id for result in results if result.failures]:
         print(f"sctype crashed or timed out on: {', '.join(failed)}", file=sys.stderr)
@@ -71,11 +68,6 @@ def _benchmark(options: argparse.Namespace) -> int:
 def _print(lines: Iterable[str]) -> None:
     for line in lines:
         print(line)
-
-
-def _verdicts_used(results: Sequence[Result]) -> list[verdicts.Verdict]:
-    scores = (score for result in results for _, score in result.scores())
-    return [judged.verdict for score in scores for judged in score.findings if judged.verdict]
 
 
 def _difference(measured: expected.Entries, corpus: Sequence[Project], *, update: bool) -> list[str]:

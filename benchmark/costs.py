@@ -59,6 +59,9 @@ def _measure(options: argparse.Namespace) -> int:
     ]:
         print(*skipped[:10], sep="\n")
 
+    for verdict in judgements.stale(corpus, _verdicts_used(results)):
+        print(f"stale verdict: {verdict}")
+
     conflicts = list(_conflicts(results))
     samples = [conflict.sample for conflict in conflicts]
     priors = tomllib.loads(PRIORS.read_text(encoding="utf-8"))
@@ -89,6 +92,11 @@ def _measure(options: argparse.Namespace) -> int:
         weights = regression.fit(samples, priors, SPREAD)
         COSTS.write_text(_table(error, warning, weights, _habits(deployed)), encoding="utf-8")
     return 0
+
+
+def _verdicts_used(results: Sequence[Result]) -> list[verdicts.Verdict]:
+    scores = (score for result in results for _, score in result.scores())
+    return [judged.verdict for score in scores for judged in score.findings if judged.verdict]
 
 
 def _asking_why(project: Project) -> Project:

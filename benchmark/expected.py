@@ -1,6 +1,6 @@
 """expected_results.txt. Each line starts with a set and a project, so a run can replace just its own."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from benchmark import figures, sets, summary
 from benchmark.manifest import Project
@@ -8,7 +8,7 @@ from benchmark.measure import Result
 
 HEADER = (
     "# Written by `scripts/benchmark --update`; benchmark/README.md explains the figures.\n"
-    "# Labels, verdicts and the reasons for misses are model-labelled.\n"
+    "# Labels and verdicts are model-labelled.\n"
 )
 TOTAL = "total"
 
@@ -16,10 +16,9 @@ TOTAL = "total"
 Entries = dict[tuple[str, str], list[str]]
 
 
-def of(results: Sequence[Result], corpus: Sequence[Project], miss_reasons: Mapping[str, str]) -> Entries:
+def of(results: Sequence[Result], corpus: Sequence[Project]) -> Entries:
     entries: Entries = {
-        (r.project.set_name, r.project.id): [_line(figures.ours(r)), *figures.details(r, miss_reasons)]
-        for r in results
+        (r.project.set_name, r.project.id): [_line(figures.ours(r)), *figures.details(r)] for r in results
     }
     for set_name in sets.TUNED:
         of_set = [result for result in results if result.project.set_name == set_name]

@@ -1,6 +1,6 @@
 """The figures of each project, which both the tables and expected_results.txt show."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from benchmark import sets
@@ -83,14 +83,10 @@ def total(rows: Sequence[Row]) -> Row:
     return {column: sum((row[column] for row in rows[1:]), first) for column, first in rows[0].items()}
 
 
-def details(result: Result, miss_reasons: Mapping[str, str]) -> list[str]:
+def details(result: Result) -> list[str]:
     """What the counts hide, so that one change cannot cancel another."""
     lines = [f"FAILED: {failure}" for failure in result.failures]
-    lines += [
-        _miss(result, bug, miss_reasons)
-        for bug in result.project.bugs
-        if bug.scored and not result.plain.found(bug)
-    ]
+    lines += [_miss(result, bug) for bug in result.project.bugs if bug.scored and not result.plain.found(bug)]
     if result.project.set_name == "commented":
         lines += [f"warning {warning.place}" for run in result.plain.runs for warning in run.warnings]
     if result.project.set_name in (*sets.DEPLOYED, "commented"):
@@ -102,14 +98,13 @@ def details(result: Result, miss_reasons: Mapping[str, str]) -> list[str]:
     return lines
 
 
-def _miss(result: Result, bug: Bug, reasons: Mapping[str, str]) -> str:
+def _miss(result: Result, bug: Bug) -> str:
     remarks = [bug.evidence]
     if result.plain.found(bug, Reach.READ_FIRST):
         remarks.append("read first")
     if result.with_types and result.with_types.found(bug):
         remarks.append("found with types")
-    reason = f": {reasons[bug.id]}" if bug.id in reasons else ""
-    return f"missed {bug.id} ({', '.join(remarks)}){reason}"
+    return f"missed {bug.id} ({', '.join(remarks)})"
 
 
 def _annotations(score: Score) -> Figure:

@@ -5,7 +5,6 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parent.parent
 MANIFESTS = REPOSITORY / "benchmark" / "corpus"
 VERDICTS = REPOSITORY / "benchmark" / "verdicts.json"
-MISSES = REPOSITORY / "benchmark" / "misses.json"
 TYPE_LABELS = MANIFESTS / "labels" / "types.json"
 EXPECTED = REPOSITORY / "expected_results.txt"
 # Each holds a folder of declarations for some projects, named by their ids.

@@ -1,12 +1,12 @@
 """Results as text for a reader."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from benchmark import figures, summary
 from benchmark.measure import Result
 
 
-def describe_set(results: Sequence[Result], miss_reasons: Mapping[str, str]) -> Iterator[str]:
+def describe_set(results: Sequence[Result]) -> Iterator[str]:
     rows = [figures.ours(result) | figures.the_papers(result) for result in results]
     seconds = [sum(run.seconds for run in result.plain.runs) for result in results]
     total = figures.total(rows)
@@ -19,7 +19,7 @@ def describe_set(results: Sequence[Result], miss_reasons: Mapping[str, str]) -> 
     yield from summary.lines(results)
 
     for result in results:
-        notes = figures.details(result, miss_reasons)
+        notes = figures.details(result)
         notes += [f"skipped {place}" for place in result.plain.skipped]
         notes += [
             f"real, and in no audit report: {error.finding.place}: {verdict.reason}"

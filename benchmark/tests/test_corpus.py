@@ -1,6 +1,5 @@
 """The manifests and the handling of their files. Nothing here needs the corpus's sources."""
 
-import json
 import tempfile
 import unittest
 from collections import Counter
@@ -10,7 +9,7 @@ from unittest import mock
 
 from benchmark import copies, expected, manifest, selection, sets, sources, verdicts
 from benchmark.command import UsageError
-from benchmark.layout import MISSES, VERDICTS
+from benchmark.layout import VERDICTS
 from benchmark.manifest import Edit, GitFolder, Project
 from benchmark.selection import choose
 
@@ -44,11 +43,9 @@ class Manifests(unittest.TestCase):
             with self.subTest(name):
                 self.assertEqual(_repositories(manifest.load(name)) & tuned, set())
 
-    def test_verdicts_and_misses_name_real_projects_and_bugs(self) -> None:
+    def test_verdicts_name_real_projects(self) -> None:
         judged = {verdict.project for verdict in verdicts.read(VERDICTS)}
         self.assertEqual(judged - {project.id for project in CORPUS}, set())
-        missed = set(json.loads(MISSES.read_text(encoding="utf-8")))
-        self.assertEqual(missed - {bug.id for project in CORPUS for bug in project.bugs}, set())
 
     def test_projects_are_chosen_by_number_name_and_set(self) -> None:
         self.assertEqual([p.id for p in choose(CORPUS, ["52"])], ["vader-p2", "vader-52", "52"])

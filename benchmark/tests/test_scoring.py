@@ -76,9 +76,9 @@ class Judging(unittest.TestCase):
         self.assertEqual(counts, ["1/1", "0/0", "3", "1", "1", "1"])
         self.assertEqual(summary.lines([result])[-1], "precision: 33.3% (1/3)")
 
-    def test_a_miss_is_listed_with_its_reason(self) -> None:
-        details = figures.details(Result(PROJECT, Score((), ())), {BUG.id: "The oracle is opaque."})
-        self.assertEqual(details, ["missed 1-H-01 (code): The oracle is opaque."])
+    def test_a_miss_is_listed_with_its_evidence(self) -> None:
+        details = figures.details(Result(PROJECT, Score((), ())))
+        self.assertEqual(details, ["missed 1-H-01 (code)"])
 
     def test_a_verdict_holds_wherever_the_same_code_is_run(self) -> None:
         same_code = replace(PROJECT, set_name="web3bugs", id="1")
