@@ -41,6 +41,7 @@ pub struct Lexicon {
     pub(crate) qualifiers: FxHashSet<String>,
     pub(crate) adjectives: FxHashSet<String>,
     pub(crate) hedges: Vec<String>,
+    pub(crate) sides: Vec<String>,
     pub(crate) tags: FxHashMap<String, SmallVec<[Tag; 2]>>,
     pub(crate) decimals: FxHashMap<String, u8>,
 }
@@ -52,6 +53,7 @@ struct File {
     qualifiers: Vec<String>,
     adjectives: Vec<String>,
     hedges: Vec<String>,
+    sides: Vec<String>,
     head: Vec<Entry>,
     mark: Vec<Entry>,
     contrast: Vec<Entry>,
@@ -95,6 +97,7 @@ impl Lexicon {
             qualifiers: file.qualifiers.into_iter().collect(),
             adjectives: file.adjectives.into_iter().collect(),
             hedges: file.hedges,
+            sides: file.sides,
             ..Self::default()
         };
         let lists = [

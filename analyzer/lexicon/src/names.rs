@@ -59,19 +59,12 @@ impl Lexicon {
 
     /// Whether two tokens are the sides of a pair: `token0` and `token1`, `tokenIn` and `tokenOut`.
     pub fn are_sides(&self, a: &str, b: &str) -> bool {
-        const SIDES: [[&str; 2]; 8] = [
-            ["0", "1"],
-            ["a", "b"],
-            ["x", "y"],
-            ["in", "out"],
-            ["base", "quote"],
-            ["collateral", "debt"],
-            ["collateral", "loan"],
-            ["collateral", "borrow"],
-        ];
         let [a, b] = [a, b].map(words);
         let mut differences = a.iter().zip(&b).filter(|(a, b)| a != b);
-        let is_pair = |(a, b): (&String, &String)| SIDES.contains(&[a, b]) || SIDES.contains(&[b, a]);
+        let is_pair = |(a, b): (&String, &String)| {
+            let mut pairs = self.sides.iter().filter_map(|it| it.split_once(' '));
+            pairs.any(|pair| pair == (a, b) || pair == (b, a))
+        };
         a.len() == b.len() && differences.next().is_some_and(is_pair) && differences.next().is_none()
     }
 

@@ -7,7 +7,7 @@ use toml::{Table, Value};
 const MARK: &str = "<!-- Generated from here on: UPDATE_DOCS=1 cargo test -p sctype-lexicon -->\n";
 
 /// The keys of lexicon.toml in the order of the page, each with its heading and what it is for.
-const SECTIONS: [(&str, &str, &str); 10] = [
+const SECTIONS: [(&str, &str, &str); 11] = [
     (
         "head",
         "Heads",
@@ -28,6 +28,7 @@ const SECTIONS: [(&str, &str, &str); 10] = [
     ("hedges", "Hedges", "A comment with one of these compares or gives an example, and suggests nothing."),
     ("prepositions", "Prepositions", "`amountToSell` is an amount, and `feeInUsd` is in dollars."),
     ("qualifiers", "Qualifiers", "These may follow a head without changing it."),
+    ("sides", "Sides", "Two tokens whose names differ only by one of these pairs are the sides of a market."),
     ("tags", "Tags", "These give no type. They say what part a name plays, wherever they stand in it."),
     ("decimals", "Decimals", "A token with one of these names probably has these decimals."),
 ];
