@@ -1,7 +1,7 @@
 """The sets of the corpus, by kind, and which of them run unasked."""
 
 # First-contact batches. Each is two sets: `NAME-bugs` and `NAME-deployed`.
-BATCHES = ("batch1", "batch2", "batch3", "batch4")
+BATCHES = ("batch1", "batch2", "batch3", "batch4", "batch5")
 # List a batch here once it has been scored. Until then it is read only when its sets are named.
 TUNED_BATCHES: tuple[str, ...] = ("batch1", "batch2", "batch3", "batch4")
 
