@@ -3,7 +3,7 @@
 # First-contact batches. Each is two sets: `NAME-bugs` and `NAME-deployed`.
 BATCHES = ("batch1", "batch2", "batch3", "batch4", "batch5")
 # List a batch here once it has been scored. Until then it is read only when its sets are named.
-TUNED_BATCHES: tuple[str, ...] = ("batch1", "batch2", "batch3", "batch4")
+TUNED_BATCHES: tuple[str, ...] = ("batch1", "batch2", "batch3", "batch4", "batch5")
 
 WITH_BUGS = ("paper", "contests", "audits", "fixes", "history", *(f"{batch}-bugs" for batch in BATCHES))
 DEPLOYED = ("clean", "production", *(f"{batch}-deployed" for batch in BATCHES))
