@@ -111,7 +111,7 @@ impl Collector<'_, '_> {
         self.note_total(place.term, source.value.term);
         self.store_fields(place, source.value.term, site);
         let is_power = matches!(self.out.terms[source.value.term], Term::Binary(BinaryOp::Pow, ..))
-            || self.out.terms.as_constant(source.value.term).and_then(power_of_ten) >= Some(3);
+            || self.out.terms.as_constant(source.value.term).and_then(power_of_ten) >= Some(2);
         self.out.power_slots.extend(is_power.then_some(place.reference.family));
         self.note_withdrawal(place.reference.family, source, span);
         self.store_digits(place.reference.family, place.term, source.value.term, site);

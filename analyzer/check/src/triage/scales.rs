@@ -3,7 +3,7 @@
 use std::f64::consts::LOG10_2;
 
 use rustc_hash::FxHashSet;
-use sctype_units::{Form, Symbol};
+use sctype_units::{Exponent, Form, Symbol};
 
 use super::{
     Assumption, Sign, Signs, Triage,
@@ -55,7 +55,9 @@ impl Triage<'_, '_> {
         // An amount that is divided by its own unit is meant to count whole tokens.
         let is_whole =
             gap.decimals.is_empty() && (gap.least, gap.greatest) == (0.0, 0.0) && gap.expected.len() == 1;
-        if is_whole && core.stated(self.constraints()).any(|it| self.constraints().rescales(it)) {
+        if is_whole && core.stated(self.constraints()).any(|it| self.constraints().rescales(it))
+            || gap.expected.len() == 2 && self.only_divides_by_unit(&core)
+        {
             return Reading::Fits;
         }
         if self.may_be_whole(&core) {
@@ -103,6 +105,17 @@ impl Triage<'_, '_> {
         }
         self.add_decimals_signs(&gap, needed.as_deref(), &core, &mut signs);
         Clash::reading(core, residual.clone(), signs, needed.map(Assumption::Decimals))
+    }
+
+    /// Whether the one formula of a core is `x / 10 ** decimals`.
+    fn only_divides_by_unit(&self, core: &Core) -> bool {
+        let constraints = self.constraints();
+        let is_unit = |&(symbol, power): &(Symbol, Exponent)| {
+            power == -Exponent::ONE && matches!(constraints.symbols.as_atom(symbol), Some(Atom::Decimals(_)))
+        };
+        let code = core.stated(constraints).filter(|it| it.expectation().is_none());
+        let mut formulas = code.map(|it| it.right.terms()).filter(|terms| terms.len() > 1).peekable();
+        formulas.peek().is_some() && formulas.all(|terms| terms.len() == 2 && terms.iter().any(is_unit))
     }
 
     /// One setter may store its argument in any of several slots.
