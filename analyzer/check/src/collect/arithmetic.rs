@@ -282,7 +282,7 @@ impl Collector<'_, '_> {
             let (test, kept) = if is_test(a) { (a, right.value) } else { (b, left.value) };
             return Value { term: self.out.terms.choice(test, kept.term, Terms::ZERO), ..kept };
         }
-        self.lint_tenfold(op, [&left, &right], span);
+        self.lint_scales(op, [&left, &right], span);
         if self.misuses_digits(op, [&left, &right], span) {
             return self.unknown_number(term);
         }

@@ -121,6 +121,7 @@ impl Collector<'_, '_> {
                 self.note_constant(id, &annotations);
                 Value {
                     meaning: self.annotations.meaning(&annotations).or(self.declared.meaning_of_state(id)),
+                    constant: Some(id),
                     ..value
                 }
             }
@@ -131,7 +132,7 @@ impl Collector<'_, '_> {
             }
             _ => {
                 let place = self.state_place(context, id);
-                self.read(place, &variable.ty)
+                Value { constant: variable.constant.as_ref().map(|_| id), ..self.read(place, &variable.ty) }
             }
         }
     }

@@ -73,6 +73,8 @@ struct Value {
     may_be_amount: bool,
     /// What the name of a constant says that it is.
     role: literal::Role,
+    /// The constant that it was read from, or worked out from.
+    constant: Option<sctype_ir::VariableId>,
     meaning: Option<Meaning>,
     reference: Option<memory::Reference>,
 }

@@ -1,6 +1,9 @@
 //! Slips that show while the code is run symbolically, with no solving.
 
-use sctype_syntax::ast::Name;
+use sctype_syntax::{
+    FileId,
+    ast::{Name, Span},
+};
 use sctype_units::{Form, Meaning, Operation};
 
 use super::{AnnotationId, FamilyId, SiteId, SiteKind};
@@ -14,8 +17,10 @@ pub struct Lint {
 pub enum LintKind {
     /// `10 ^ decimals`
     CaretPower,
-    /// `amount / 10e18`
-    Tenfold { side: usize },
+    /// `amount / 10e18`, or a constant that is `written` so.
+    Tenfold { side: usize, digits: i32, written: (FileId, Span) },
+    /// A constant that stands for one has other `digits` than its annotation gives one.
+    MisscaledWhole { side: usize, digits: i32, declared: i32, annotation: AnnotationId },
     /// `amount / price`, which is a whole number.
     BareQuotient,
     /// `amount * feeRate`, which is never divided.

@@ -64,6 +64,8 @@ pub struct Constraints {
     pub rescaled_conversions: FxHashSet<SiteId>,
     /// The products of an amount and a rate that some caller may have divided.
     pub divided_products: FxHashSet<SiteId>,
+    /// The named constants such as `10e18` that multiply somewhere. Each is a rate, or a scale that cancels.
+    pub tenfold_multipliers: FxHashSet<(FileId, Span)>,
     pub times: Vec<Times>,
     /// The variables of [`Times::instants`] that are named like a point in time, or like a length.
     pub named_times: Vec<(Symbol, bool)>,

@@ -1,6 +1,6 @@
 //! The wording of the slips that need no solver.
 
-use sctype_findings::{Finding, Label, Rule};
+use sctype_findings::{Finding, Label, Place, Rule};
 use sctype_syntax::ast::BinaryOp;
 use sctype_units::Operation;
 
@@ -77,11 +77,21 @@ impl Explainer<'_, '_> {
                 Wording::new(ScaleMismatch, format!("`{formula}` converts at the price of a token that varies, and nothing allows for that token's decimals"))
                     .note("a price is usually that of one whole token, so a token with 6 decimals is off by 10^12 against one with 18; this rests on the names, and the code is right if the price allows for the decimals or all tokens have the same".to_owned())
             }
-            LintKind::Tenfold { side } => {
-                let (written, digits) = (&texts[side], &texts[side][3..]);
-                Wording::new(ScaleMismatch, format!("`{written}` is ten times the usual scale `1e{digits}`"))
+            LintKind::Tenfold { side, digits, written: (file, span) } => {
+                let (used, digits, written) = (&texts[side], digits - 1, self.text(file, span));
+                let definition = (*used != written)
+                    .then(|| Label { place: Place::Source(file, span), message: format!("written as `{written}` here") });
+                Wording::new(ScaleMismatch, format!("`{used}` is ten times the usual scale `1e{digits}`"))
                     .label(side, format!("10 × 10^{digits}"))
+                    .related(definition)
                     .note(format!("ten to the power of {digits} is `1e{digits}` or `10 ** {digits}`"))
+            }
+            LintKind::MisscaledWhole { side, digits, declared, annotation } => {
+                let (name, place) = (&texts[side], self.constraints.annotation_places[annotation.index as usize].clone());
+                Wording::new(ScaleMismatch, format!("`{name}` is 10^{digits}, but one is 10^{declared} at its declared scale"))
+                    .label(side, format!("10^{digits}"))
+                    .related([Label { place, message: format!("declared here with {declared} decimals") }])
+                    .note(format!("it is named as the whole, so it should be `1e{declared}`"))
             }
             LintKind::DigitsAsFactor { side, is_named, .. } => {
                 let is_divisor = site.kind == SiteKind::Operator(BinaryOp::Div) && side == 1;

@@ -297,7 +297,10 @@ impl Triage<'_, '_> {
         // No flag chooses between scales as far apart as a product and a quotient are.
         let is_vast = cause.clash.residual.symbols().eq([Symbols::TEN])
             && cause.clash.residual.coefficient(Symbols::TEN).to_f64().abs() >= f64::from(2 * USUAL_DECIMALS);
+        // A loose literal that is taken at face value may be a coefficient.
+        let is_stray = signs.has(LooseLiteral) && cause.clash.residual.symbols().eq([Symbols::TEN]);
         is_guessed
+            || is_stray
             // An iteration may start from any guess.
             || constraints.sites[cause.culprit].kind == SiteKind::Carry(false)
             || signs.has(AtDecimals)

@@ -297,6 +297,9 @@ impl Effects {
                     let cited = reasons.iter().filter_map(|reason| reason.annotation());
                     cited.map(|id| declarations.annotations[id.index as usize].declaration).collect()
                 }
+                LintKind::MisscaledWhole { annotation, .. } => {
+                    vec![declarations.annotations[annotation.index as usize].declaration]
+                }
                 _ => Vec::new(),
             },
         };

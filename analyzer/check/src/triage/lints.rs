@@ -34,7 +34,14 @@ impl Triage<'_, '_> {
         let constraints = self.constraints();
         let holds_power = |slot: &FamilyId| constraints.power_slots.contains(slot);
         let (slip, evidence) = match &lint.kind {
+            LintKind::Tenfold { written, .. } if constraints.tenfold_multipliers.contains(written) => {
+                return None;
+            }
             LintKind::Tenfold { .. } => (Sign::Tenfold, Evidence::Code),
+            LintKind::MisscaledWhole { digits, declared, .. } => {
+                let is_small = digits.abs_diff(*declared) <= 4;
+                (if is_small { Sign::SmallFactor } else { Sign::OddFactor }, Evidence::Declaration)
+            }
             LintKind::BareQuotient => (Sign::BareQuotient, Evidence::Name),
             LintKind::PriceWithoutDecimals if constraints.rescaled_conversions.contains(&lint.site) => {
                 return None;
@@ -74,6 +81,7 @@ impl Triage<'_, '_> {
         };
         let mut signs = Signs::of(slip);
         signs.add(Sign::NamedDigits, slip == Sign::DigitsAsFactor && evidence == Evidence::Name);
+        signs.add(Sign::Declared, matches!(lint.kind, LintKind::MisscaledWhole { .. }));
         signs.add(Sign::ByResult, matches!(lint.kind, LintKind::InvertedPrice { divides: false, .. }));
         if let LintKind::CountedTwice { earlier, is_fee, ref part, is_total, .. } = lint.kind {
             signs.add(Sign::IntoItself, is_total);

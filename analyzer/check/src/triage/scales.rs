@@ -21,6 +21,9 @@ const MAX_CHOICES: usize = 5;
 
 impl Triage<'_, '_> {
     pub(super) fn read_scale(&mut self, residual: &Form, core: &dyn Fn() -> Core) -> Reading {
+        if let Some(clash) = self.read_stray_factor(residual, core) {
+            return clash;
+        }
         let is_loose = self.literals(residual).next().is_some();
         let settled = if is_loose { Reading::Fits } else { Reading::Agrees };
         let gap = self.gap(residual, None);
@@ -136,6 +139,31 @@ impl Triage<'_, '_> {
             _ => None,
         }));
         owners.into_iter().any(|owner| self.relation(token, owner) <= Relation::Chosen)
+    }
+
+    /// Where declared types agree without it, a factor of 100 or 1000 rescales nothing. It is then more often
+    /// left over from percentages than a coefficient, so it is taken at face value.
+    fn read_stray_factor(&mut self, residual: &Form, core: &dyn Fn() -> Core) -> Option<Reading> {
+        let constraints = self.constraints();
+        let (&[(symbol, power)], false) = (residual.terms(), constraints.annotation_places.is_empty()) else {
+            return None;
+        };
+        let bounds =
+            self.literals(residual).find(|it| !it.is_expected && !it.may_be_amount && it.digits.0 == 0)?;
+        let digits = constraints.terms.as_constant(bounds.value).and_then(power_of_ten);
+        let (digits, core) = (digits.filter(|it| (2..=3).contains(it))?, core());
+        // `amount / 100` and `amount * 100` alone are a plain part and a plain multiple.
+        let is_in_formula = |it: &Constraint| it.multiplies() && !it.right.coefficient(symbol).is_zero();
+        if !core.is_declared(constraints)
+            || core.has_expectation(constraints)
+            || !core.stated(constraints).any(is_in_formula)
+        {
+            return None;
+        }
+        let mut signs = Signs::of(Sign::SmallFactor);
+        signs.add(Sign::LooseLiteral, true);
+        self.paths(&core).add_signs(self.constraints(), self.lexicon, &mut signs);
+        Some(Clash::reading(core, Symbols::power_of_ten(digits).times(power), signs, None))
     }
 
     /// No fixed factor can be meant to bridge the decimals of one token, as two calls see it.

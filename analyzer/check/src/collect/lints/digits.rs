@@ -19,21 +19,6 @@ impl Collector<'_, '_> {
         is_slip
     }
 
-    /// Reports `amount / 10e18`, where `10 ** 18` was meant.
-    pub(in crate::collect) fn lint_tenfold(&mut self, op: BinaryOp, operands: [&Use; 2], span: Span) {
-        let text = &self.program.sources.file(self.frame.file).text;
-        let is_tenfold = |operand: &&Use| {
-            let digits = self.out.terms.as_constant(operand.value.term).and_then(power_of_ten);
-            matches!(digits, Some(7 | 9 | 10 | 19 | 28))
-                && matches!(text.as_bytes()[operand.span.start as usize..], [b'1', b'0', b'e' | b'E', ..])
-        };
-        let Some(side) = operands.iter().position(is_tenfold) else { return };
-        if operands[1 - side].value.is_typed && self.in_project() {
-            let site = self.site(SiteKind::Operator(op), span, operands.map(|operand| Some(operand.span)));
-            self.lint(site, LintKind::Tenfold { side });
-        }
-    }
-
     /// Reports `amount * decimals`, and says whether it is sure to be a slip.
     pub(in crate::collect) fn misuses_digits(
         &mut self,

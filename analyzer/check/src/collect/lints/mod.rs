@@ -1,5 +1,6 @@
 //! Looks for the slips that need the symbolic values of a run, but no solver.
 
+mod constants;
 pub mod conversions;
 mod digits;
 mod fees;
