@@ -19,10 +19,19 @@ pub struct Meanings {
     expected: Vec<Demand>,
     /// The declarations that gave values their financial types.
     declared: FxHashMap<(TermId, Meaning), AnnotationId>,
-    /// The last product of a net amount and a fee rate, with the index of its lint.
-    recharged: Option<(TermId, usize)>,
+    /// The products of a net amount and a fee rate, each with that rate and what may be wrong with it.
+    charges: Vec<Charge>,
+    /// The fee rates that are taken from one, and so are a part of the gross amount.
+    complemented: FxHashSet<TermId>,
     /// The fees that were taken off something.
     pub deducted: FxHashSet<TermId>,
+}
+
+struct Charge {
+    product: TermId,
+    /// Absent if the amount is what a fee was just taken from, when no rate can be a fee on top.
+    rate: Option<TermId>,
+    lint: Lint,
 }
 
 struct Demand {
@@ -63,6 +72,9 @@ impl Collector<'_, '_> {
         } else if op == Sub && b.is_some_and(Meaning::is_fee) {
             self.note_deduction([left.value.term, right.value.term], a, site);
         }
+        if op == Sub && b == Some(Meaning::FeeRate) && a.is_none() {
+            self.entry.meanings.complemented.insert(right.value.term);
+        }
         if op == Div && b == Some(Meaning::FeeFactor) && self.grosses_up(left.value.term, a) {
             return None;
         }
@@ -81,26 +93,36 @@ impl Collector<'_, '_> {
             .or(is_other_fee.then_some(Meaning::MultipliedFee));
         let reasons = [self.reasons(left.value.term, a), self.reasons(right.value.term, b)].concat();
         self.note_tested(&reasons, site);
-        if result.is_none() {
-            let term = self.term(Term::Binary(op, left.value.term, right.value.term));
-            let is_charge = op == Mul && [a, b].contains(&Meaning::FeeRate);
-            self.entry.meanings.recharged = is_charge.then_some((term, self.out.lints.len()));
-            self.lint(
-                self.visible_site(site),
-                LintKind::IllegalOperation { operation, operands: [a, b], reasons },
-            );
+        if result.is_some() {
+            return result;
         }
-        result
+        let kind = LintKind::IllegalOperation { operation, operands: [a, b], reasons };
+        let site = self.visible_site(site);
+        let (amount, rate) = if a == Meaning::FeeRate { (right, left) } else { (left, right) };
+        if op == Mul && [a, b].contains(&Meaning::FeeRate) && !self.annotations.is_empty() {
+            let is_given = self.entry.meanings.declared.contains_key(&(amount.value.term, Meaning::Net));
+            let product = self.term(Term::Binary(op, left.value.term, right.value.term));
+            let (rate, lint) = (is_given.then_some(rate.value.term), Lint { site, kind });
+            self.entry.meanings.charges.push(Charge { product, rate, lint });
+            return is_given.then_some(Meaning::MultipliedFee);
+        }
+        self.lint(site, kind);
+        None
     }
 
     /// `net * rate / (1 - rate)` is the fee that was taken to leave `net`, and so charges nothing twice.
     fn grosses_up(&mut self, dividend: TermId, meaning: Option<Meaning>) -> bool {
-        if self.annotations.is_empty() {
-            return false;
+        self.entry.meanings.charges.pop_if(|it| it.product == dividend).is_some()
+            || meaning == Some(Meaning::FeeRate) && !self.annotations.is_empty()
+    }
+
+    /// `net * rate` is a fee that is charged on top, unless the same call shows the rate to be of the gross amount.
+    fn settle_charges(&mut self) {
+        for Charge { rate, lint, .. } in std::mem::take(&mut self.entry.meanings.charges) {
+            if rate.is_none_or(|rate| self.entry.meanings.complemented.contains(&rate)) {
+                self.lint(lint.site, lint.kind);
+            }
         }
-        let last = self.out.lints.len().checked_sub(1);
-        let refused = self.entry.meanings.recharged.take_if(|it| it.0 == dividend && Some(it.1) == last);
-        refused.and_then(|_| self.out.lints.pop()).is_some() || meaning == Some(Meaning::FeeRate)
     }
 
     /// A fee that is stored as an amount is another fee than one that is charged at a rate.
@@ -258,6 +280,7 @@ impl Collector<'_, '_> {
 
     /// Judges the values whose financial type showed only after they were used.
     pub(super) fn settle_meanings(&mut self) {
+        self.settle_charges();
         for demand in std::mem::take(&mut self.entry.meanings.expected) {
             if let Some((actual, reason)) = self.shown_meaning(demand.term, demand.site) {
                 self.judge_demand(&demand, actual, Some(reason));
