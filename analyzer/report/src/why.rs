@@ -1,6 +1,6 @@
 //! What is known at a line, and why each conflict is reported or not.
 
-use sctype_findings::{Finding, Level, Mention, Place};
+use sctype_findings::{Confidence, Finding, Level, Mention, Place};
 use sctype_syntax::FileId;
 use serde_json::{Value, json};
 
@@ -131,8 +131,19 @@ impl Report<'_> {
         let signs =
             finding.signs.iter().map(|sign| format!("    {:+5.1}  {}", sign.amount * sign.weight, sign.text));
         let margin = f64::from(finding.margin) / 10.0;
-        let total =
-            format!("    {margin:+5.1}  in all; a warning takes {warning:+.1} and an error {error:+.1}");
+        let sum: f64 = finding.signs.iter().map(|sign| sign.amount * sign.weight).sum();
+        let earned = [(error, Level::Error), (warning, Level::Warning)].into_iter().find(|it| sum >= it.0);
+        // The confidence still shows the level from before any `--level`.
+        let given =
+            level.map(|_| if finding.confidence == Confidence::High { Level::Error } else { Level::Warning });
+        let total = match given == earned.map(|it| it.1) {
+            true => {
+                format!("    {margin:+5.1}  in all; a warning takes {warning:+.1} and an error {error:+.1}")
+            }
+            false => format!(
+                "    {margin:+5.1}  in all; but the declaration decides the level here, and not this margin"
+            ),
+        };
         [head].into_iter().chain(related).chain(notes).chain(signs).chain([total]).collect()
     }
 }

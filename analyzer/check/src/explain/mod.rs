@@ -28,7 +28,7 @@ use self::case::Case;
 pub use self::{scene::Scenes, spellings::spellings};
 use crate::{
     constraints::*,
-    triage::{Costs, Subject, Verdict},
+    triage::{Conflict, Costs, Subject, Verdict},
 };
 
 #[derive(Clone, Copy)]
@@ -45,7 +45,10 @@ impl Explainer<'_, '_> {
             Subject::Lint(index) => (self.lint(&self.constraints.lints[*index]), String::new()),
             Subject::Conflict(conflict) => {
                 let case = Case::new(self, scenes, conflict, verdict.signs.slip());
-                (case.finding(), case.signature())
+                let mut finding = case.finding();
+                finding.related.extend(self.repeats(conflict));
+                finding.notes.extend(self.heir(conflict));
+                (finding, case.signature())
             }
         };
         let (costs, level) = (Costs::measured(), verdict.level.unwrap_or(Level::Warning));
@@ -72,6 +75,40 @@ impl Explainer<'_, '_> {
             signs: signs.collect(),
             ..finding
         }
+    }
+
+    /// The other lines of the function that have the faulty formula, and so need the same edit.
+    fn repeats(&self, conflict: &Conflict) -> Vec<Label> {
+        let Constraints { list, sites, .. } = self.constraints;
+        let (own, site) = (self.constraints.get(conflict.constraint), &sites[conflict.site]);
+        let source = self.program.sources.file(site.file);
+        let mut lines = vec![source.position(site.span.start).0];
+        let start = list.partition_point(|it| it.entry < own.entry);
+        let of_entry = list[start..].iter().take_while(|it| it.entry == own.entry && own.multiplies());
+        let same = of_entry.filter(|it| {
+            it.basis == Basis::Code
+                && it.right == own.right
+                && sites[it.site].function == site.function
+                && sites[it.site].kind.is_operation()
+        });
+        let is_new = |it: &&Constraint| {
+            let line = source.position(sites[it.site].span.start).0;
+            !lines.contains(&line) && {
+                lines.push(line);
+                true
+            }
+        };
+        same.filter(is_new).map(|it| self.label(it.site, "the same formula is used here")).collect()
+    }
+
+    /// Names the contract that a conflict arises in, if that is one of several that inherit the function.
+    fn heir(&self, conflict: &Conflict) -> Option<String> {
+        let visit = &self.constraints.visits[self.constraints.get(conflict.constraint).visit? as usize];
+        let Term::Instance(heir) = self.constraints.terms[visit.this] else { return None };
+        let (program, function) = (self.program, &self.program[visit.function]);
+        let base = function.home.contract.filter(|&it| it != heir && program.derives_from(heir, it))?;
+        program.heirs(base).find(|&other| !program.derives_from(heir, other) && other != heir)?;
+        Some(format!("this arises in `{}`, which inherits `{}`", program[heir].ast.name, function.ast.name))
     }
 
     /// The edits that may repair a finding, the likeliest first.

@@ -4,7 +4,7 @@ use sctype_syntax::ast::{self, Name};
 
 use super::document::{Read, Reader};
 use crate::{
-    index::{Scope, locals},
+    index::{Content, Scope, locals},
     nearest::{hint, suggestion},
     target::{Owner, Target, parameter_name, result_name},
     type_files::is_declared_nearby,
@@ -63,6 +63,14 @@ impl<'a> Reader<'a> {
             if *second == "decimals" {
                 return Err(format!(
                     "`{first}` has no `decimals` of its own; state them under `[tokens]`, as in `T = {{ at = [\"{first}\"], decimals = 6 }}`, or as another token's, with `decimals = \"USDC\"`"
+                ));
+            }
+            if let Some(own) = scopes.iter().find_map(|it| it.file.ast.contracts.last())
+                && scopes.iter().all(|scope| scope.contract.is_none())
+            {
+                return Err(format!(
+                    "no contract is called `{first}`; the file of that name declares `{}`",
+                    own.name
                 ));
             }
             let hint = hint(*second, scopes.iter().flat_map(|scope| members(scope)));
@@ -161,6 +169,11 @@ impl<'a> Reader<'a> {
         let (field, all) = (dotted(fields), self.index.fields(&variable.ty).unwrap_or_default());
         match all.iter().find(|own| own.name == Some(field)) {
             Some(field) => Ok(target.with_field(field)),
+            None if variable.has_location && self.index.content(&variable.ty) == Content::Unread => {
+                Err(format!(
+                    "the source of the struct in `{name}` is absent; declare the variable that takes `{field}`, or the call that gives the struct under `[functions]`, as in `IOracle = [\"latest(id) -> struct({field}: D?{{USD}})\"]`"
+                ))
+            }
             None => Err(format!(
                 "`{name}` has no field `{field}`{}",
                 hint(field, all.iter().filter_map(|own| own.name))
