@@ -1,7 +1,7 @@
 //! Runs the stages on one part of a project.
 
 use rustc_hash::FxHashSet;
-use sctype_findings::{Level, Reasoning, Typing};
+use sctype_findings::{Evidence, Level, Reasoning, Typing};
 
 use crate::{
     Detail,
@@ -71,7 +71,8 @@ fn run(project: &Project, part: &Part, wording: Wording, detail: &Detail) -> Che
             tally.skipped.push(failure::skipped(site.place(), "a finding here could not be worded"));
             continue;
         };
-        if verdict.level.is_some() {
+        // A warning that rests on a word or a convention casts no doubt on a declaration.
+        if verdict.level.is_some_and(|level| level == Level::Error || verdict.evidence <= Evidence::Code) {
             triaged.effects.contradict(verdict, &constraints, project.declarations);
         }
         let function = site.function.filter(|_| !repairs.is_empty());

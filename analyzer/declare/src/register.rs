@@ -17,6 +17,12 @@ impl Register {
         DeclarationId(self.0.len() as u32 - 1)
     }
 
+    /// The last name in a key: the `held` of `Vault.held[token]`, or the `quote` of `Vault.quote.return`.
+    pub fn name(&self, id: DeclarationId) -> &str {
+        let parts = self.0[id.0 as usize].1.rsplit('.').filter(|part| *part != "return");
+        parts.filter_map(|part| part.split('[').next()).next().unwrap_or_default()
+    }
+
     /// Each with its place and its key.
     pub fn iter(&self) -> impl Iterator<Item = (DeclarationId, &Place, &str)> {
         self.0.iter().zip(0..).map(|((place, key), index)| (DeclarationId(index), place, key.as_str()))

@@ -88,6 +88,10 @@ impl<'a, 's> Collector<'a, 's> {
                 }
             }
         }
+        if link::is_plain_token(program, contract) {
+            let address = self.term(Term::Instance(contract));
+            self.out.tokens.plain.insert(address);
+        }
         self.keep_getter_promises(contract);
         self.assume_absent_bases(contract);
         entries.sort_by_key(|entry| (entry.0, part::shape(program, entry.1)));

@@ -89,6 +89,9 @@ impl Collector<'_, '_> {
             Type::Missing(name) => name.contains("ERC") || name.contains("Token"),
             _ => false,
         };
+        if self.links.is_plain_token(self.program, ty) {
+            self.out.tokens.plain.insert(address);
+        }
         if let (Type::Contract(id), "decimals") = (ty, function.as_str())
             && ["latestRoundData", "latestAnswer"].iter().any(|&it| self.program.has_member(*id, it.into()))
         {

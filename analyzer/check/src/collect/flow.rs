@@ -98,7 +98,7 @@ impl Collector<'_, '_> {
             Op::Bool(value) => Value::plain(self.term(Term::Bool(*value))),
             Op::Text(text) => Value::plain(self.term(Term::Text(*text))),
             Op::Environment(what) => self.environment(*what),
-            Op::Load(location) => self.load(*location, ty),
+            Op::Load(location) => self.load(*location, ty, result.span),
             Op::Length(array) => Value::plain(self.length(self.get(*array).term)),
             Op::Balance(_) => Value::typed(self.out.terms.fresh(), self.atom(Atom::Token(Terms::NATIVE))),
             Op::Binary(op, left, right) => {

@@ -359,6 +359,13 @@ impl Collector<'_, '_> {
         let site =
             self.out.sites.add(Site { file: annotation.file, span, function, kind, operands: [None; 2] });
         self.out.annotation_texts.entry(id).or_insert_with(|| annotation.text.clone());
+        if !id.is_comment {
+            let register = &self.annotations.declarations.register;
+            self.out
+                .annotation_names
+                .entry(id)
+                .or_insert_with(|| register.name(annotation.declaration).into());
+        }
         let constraint = self.equate(stated, actual, site);
         (constraint.facets, constraint.caller) = (facets, None);
         constraint.declaration = Some(annotation.declaration);

@@ -27,6 +27,7 @@ pub struct Links<'a> {
     by_name: &'a Implementations,
     package: usize,
     known: FxHashMap<(Type, Name, usize), Option<(ContractId, Member)>>,
+    plain_tokens: FxHashMap<Type, bool>,
 }
 
 impl<'a> Links<'a> {
@@ -36,6 +37,7 @@ impl<'a> Links<'a> {
             by_name,
             package,
             known: FxHashMap::default(),
+            plain_tokens: FxHashMap::default(),
         }
     }
 
@@ -63,6 +65,16 @@ impl<'a> Links<'a> {
         let names = FxHashSet::from_iter(reached.filter_map(|call| program.type_name(&call.0.0)));
         let is_reached = |own: Name| names.iter().any(|&it| it == own || it.get(1..) == Some(own.as_str()));
         declarations.implementations.iter().filter(|it| is_reached(it.0)).map(|it| it.2).collect()
+    }
+
+    /// Whether every contract that an address of this type can be has ERC-20's usual 18 decimals.
+    pub fn is_plain_token(&mut self, program: &Program, ty: &Type) -> bool {
+        if let Some(&known) = self.plain_tokens.get(ty) {
+            return known;
+        }
+        let candidates = self.candidates(program, ty);
+        let is_plain = !candidates.is_empty() && candidates.iter().all(|&id| is_plain_token(program, id));
+        *self.plain_tokens.entry(ty.clone()).or_insert(is_plain)
     }
 
     fn candidates(&self, program: &Program, ty: &Type) -> Vec<ContractId> {
@@ -108,6 +120,25 @@ fn are_alike(program: &Program, a: Member, b: Member) -> bool {
     };
     let size = |member| owner(member).map(|id| (program[id].functions.len(), program[id].variables.len()));
     a == b || size(a) == size(b) && text(a) == text(b)
+}
+
+/// Whether a contract inherits an ERC-20 whose source is absent, and does nothing about its decimals.
+pub fn is_plain_token(program: &Program, id: ContractId) -> bool {
+    let bases = &program[id].missing_bases;
+    let sets_decimals = |base: ContractId| {
+        let Span { start, end } = program[base].ast.span;
+        let text = &program.sources.file(program[base].file).text[start as usize..end as usize];
+        // Solmate's constructor takes them after the name and the symbol.
+        let headers = program[base].functions.iter().flat_map(|&it| &program[it].ast.modifiers);
+        let mut calls = program[base].ast.bases.iter().chain(headers);
+        text.contains("_setupDecimals") || calls.any(|it| it.arguments.len() > 2)
+    };
+    bases.iter().any(|base| matches!(base.as_str(), "ERC20" | "ERC20Upgradeable"))
+        && !bases
+            .iter()
+            .any(|base| base.contains("ERC4626") || base.contains("Wrapper") || base.contains("Detailed"))
+        && implemented(program, id, "decimals".into(), 0).is_none()
+        && !program.linearisation(id).any(sets_decimals)
 }
 
 fn is_implementation(program: &Program, id: ContractId) -> bool {

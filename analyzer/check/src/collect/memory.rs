@@ -92,8 +92,9 @@ impl Collector<'_, '_> {
         })
     }
 
-    pub(super) fn load(&mut self, location: Location, ty: &Type) -> Value {
+    pub(super) fn load(&mut self, location: Location, ty: &Type, span: Span) -> Value {
         match location {
+            Location::Field(owner, name) => self.load_field(owner, name, ty, span),
             Location::State(id) => self.state(self.frame.context, id),
             Location::Element(base, key) => {
                 self.use_key(base, key);

@@ -4,6 +4,7 @@
 //! every unit, and carries addresses, flags and literals into the callee.
 
 mod abi;
+mod absent;
 mod annotations;
 mod arithmetic;
 mod call;

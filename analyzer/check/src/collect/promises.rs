@@ -37,6 +37,14 @@ impl Collector<'_, '_> {
         let factor = self.take_sample(id, &promises, &mut values).unwrap_or_default();
         for &(position, annotation) in promises.iter().filter(|promise| promise.0 < count) {
             let parameter = function.ast.parameters[position].name.unwrap_or_default();
+            // A literal stands for a number of the declared type.
+            let (argument, quantity) = (&values[position].value, self.annotations.quantity(annotation));
+            let has_unit = !annotation.is_comment
+                && quantity.is_some_and(|it| it.unit.as_ref().is_some_and(|it| !it.is_empty()));
+            if has_unit && function.parameters[position].is_integer() && !argument.is_typed {
+                values[position].value =
+                    Value::typed(values[position].value.term, self.variable(Facets::Both));
+            }
             let (via, scope) = (
                 SiteKind::Argument { function: call.name, parameter },
                 self.scope_for(annotation, &values, &scope),

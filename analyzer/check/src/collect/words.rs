@@ -109,7 +109,7 @@ impl Collector<'_, '_> {
         }
         let location = Location::Element(call.arguments[0].value, call.arguments[1]);
         if opcode == Intrinsic::LoadWord {
-            return Some(self.load(location, &Type::UINT));
+            return Some(self.load(location, &Type::UINT, call.span));
         }
         self.store(location, &Type::UINT, self.operand(call.arguments[2]), call.span);
         None

@@ -44,9 +44,13 @@ pub struct Constraints {
     pub annotation_places: Vec<sctype_findings::Place>,
     /// The type of each annotation that a constraint states, as it was written.
     pub annotation_texts: FxHashMap<AnnotationId, String>,
+    /// The name of the variable, the field or the function that each line of sctype.toml gives a type.
+    pub annotation_names: FxHashMap<AnnotationId, Name>,
     pub applied: Applied,
     /// Fields of a struct that also stores what kind of record it is.
     pub tagged_fields: FxHashSet<FamilyId>,
+    /// The constants of libraries whose source is absent.
+    pub absent_constants: FxHashSet<FamilyId>,
     /// Sums carried around a loop.
     pub accumulators: Vec<Accumulator>,
     /// The operands of products and quotients, which show the tokens that the project converts between.
@@ -99,6 +103,8 @@ pub struct TokenFacts {
     pub issued: FxHashSet<TermId>,
     /// Addresses that are called with ether, as its wrapper is.
     pub wrappers: FxHashSet<TermId>,
+    /// Tokens of the project that keep ERC-20's usual 18 decimals.
+    pub plain: FxHashSet<TermId>,
     /// Tokens of the project that take their decimals from another token.
     pub varying: FxHashSet<TermId>,
     /// Addresses whose `decimals()` is read, with the file that reads it.

@@ -68,7 +68,10 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn literal(value: TermId, digits: (i8, i8)) -> Self {
+    /// The scale of a constant whose value is unknown.
+    pub const ANY_CONSTANT: Self = Self::literal(Terms::ZERO, (0, 77));
+
+    pub const fn literal(value: TermId, digits: (i8, i8)) -> Self {
         Self {
             value,
             digits,

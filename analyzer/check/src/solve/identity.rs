@@ -63,8 +63,8 @@ impl Identity {
         identity.feeds = tokens.feeds.iter().map(|&term| shape(&mut identity, term)).collect();
         identity.varying = tokens.varying.iter().map(|&term| shape(&mut identity, term)).collect();
         identity.issued = tokens.issued.iter().map(|&term| shape(&mut identity, term)).collect();
-        identity.decimals =
-            tokens.decimals.iter().map(|&(term, count)| (shape(&mut identity, term), count)).collect();
+        let stated = tokens.plain.iter().map(|&term| (term, 18)).chain(tokens.decimals.iter().copied());
+        identity.decimals = stated.map(|(term, count)| (shape(&mut identity, term), count)).collect();
         identity.decimals.insert(Terms::NATIVE, 18);
         (identity.usual_decimals, identity.currencies) = (tokens.usual_decimals, tokens.currencies.clone());
         for pair in &tokens.same_decimals {
@@ -216,7 +216,10 @@ impl Identity {
                 || matches!(terms[token], Term::Field(owner, _) if terms[owner] == Term::Iteration)
                 || terms.any(token, &mut |part| matches!(terms[part], Term::Choice(..)))
         };
-        if is_vague(a) || is_vague(b) || !self.is_token(terms, a) || !self.is_token(terms, b) {
+        // Two fields of one record are two, whichever record it is.
+        let are_fields = matches!((terms[a], terms[b]), (Term::Field(x, _), Term::Field(y, _)) if x == y && terms[x] != Term::Iteration);
+        if !are_fields && (is_vague(a) || is_vague(b)) || !self.is_token(terms, a) || !self.is_token(terms, b)
+        {
             return Relation::Namesakes;
         }
         by_path(program, terms, a, b)

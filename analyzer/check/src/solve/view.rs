@@ -131,11 +131,17 @@ fn project_atom(
 fn project_variables(view: View, context: &mut Context) -> Vec<Option<Symbol>> {
     let per_token =
         if view.is_relative() { keyed_by_token(context.constraints) } else { FxHashSet::default() };
-    let Constraints { symbols, terms, .. } = &mut *context.constraints;
+    let Constraints { symbols, terms, absent_constants, .. } = &mut *context.constraints;
+    // A constant may have any scale, but none that follows a token's decimals.
+    let fixed = (view == View::Decimals && !absent_constants.is_empty())
+        .then(|| symbols.atom(Atom::Literal(Bounds::ANY_CONSTANT)));
     let mut first = FxHashMap::default();
     let variables = symbols.variables().iter().zip(0..).map(|(variable, index)| {
         let symbol = Symbol::variable(index);
         view.sees(variable.facets).then(|| match variable.cell {
+            Some((family, _)) if let Some(fixed) = fixed.filter(|_| absent_constants.contains(&family)) => {
+                fixed
+            }
             Some((family, location)) => {
                 let is_apart = view.has_templates() || per_token.contains(&family);
                 let location = is_apart.then(|| context.identity.canonical(terms, location));

@@ -2,6 +2,8 @@
 
 use rustc_hash::FxHashSet;
 use sctype_findings::Level;
+use sctype_lexicon::Reading;
+use sctype_syntax::ast::Name;
 use sctype_units::Form;
 
 use super::{Assumption, Conflict, Costs, Sign, Signs, Triage, blame::Cause, reading::Clash};
@@ -27,6 +29,13 @@ impl Core {
         let mut cells = self.stated(constraints).flat_map(|constraint| constraints.cells(constraint));
         (self.is_declared(constraints) || self.is_commented(constraints))
             && cells.any(|cell| constraints.tagged_fields.contains(&cell.0))
+    }
+
+    /// Whether its code only copies, adds and compares, and so changes no type.
+    fn has_no_formula(&self, constraints: &Constraints) -> bool {
+        let mut code =
+            self.stated(constraints).filter(|it| it.basis != Basis::Declared && it.expectation().is_none());
+        code.all(Constraint::is_plain)
     }
 
     /// Whether one comment alone is set against the code.
@@ -178,13 +187,21 @@ impl Triage<'_, '_> {
         let level = level.or((!core.has_expectation(constraints)).then_some(Level::Warning));
         let is_worded = core.stated(constraints).any(|it| it.clue.is_some());
         let is_only_named = |it: &Constraint| it.basis == Basis::Declared || it.clue.is_some();
-        let is_stated_or_expected =
-            |it: &Constraint| it.basis == Basis::Declared || it.expectation().is_some();
+        let is_pure = |it: &Constraint| {
+            it.basis == Basis::Declared
+                && it.facets.has_unit()
+                && it.left.symbols().all(|it| it == Symbols::TEN || it == Symbols::TWO)
+        };
         match self.standing(cause, signs) {
             // A declaration is there to correct what the variable's own name suggests.
             _ if is_worded && core.stated(constraints).all(is_only_named) => None,
             // A declared pure number is not expected to convert anything.
-            _ if cause.view == View::Rates && core.stated(constraints).all(is_stated_or_expected) => None,
+            _ if cause.view == View::Rates
+                && core.has_no_formula(constraints)
+                && core.stated(constraints).any(is_pure) =>
+            {
+                None
+            }
             _ if self.is_back_reference(cause) => None,
             // The words and the declared tokens each show the slip without the other.
             _ if matches!(cause.view, View::Nouns(_))
@@ -204,6 +221,28 @@ impl Triage<'_, '_> {
             }
             Standing::Open | Standing::Doubtful => level.map(|_| Level::Warning),
         }
+    }
+
+    /// Whether a declaration corrects a word in its own variable's name. That holds wherever the value is
+    /// copied to and the word goes with it.
+    pub(super) fn overrules_name(&self, view: View, core: &Core) -> bool {
+        let constraints = self.constraints();
+        let names = core.stated(constraints).filter_map(|it| match constraints.sites[it.site].kind {
+            SiteKind::Annotation { id, .. } => constraints.annotation_names.get(&id),
+            _ => None,
+        });
+        let is_corrected = |it: &Constraint| {
+            let is_own = |name: &Name| {
+                let Reading { quantity, scale, .. } = self.lexicon.read_name(name);
+                [quantity.map(|it| it.1), scale.map(|it| it.1)].contains(&it.clue)
+            };
+            it.clue.is_some() && names.clone().any(is_own)
+        };
+        let mut expected = core.stated(constraints).filter(|it| it.expectation().is_some()).peekable();
+        !view.is_relative()
+            && expected.peek().is_some()
+            && expected.all(is_corrected)
+            && core.has_no_formula(constraints)
     }
 
     /// To a `Pool`, the `pool` of its own `manager` is itself.

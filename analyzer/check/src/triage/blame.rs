@@ -139,8 +139,12 @@ impl Triage<'_, '_> {
         late: &FxHashSet<SiteId>,
     ) -> Vec<Cause> {
         let mut clashes = std::mem::take(&mut tally.clashes);
-        clashes
-            .sort_by_cached_key(|clash| (-weight(&clash.core, self.constraints()), clash.core.steps().len()));
+        // One that declared decimals make certain is plainer than one that some decimals would settle.
+        clashes.sort_by_cached_key(|Clash { core, residual, .. }| {
+            let is_certain =
+                system.view == View::Scale && self.effects.decides(system.view, residual, self.constraints());
+            (-weight(core, self.constraints()), !is_certain, core.steps().len())
+        });
         let nets = Vec::from_iter(clashes.iter().map(|clash| clash.core.net_groups()));
         let mut through = FxHashMap::<SiteId, Vec<usize>>::default();
         for (index, net) in nets.iter().enumerate() {

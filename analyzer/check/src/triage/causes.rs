@@ -68,8 +68,14 @@ impl Triage<'_, '_> {
                     && cause.clash.core.net_sites().any(|site| site != it.site && is_reported(site))
             })
         };
+        // No choice of token makes up for a fixed-point factor, so that yields only to a likely slip.
+        let likely = all.iter().filter(|it| is_in(it, View::Token) && it.margin >= costs.error);
+        let likely = FxHashSet::from_iter(likely.map(|it| it.site));
         let is_of_decimals = |it: &Weighed| {
-            is_in(it, View::Decimals) || is_in(it, View::Scale) && it.signs.has(Sign::Declared)
+            is_in(it, View::Decimals)
+                || is_in(it, View::Scale)
+                    && it.signs.has(Sign::Declared)
+                    && (it.signs.slip() != Sign::UsualFactor || likely.contains(&it.site))
         };
         all.retain(|it| !(is_of_decimals(it) && is_outdone(it) || is_echo(it)));
 

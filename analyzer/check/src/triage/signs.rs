@@ -91,8 +91,12 @@ impl Triage<'_, '_> {
                 terms.any(key, &mut |part| matches!(terms[part], Term::Input { entry: own, .. } if entry.replace(own).is_none()));
                 entry
             };
+            // What is declared at `index` holds for each element.
+            let is_every = |key| matches!(terms[key], Term::Fresh(name) if name == "index");
             let differs = |(&a, &b): (&TermId, &TermId)| {
                 a != b
+                    && !is_every(a)
+                    && !is_every(b)
                     && entry(a) == entry(b)
                     && ![a, b].iter().any(|&it| matches!(terms[it], Term::Instance(_)))
             };

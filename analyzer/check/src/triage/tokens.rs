@@ -19,6 +19,11 @@ const MAX_TOKENS: usize = 4;
 
 impl Triage<'_, '_> {
     pub(super) fn read_tokens(&mut self, view: View, residual: &Form, core: &dyn Fn() -> Core) -> Reading {
+        // A constant of unknown value may cancel any fixed factor.
+        let has_constant = self.literals(residual).any(|it| it == Bounds::ANY_CONSTANT);
+        let symbols = &self.constraints().symbols;
+        let is_fixed = |it| matches!(symbols.as_atom(it), Some(Atom::Literal(_) | Atom::Ten | Atom::Two));
+        let residual = &residual.rename(|it| Some(it).filter(|&it| !has_constant || !is_fixed(it)));
         let is_address = |symbol| {
             self.constraints()
                 .symbols
@@ -33,6 +38,9 @@ impl Triage<'_, '_> {
             return Reading::Fits;
         }
         let core = core();
+        if has_constant && core.has_expectation(self.constraints()) {
+            return Reading::Fits;
+        }
         let (residual, paths) = self.on_paths(residual, &core);
         let mut residual = self.without_aliases(&residual, &core);
         // The solver saw only a choice, where the paths have now picked a token that may be pegged.
@@ -66,9 +74,10 @@ impl Triage<'_, '_> {
         let assumption = match view {
             View::Decimals => {
                 let gap = self.gap(&pair, Some(&paths));
-                if gap.decimals.is_empty() && gap.vanishes_at(0.0) {
+                if gap.decimals.is_empty() && (has_constant || gap.vanishes_at(0.0)) {
                     return Reading::Fits;
                 }
+                signs.add(Sign::LooseLiteral, has_constant);
                 self.add_decimals_signs(&gap, None, &core, &mut signs);
                 Assumption::SameDecimals(a, b)
             }
@@ -155,6 +164,13 @@ impl Triage<'_, '_> {
             matches!(terms[token], Term::Field(owner, _) if matches!(terms[owner], Term::Instance(_)))
                 && !self.constraints().tokens.wrappers.contains(&token)
         });
+        // But not one that is declared to have a price in ether.
+        let is_price = |it: &Constraint| {
+            let tokens = it.left.symbols().filter_map(|it| self.constraints().symbols.as_atom(it));
+            let tokens = Vec::from_iter(tokens.filter(|it| matches!(it, Atom::Token(_))));
+            it.basis == Basis::Declared && tokens.len() > 1 && tokens.contains(&Atom::Token(Terms::NATIVE))
+        };
+        let is_held = is_held || paths.is_declared && core.stated(self.constraints()).any(is_price);
         let sign = match relation {
             // Ether and its wrapper are told apart by address, but not by value.
             _ if has_ether && tags.iter().any(|tags| tags.has(Tag::Dollar)) => Sign::Siblings,

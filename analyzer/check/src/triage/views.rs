@@ -131,7 +131,9 @@ impl Triage<'_, '_> {
                 Reading::Fits => self.habits.note(&self.twins, self.context.constraints.get(index), false),
                 Reading::Infeasible => {}
                 // What is declared outweighs what is usual.
-                Reading::Conflicts(clash) if self.overrules_range(&clash.core) => {}
+                Reading::Conflicts(clash)
+                    if self.overrules_range(&clash.core) || self.overrules_name(system.view, &clash.core) => {
+                }
                 Reading::Conflicts(clash) => tally.clashes.push(*clash),
             }
         }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Builtin, Formula, Model, ModelKind, NotationError, Quantity, Scale, Signature, Type,
-    index::{Content, Scope, holds_words, words},
+    index::{Content, Scope, holds_words, locals, type_name, words},
     nearest::hint,
     parse_quantity, parse_signature, parse_type,
     target::{Owner, Target},
@@ -80,8 +80,11 @@ impl<'a> Reader<'a> {
             let mut bases = scopes.flat_map(|it| it.contract).flat_map(|contract| &contract.bases);
             bases.any(|base| base.name.last().is_some_and(|&name| name == owner))
         };
+        // A library's constant is read like a function without parameters.
+        let is_constant = !rest.contains(|it: char| it.is_ascii_lowercase());
         let is_called = |scope: &Scope| {
             scope.file.text.contains(&format!(".{function}("))
+                || is_constant && scope.file.text.contains(path)
                 || scope.function_names().any(|name| name == function) && is_heir(scope)
         };
         // The function may also come from a base of the interface.
@@ -130,6 +133,9 @@ impl<'a> Reader<'a> {
                     }
                 }
                 quantity.formulas().for_each(|formula| self.call_getters(formula, &names, target.contract()));
+                quantity
+                    .formulas()
+                    .try_for_each(|formula| refuse_locals(formula, &names, &target, is_unit))?;
                 quantity.formulas().try_for_each(|formula| self.check_names(formula, &names))?;
                 let is_scale = quantity.unit.is_none() && matches!(quantity.scale, Scale::Whole(_));
                 (quantity.unit.as_deref().unwrap_or_default(), is_scale)
@@ -247,6 +253,9 @@ impl<'a> Reader<'a> {
                     "; times are `{seconds}`, `{minutes}`, `{hours}`, `{days}`, `{weeks}` or `{years}`"
                         .into(),
                 );
+            }
+            "expo" => {
+                return Some("; Pyth's `Price` already has the scale of its exponent, so write `D?`".into());
             }
             "ETH" | "eth" | "ether" | "wei" => return Some("; ether is `native`".into()),
             _ => {}
@@ -412,6 +421,34 @@ impl<'a> Reader<'a> {
         }));
         Ok(())
     }
+}
+
+/// A caller is held to the type of a parameter or a result, and does not see the function's locals.
+fn refuse_locals(
+    formula: &mut Formula,
+    names: &[Name],
+    target: &Target,
+    is_unit: impl Fn(Name) -> bool,
+) -> Read {
+    let Owner::Function(function) = target.owner else { return Ok(()) };
+    let mut result = Ok(());
+    formula.walk(&mut |part| {
+        let (owner, field) = match &*part {
+            Formula::Member(owner, field, _) => (&**owner, Some(*field)),
+            own => (own, None),
+        };
+        let &Formula::Name(name) = owner else { return };
+        let is_hidden = !names.contains(&name) && !is_unit(name) && !BUILT_IN.contains(&&*name) && result.is_ok();
+        let Some(local) = locals(function).into_iter().find(|it| it.name == Some(name) && is_hidden) else { return };
+        let token = match (field, type_name(&local.ty).filter(|_| local.has_location)) {
+            (Some(field), Some(ty)) => format!("{ty}.{field}"),
+            _ => format!("{}.{}.{name}", target.contract(), function.name),
+        };
+        result = Err(format!(
+            "`{name}` is a local, which the type of a parameter or a result cannot name; declare a local instead, or name the token under `[tokens]`, as in `T = {{ at = [\"{token}\"] }}`"
+        ));
+    });
+    result
 }
 
 /// Getters that a base whose source is absent may bring.

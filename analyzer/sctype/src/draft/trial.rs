@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rayon::prelude::*;
 use sctype_declare::{Draft, Excerpt, Lead};
-use sctype_findings::{Finding, Level, Outcome, Place, Rule, Status};
+use sctype_findings::{Evidence, Finding, Level, Outcome, Place, Rule, Status};
 use sctype_ir::Program;
 
 use crate::package::Prepared;
@@ -126,7 +126,11 @@ impl<'a> Trial<'a> {
         let mut is_changed = draft.withhold(|key| refused.contains(key), None);
 
         let contradicted = outcome.declarations.iter().filter(|it| it.status == Status::Contradicted);
-        let contradicted = BTreeSet::from_iter(contradicted.map(|it| it.key.as_str()));
+        // A warning that rests on a word contradicts nothing, but it is still a new finding.
+        let doubtful = added.iter().filter(|it| it.evidence > Evidence::Code).flat_map(|it| &it.related);
+        let cited = Vec::from_iter(doubtful.filter_map(|label| key_at(draft, &label.place)));
+        let contradicted =
+            BTreeSet::from_iter(contradicted.map(|it| &it.key).chain(&cited).map(String::as_str));
         // The same conflict comes back through each variable of the type, so later rounds take them all.
         let kin = |(key, ty): (&str, &str)| {
             (key.split('.').next().filter(|_| round < 5).map(str::to_owned), ty.to_owned())

@@ -509,3 +509,47 @@ fn a_type_may_name_the_function_that_it_is_declared_on() {
     let source = "contract A { IERC20 a; function coin(uint n) public view returns (IERC20) { return a; } }";
     assert_eq!(statuses("types.A.coin.n = '{coin(n)}'", source).len(), 1);
 }
+
+#[test]
+fn a_warning_that_rests_on_a_name_contradicts_nothing() {
+    let source = "contract A { uint cut; function set(uint cutBps) external { cut = cutBps; } }";
+    assert_eq!(statuses("types.A.cut = 'D18{1}'", source), ["A.cut assumed"]);
+}
+
+#[test]
+fn why_names_the_heir_and_says_that_the_declaration_decides() {
+    let source = "contract Base { IERC20 coin;
+        function own(uint wad) public pure virtual returns (uint) { return wad; } }
+        contract Stable is Base {}
+        contract Bitcoin is Base {}";
+    let types = "[types]\n'Base.own.wad' = 'D18{coin}'\n'Base.own' = '{coin}'\n";
+    let why = |tokens: &str| {
+        let config = format!("version = 1\n{tokens}{types}");
+        sctype(project(&[("sctype.toml", &config), ("A.sol", source)]).path(), &["why", "A.sol:2"]).stdout
+    };
+    let named = why("tokens.WBTC = { at = ['Bitcoin.coin'], decimals = 8 }\n");
+    assert!(named.contains("this arises in `Bitcoin`, which inherits `own`"), "{named}");
+
+    let source =
+        "contract A { uint k;\n function f(uint x) external view returns (uint) { return x * k * 100; } }";
+    let config = "version = 1\n[types]\n'A.k' = 'D9{1}'\n'A.f.x' = 'D9{1}'\n'A.f' = 'D18{1}'\n";
+    let forced =
+        sctype(project(&[("sctype.toml", config), ("A.sol", source)]).path(), &["why", "A.sol:2"]).stdout;
+    assert!(
+        forced.contains(": warning: ") && forced.contains("the declaration decides the level"),
+        "{forced}"
+    );
+}
+
+#[test]
+fn a_finding_cites_the_lines_that_repeat_its_formula() {
+    let source = "contract A { IERC20 coin; uint rate; uint owed;
+        function pay(bool now_, uint amount) external {
+            if (now_) coin.transfer(msg.sender, amount * rate);
+            else owed = amount * rate;
+        } }";
+    let config =
+        "version = 1\n[types]\n'A.rate' = 'D18{1}'\n'A.owed' = '{coin}'\n'A.pay.amount' = '{coin}'\n";
+    let report = sctype(project(&[("sctype.toml", config), ("A.sol", source)]).path(), &[]).stdout;
+    assert!(report.contains("the same formula is used here"), "{report}");
+}
