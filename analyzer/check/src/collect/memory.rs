@@ -92,8 +92,9 @@ impl Collector<'_, '_> {
         })
     }
 
-    pub(super) fn load(&mut self, location: Location, ty: &Type) -> Value {
+    pub(super) fn load(&mut self, location: Location, ty: &Type, span: Span) -> Value {
         match location {
+            Location::Field(owner, name) => self.load_field(owner, name, ty, span),
             Location::State(id) => self.state(self.frame.context, id),
             Location::Element(base, key) => {
                 self.use_key(base, key);
@@ -121,6 +122,7 @@ impl Collector<'_, '_> {
                 self.note_constant(id, &annotations);
                 Value {
                     meaning: self.annotations.meaning(&annotations).or(self.declared.meaning_of_state(id)),
+                    constant: Some(id),
                     ..value
                 }
             }
@@ -131,7 +133,7 @@ impl Collector<'_, '_> {
             }
             _ => {
                 let place = self.state_place(context, id);
-                self.read(place, &variable.ty)
+                Value { constant: variable.constant.as_ref().map(|_| id), ..self.read(place, &variable.ty) }
             }
         }
     }

@@ -44,9 +44,13 @@ pub struct Constraints {
     pub annotation_places: Vec<sctype_findings::Place>,
     /// The type of each annotation that a constraint states, as it was written.
     pub annotation_texts: FxHashMap<AnnotationId, String>,
+    /// The name of the variable, the field or the function that each line of sctype.toml gives a type.
+    pub annotation_names: FxHashMap<AnnotationId, Name>,
     pub applied: Applied,
     /// Fields of a struct that also stores what kind of record it is.
     pub tagged_fields: FxHashSet<FamilyId>,
+    /// The constants of libraries whose source is absent.
+    pub absent_constants: FxHashSet<FamilyId>,
     /// Sums carried around a loop.
     pub accumulators: Vec<Accumulator>,
     /// The operands of products and quotients, which show the tokens that the project converts between.
@@ -64,6 +68,8 @@ pub struct Constraints {
     pub rescaled_conversions: FxHashSet<SiteId>,
     /// The products of an amount and a rate that some caller may have divided.
     pub divided_products: FxHashSet<SiteId>,
+    /// The named constants such as `10e18` that multiply somewhere. Each is a rate, or a scale that cancels.
+    pub tenfold_multipliers: FxHashSet<(FileId, Span)>,
     pub times: Vec<Times>,
     /// The variables of [`Times::instants`] that are named like a point in time, or like a length.
     pub named_times: Vec<(Symbol, bool)>,
@@ -97,6 +103,8 @@ pub struct TokenFacts {
     pub issued: FxHashSet<TermId>,
     /// Addresses that are called with ether, as its wrapper is.
     pub wrappers: FxHashSet<TermId>,
+    /// Tokens of the project that keep ERC-20's usual 18 decimals.
+    pub plain: FxHashSet<TermId>,
     /// Tokens of the project that take their decimals from another token.
     pub varying: FxHashSet<TermId>,
     /// Addresses whose `decimals()` is read, with the file that reads it.
