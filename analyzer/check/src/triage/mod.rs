@@ -19,6 +19,7 @@ mod scales;
 mod shortcuts;
 mod sign;
 mod signs;
+mod suspicion;
 mod times;
 mod tokens;
 mod twins;
@@ -131,7 +132,7 @@ pub fn triage(
     wants: Wants,
 ) -> (Triaged, Solution) {
     let (identity, groups) = (Identity::new(constraints), Groups::new(constraints));
-    let generic = blame::generic_functions(program, lexicon, constraints);
+    let generic = suspicion::generic_functions(program, lexicon, constraints);
     let twins = twins::Twins::new(program, &constraints.sites);
     let mut context = Context { constraints, identity };
     let effects = Effects::new(&mut context);
