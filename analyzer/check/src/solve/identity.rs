@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use sctype_ir::Program;
 use sctype_syntax::{FileId, ast::Name};
 
+use super::aliases::Aliases;
 use crate::constraints::*;
 
 /// How two addresses are related, from the likeliest to be one token to the least.
@@ -27,7 +28,7 @@ pub enum Relation {
 
 #[derive(Default)]
 pub struct Identity {
-    aliases: FxHashMap<TermId, TermId>,
+    aliases: Aliases,
     canonical: FxHashMap<TermId, TermId>,
     shapes: FxHashMap<TermId, TermId>,
     doubtful: FxHashSet<TermId>,
@@ -49,11 +50,7 @@ pub struct Identity {
 impl Identity {
     pub fn new(constraints: &mut Constraints) -> Self {
         let (mut identity, Constraints { terms, tokens, .. }) = (Self::default(), constraints);
-        // Twice, because `pair.token0()` may be stored before `pair` is.
-        for &(value, slot) in tokens.aliases.iter().chain(&tokens.aliases) {
-            identity.unite(terms, value, slot);
-        }
-        identity.canonical.clear();
+        identity.aliases = Aliases::new(terms, tokens);
         let mut shape = |identity: &mut Self, term| identity.shape(terms, term);
         identity.doubtful = tokens.doubtful.iter().map(|&term| shape(&mut identity, term)).collect();
         for &term in &tokens.certain {
@@ -97,37 +94,12 @@ impl Identity {
         identity
     }
 
-    /// A value goes by the name of the slot that it is stored in, unless it already has a lasting name.
-    fn unite(&mut self, terms: &mut Terms, value: TermId, slot: TermId) {
-        let (value, slot) = (self.rewrite(terms, value), self.rewrite(terms, slot));
-        let (from, to) = match (terms.is_local(value), terms.is_local(slot)) {
-            (false, false) if !matches!(terms[value], Term::Constant(_)) => (slot, value),
-            (true, _) => (value, slot),
-            _ => return,
-        };
-        let is_appended =
-            terms.any(to, &mut |part| matches!(terms[part], Term::Field(_, name) if name == "length"));
-        if !is_appended && !terms.any(to, &mut |part| part == from) {
-            self.aliases.insert(from, to);
-        }
-    }
-
-    fn rewrite(&self, terms: &mut Terms, term: TermId) -> TermId {
-        const MAX_STEPS: usize = 8;
-        terms.rewrite(term, &mut |_, part| {
-            std::iter::successors(Some(part), |at| self.aliases.get(at).copied())
-                .take(MAX_STEPS)
-                .last()
-                .unwrap_or(part)
-        })
-    }
-
     pub fn canonical(&mut self, terms: &mut Terms, term: TermId) -> TermId {
         if let Some(&known) = self.canonical.get(&term) {
             return known;
         }
-        let once = self.rewrite(terms, term);
-        let canonical = if once == term { term } else { self.rewrite(terms, once) };
+        let once = self.aliases.rewrite(terms, term);
+        let canonical = if once == term { term } else { self.aliases.rewrite(terms, once) };
         self.canonical.insert(term, canonical);
         canonical
     }
@@ -155,6 +127,13 @@ impl Identity {
 
     pub fn known_decimals(&mut self, terms: &mut Terms, term: TermId) -> Option<i32> {
         let shape = self.shape(terms, term);
+        if let Term::Choice(_, a, b) = terms[shape]
+            && terms.is_small(shape)
+            && !self.decimals.contains_key(&shape)
+        {
+            let [a, b] = [a, b].map(|arm| self.known_decimals(terms, arm));
+            return a.filter(|_| a == b);
+        }
         let is_token = !self.feeds.contains(&shape) && !self.currencies.contains(&shape);
         self.decimals.get(&shape).copied().or(self.usual_decimals.filter(|_| is_token))
     }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here decides what a residual means. That is for `triage`.
 
+mod aliases;
 mod equations;
 mod identity;
 mod order;
