@@ -53,14 +53,14 @@ pub struct Annotation {
     pub subject: Subject,
     /// The contract that its key names, if that only inherits the subject. It holds there and in its heirs.
     pub heir: Option<Name>,
-    /// A field of the struct that the subject holds.
-    pub field: Option<Name>,
+    /// The way through the structs that the subject holds, to one field.
+    pub fields: Vec<Name>,
     /// On a mapping, an array or a struct, the type of the numbers in it. On an address, a quantity
     /// is that of the feed's answer, and a lone scale gives its decimals. A formula is a count of digits.
     pub ty: Type,
     /// `ty` as it was written, for messages.
     pub text: String,
-    /// What `ty` calls the parameters and then the results of the function, or the keys of the mapping.
+    /// What `ty` calls the parameters and then the results of the function, or the keys on the way to the field.
     pub names: Vec<Option<Name>>,
     /// For a token, the way from the subject to its address.
     pub route: Route,

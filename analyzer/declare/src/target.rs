@@ -15,7 +15,7 @@ pub(crate) struct Target<'a> {
     pub subject: Subject,
     /// As in [`Annotation::heir`].
     pub heir: Option<Name>,
-    pub field: Option<Name>,
+    pub fields: Vec<Name>,
     /// Absent for a value that is assigned or returned.
     pub ty: Option<&'a ast::Type>,
     /// As in [`Annotation::names`].
@@ -40,7 +40,7 @@ impl<'a> Target<'a> {
             owner,
             subject: Subject::Variable(variable.span),
             heir: None,
-            field: None,
+            fields: Vec::new(),
             ty: Some(&variable.ty),
             names,
         }
@@ -53,12 +53,13 @@ impl<'a> Target<'a> {
 
     pub fn value(scope: &'a Scope<'a>, function: &'a ast::Function, start: u32) -> Self {
         let (owner, names) = (Owner::Function(function), signature_names(function));
-        Self { scope, owner, subject: Subject::Value(start), heir: None, field: None, ty: None, names }
+        Self { scope, owner, subject: Subject::Value(start), heir: None, fields: Vec::new(), ty: None, names }
     }
 
     /// A field of the struct that this holds.
-    pub fn with_field(self, field: &'a ast::Variable) -> Self {
-        Self { field: field.name, ty: Some(&field.ty), ..self }
+    pub fn with_field(mut self, field: &'a ast::Variable) -> Self {
+        self.fields.extend(field.name);
+        Self { ty: Some(&field.ty), ..self }
     }
 
     /// As a member of `contract`, which may only inherit it. A struct is the same in every contract.
@@ -94,11 +95,11 @@ impl<'a> Target<'a> {
     }
 
     pub fn annotation(self, ty: Type, text: &str, place: Place, declaration: DeclarationId) -> Annotation {
-        let Self { subject, heir, field, names, .. } = self;
+        let Self { subject, heir, fields, names, .. } = self;
         let is_comment = matches!(place, Place::Source(..));
         let (file, route) = (self.scope.file_id, Route::default());
         let text = text.trim().to_owned();
-        Annotation { file, subject, heir, field, ty, text, names, route, is_comment, place, declaration }
+        Annotation { file, subject, heir, fields, ty, text, names, route, is_comment, place, declaration }
     }
 }
 

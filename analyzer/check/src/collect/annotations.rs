@@ -1,10 +1,11 @@
 //! Finds the annotations, from sctype.toml and from comments, that bear on a variable or a function.
 
-use std::rc::Rc;
+use std::{collections::BTreeMap, rc::Rc};
 
 use sctype_declare::{Annotation, Declarations, Getter, Quantity, Subject, Type as Declared};
 use sctype_ir::{StructId, VariableId};
 use sctype_syntax::ast::{self, FunctionKind, Name};
+use sctype_units::Symbol;
 use smallvec::SmallVec;
 
 use super::{tokens::ledger_of, *};
@@ -28,6 +29,10 @@ pub struct Annotations<'a> {
     pub awaited: FxHashMap<TermId, Vec<(TermId, &'a [Getter])>>,
     /// The functions that are being run for a type that names them. Their own types may name them again.
     pub being_run: Vec<Name>,
+    /// The counts of digits that declared scales name, as the variables of their powers of ten.
+    pub counts: BTreeMap<Symbol, Name>,
+    /// The ERC-20 contracts whose own token a declaration names.
+    pub own_tokens: FxHashSet<ContractId>,
 }
 
 /// What is declared of a function, or of any that it overrides or implements. Each annotation comes
@@ -41,6 +46,8 @@ pub struct Slot {
     pub ids: Ids,
     /// How many keys and fields lie between the annotated variable and these locations.
     pub depth: u8,
+    /// How many of those are fields.
+    fields: usize,
     pub holder: Holder,
 }
 
@@ -72,6 +79,8 @@ impl<'a> Annotations<'a> {
             feeds,
             awaited,
             being_run,
+            counts: BTreeMap::new(),
+            own_tokens: FxHashSet::default(),
         }
     }
 
@@ -103,8 +112,8 @@ impl<'a> Annotations<'a> {
         let mut ids: Ids = of_subjects.flat_map(|ids| self.nearest(program, contract, ids)).collect();
         let says_more = |quantity: &Quantity| quantity.unit.is_some() || quantity.scale != Default::default();
         let overruling = ids.iter().filter(|id| !id.is_comment && self.quantity(**id).is_some_and(says_more));
-        let fields: Vec<_> = overruling.map(|&id| self.get(id).field).collect();
-        ids.retain(|id| !id.is_comment || !fields.contains(&self.get(*id).field));
+        let fields: Vec<_> = overruling.map(|&id| &self.get(id).fields).collect();
+        ids.retain(|id| !id.is_comment || !fields.contains(&&self.get(*id).fields));
         ids
     }
 
@@ -115,8 +124,8 @@ impl<'a> Annotations<'a> {
             None => Some(usize::MAX),
         };
         let aspect = |id: AnnotationId| {
-            let Annotation { ty, field, is_comment, .. } = self.get(id);
-            (!is_comment && !matches!(ty, Declared::Token { .. })).then_some(field)
+            let Annotation { ty, fields, is_comment, .. } = self.get(id);
+            (!is_comment && !matches!(ty, Declared::Token { .. })).then_some(fields)
         };
         let holds = |&id: &AnnotationId| {
             let mut rivals = ids.iter().filter(|&&other| aspect(id).is_some() && aspect(other) == aspect(id));
@@ -201,7 +210,7 @@ impl<'a> Annotations<'a> {
 
     pub fn adopt(&mut self, family: FamilyId, ids: Ids, holder: Holder) {
         if !ids.is_empty() {
-            self.families.insert(family, Slot { ids, depth: 0, holder });
+            self.families.insert(family, Slot { ids, depth: 0, fields: 0, holder });
         }
     }
 
@@ -217,11 +226,15 @@ impl<'a> Annotations<'a> {
         }
         self.inherit(outer, family);
         if let Some(mut slot) = self.families.remove(&family) {
-            // A field that is declared after its keys is the most particular.
-            let is_keyed = slot.ids.iter().any(|&id| self.get(id).field == Some(name));
-            slot.ids.retain(|id| self.get(*id).field == is_keyed.then_some(name));
+            // A field that is declared by the way to it is the most particular.
+            let passed = slot.fields;
+            let ahead = |id: AnnotationId| self.get(id).fields.get(passed..).unwrap_or_default();
+            let is_named = slot.ids.iter().any(|&id| ahead(id) == [name]);
+            slot.ids.retain(|id| ahead(*id).first().map_or(!is_named, |&next| next == name));
+            let is_on_the_way = slot.ids.iter().any(|&id| !ahead(id).is_empty());
+            slot.fields += 1;
             self.families.extend((!slot.ids.is_empty()).then_some((family, slot)));
-            if is_keyed {
+            if is_on_the_way {
                 return;
             }
         }

@@ -36,7 +36,9 @@ impl Collector<'_, '_> {
                 let half = self.out.terms.constant(&folded);
                 self.entry.halves.insert(half);
             }
-            let value = Value { may_be_amount, ..self.literal(&folded) };
+            let is_one =
+                op == Pow && right.value.role == literal::Role::Digits && power_of_ten(&folded).is_some();
+            let value = Value { may_be_amount, is_one, ..self.literal(&folded) };
             return literal::of_scales(op, [&left.value, &right.value], value);
         }
         if let Some(field) = self.pack(op, &left.value, &right.value) {
@@ -320,6 +322,7 @@ impl Collector<'_, '_> {
                 self.out.list[constraint].facets = Facets::Neither;
             }
         }
+        let is_in_ether = op == BinaryOp::Mul && (self.is_in_ether(&left) || self.is_in_ether(&right));
         let (left, right) = (left.value, right.value);
         for operand in [&left, &right].into_iter().filter(|operand| operand.is_typed) {
             self.entry.factors.insert(operand.term, operand.form.clone());
@@ -333,6 +336,7 @@ impl Collector<'_, '_> {
             }
             _ => &(&left.form - &self.as_divisor(&right, false)) + &self.fraction_of_literals(a, b),
         };
+        self.out.ether_products.extend(is_in_ether.then(|| form.clone()));
         let is_typed = left.is_typed || right.is_typed;
         if !is_typed
             && op == BinaryOp::Mul

@@ -87,6 +87,33 @@ impl Collector<'_, '_> {
         (constraint.facets, constraint.basis) = (Facets::Scale, basis);
     }
 
+    /// Notes the count in a declared scale such as `D{priceDecimals}`.
+    pub(super) fn note_declared_digits(&mut self, power: &Value) {
+        if let Term::Binary(BinaryOp::Pow, _, count) = self.out.terms[power.term]
+            && let Some(variable) = usage::sole_variable(&power.form)
+            && let Some(name) = self.out.terms.last_name(count)
+        {
+            self.annotations.counts.entry(variable).or_insert(name);
+        }
+    }
+
+    /// Such a count is decimals of its own unless the code stores some in it. Left unknown, it would take
+    /// whatever value makes a wrong formula right.
+    pub(super) fn fix_declared_digits(&mut self) {
+        for (variable, name) in std::mem::take(&mut self.annotations.counts) {
+            let count = Form::of(variable);
+            if self.out.family(&count).is_none_or(|it| !self.digit_families.contains(&it)) {
+                let (owner, site) =
+                    (self.term(Term::Fresh(name)), self.site(SiteKind::Promise, Span::default(), [None; 2]));
+                self.out.tokens.counts.insert(owner);
+                let decimals = self.atom(Atom::Decimals(owner));
+                let constraint = self.equate(&count, &decimals, site);
+                (constraint.facets, constraint.basis) = (Facets::Scale, Basis::Suggested);
+                constraint.guard = Guards::ALWAYS;
+            }
+        }
+    }
+
     /// `require(feed.decimals() == 8)`
     pub(super) fn learn_required_decimals(&mut self, test: Term) {
         // Without the interface's source, neither side is known to be a number.

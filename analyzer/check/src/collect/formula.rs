@@ -121,7 +121,12 @@ impl Collector<'_, '_> {
             {
                 self.token_scale(value.term)
             }
-            None => self.scale_of(&value.form),
+            None => {
+                if scope.is_binding && !value.is_typed {
+                    self.note_declared_digits(&value);
+                }
+                self.scale_of(&value.form)
+            }
         }
     }
 
@@ -173,7 +178,13 @@ impl Collector<'_, '_> {
                 {
                     self.variable(Facets::Both)
                 }
-                value => self.token(value.term),
+                value => {
+                    let token = self.token(value.term);
+                    if scope.is_binding {
+                        self.expect_own_decimals(value.term, &token);
+                    }
+                    token
+                }
             },
         }
     }

@@ -78,7 +78,7 @@ impl Collector<'_, '_> {
         });
         // The type of a struct is that of its numbers, and says nothing of its addresses.
         ids.retain(|id| {
-            !is_in_struct || self.program.is_numeric(ty) || self.annotations.get(*id).field.is_some()
+            !is_in_struct || self.program.is_numeric(ty) || !self.annotations.get(*id).fields.is_empty()
         });
         for id in ids {
             held.value = self.hold_to_annotation(id, &held, ty, &self.scope_for(id, &keys, &scope), via);
@@ -173,7 +173,7 @@ impl Collector<'_, '_> {
         via: Option<SiteKind>,
     ) -> Value {
         self.declare_getters(&scope.receiver);
-        match (ty, self.annotations.get(id).field) {
+        match (ty, self.annotations.get(id).fields.last().copied()) {
             (Type::Struct(owner), only) => {
                 let is_held =
                     |field: &&(Name, Type)| only.map_or(field.1.is_integer(), |name| name == field.0);

@@ -64,7 +64,7 @@ impl Collector<'_, '_> {
         }
         if let Some(exponent) = scaled_period(constant) {
             // Without a unit of time, a year of seconds may also be a year of one-second blocks.
-            let bounds = Bounds { may_be_time: true, ..Bounds::literal(value, (0, 0)) };
+            let bounds = Bounds::period(value);
             let unit = if constant.seconds == 0 { self.atom(Atom::Literal(bounds)) } else { Form::default() };
             return &Symbols::power_of_ten(exponent) + &unit;
         }
@@ -147,6 +147,13 @@ impl Collector<'_, '_> {
             }
             _ => divisor.form.clone(),
         }
+    }
+
+    /// Whether it is a literal that is written with the unit `ether`.
+    pub(super) fn is_in_ether(&self, factor: &Use) -> bool {
+        let text = &self.program.sources.file(self.frame.file).text;
+        self.out.terms.as_constant(factor.value.term).is_some()
+            && text.get(..factor.span.end as usize).is_some_and(|it| it.ends_with(" ether"))
     }
 
     /// A factor whose scale lies within a range of digits.

@@ -305,14 +305,14 @@ impl Collector<'_, '_> {
             let value = Value::plain(self.declare_address(reference.family, now));
             return self.hold_place(place, ty, Use { value, span: Span::default() }, None);
         }
+        if let Some(digits) = self.declared_digits(place, now) {
+            return digits;
+        }
         if reference.is_zeroed && !place.is_indexed {
             return Value { is_typed: false, ..self.unknown_number(term) };
         }
         if reference.is_stored && now == term {
             self.origins.insert(term, (reference.family, term));
-        }
-        if let Some(digits) = self.declared_digits(place, now) {
-            return digits;
         }
         self.note_digits(now, ty);
         let slot = self.annotations.slot(reference.family);

@@ -72,6 +72,8 @@ struct Value {
     is_typed: bool,
     /// Whether a literal may stand for an amount, whatever its value.
     may_be_amount: bool,
+    /// Whether it is ten to a constant that is named as decimals, and so is one at that scale.
+    is_one: bool,
     /// What the name of a constant says that it is.
     role: literal::Role,
     /// The constant that it was read from, or worked out from.

@@ -35,6 +35,7 @@ impl<'a, 's> Project<'a, 's> {
         let mut collector = Collector::new(self, part, keeps_all_values);
         collector.run(part);
         collector.declare_usual_decimals();
+        collector.fix_declared_digits();
         collector.separate_unnamed_keys();
         collector.count_operations();
         collector.out.applied.used.extend(collector.links.followed(self.program, self.declarations));

@@ -34,7 +34,7 @@ impl Collector<'_, '_> {
             return run(self, call);
         }
         let (scope, mut values) = (Scope::new(receiver, Vec::new(), call.span), call.arguments.to_vec());
-        let factor = self.take_sample(id, &promises, &mut values).unwrap_or_default();
+        let sample = self.take_sample(id, &promises, &mut values);
         for &(position, annotation) in promises.iter().filter(|promise| promise.0 < count) {
             let parameter = function.ast.parameters[position].name.unwrap_or_default();
             // A literal stands for a number of the declared type.
@@ -86,27 +86,30 @@ impl Collector<'_, '_> {
                     self.hold_to_annotation(annotation, &values[position], ty, &scope, None);
             }
         }
-        Some(values.drain(count..).map(|it| Value { form: &it.value.form + &factor, ..it.value }).collect())
+        if let Some((position, factor)) = sample {
+            values[position].value.form = &values[position].value.form + &factor;
+        }
+        Some(values.drain(count..).map(|it| it.value).collect())
     }
 
     /// A conversion is linear, so `convert(1e18)` is a price. The literal gives way to an amount, and the
-    /// factor between the two is returned, for the result.
+    /// factor between the two is returned, with the position of the first declared result. Any others are
+    /// taken for totals that come with it.
     fn take_sample(
         &mut self,
         id: FunctionId,
         promises: &[(usize, AnnotationId)],
         arguments: &mut [Use],
-    ) -> Option<Form> {
+    ) -> Option<(usize, Form)> {
         let function = &self.program[id];
         let is_amount = |id| {
             self.annotations
                 .quantity(id)
                 .is_some_and(|it| it.unit.as_ref().is_some_and(|unit| unit.len() == 1))
         };
-        let &[(at, given), (result, taken)] = promises else { return None };
+        let &[(at, given), (result, taken), ..] = promises else { return None };
         let is_conversion = function.ast.mutability <= Mutability::View
-            && function.results.len() == 1
-            && result == arguments.len()
+            && result >= arguments.len()
             && is_amount(given)
             && is_amount(taken);
         let literal = arguments
@@ -119,7 +122,7 @@ impl Collector<'_, '_> {
         }
         let term = self.out.terms.fresh();
         arguments[at].value = self.unknown_number(term);
-        Some(&(&literal.form - &arguments[at].value.form) + &self.variable(Facets::Unit))
+        Some((result, &(&literal.form - &arguments[at].value.form) + &self.variable(Facets::Unit)))
     }
 
     /// Sets what is declared of a function that has no body against what it inherits.

@@ -105,6 +105,8 @@ impl Collector<'_, '_> {
             constraint.facets = if is_factor { Facets::Both } else { Facets::Scale };
             constraint.basis = Basis::Defining;
             self.out.factor_slots.insert(place.reference.family);
+        } else if source.value.is_one {
+            self.equate(&slot, &source.value.form, site).facets = Facets::Scale;
         } else if !source.value.is_typed {
             self.expect_size(&Value::typed(place.term, slot), source.value.term, site);
         }

@@ -10,7 +10,7 @@ const MAX_ELEMENTS: i32 = 8;
 
 impl Collector<'_, '_> {
     /// What a caller passes to an entry function. Callers fill in a struct in the same way, whichever
-    /// function they give it to, unless it only wraps one number.
+    /// function of one contract they give it to, unless it only wraps one number.
     pub(super) fn argument_of(&mut self, function: FunctionId, ty: &Type, term: TermId) -> Value {
         let (program, mut value) = (self.program, self.unknown_of(ty, term));
         let owner = program[function].home.contract.map(|owner| program[owner].ast.kind);
@@ -20,8 +20,8 @@ impl Collector<'_, '_> {
             && program[*id].fields.len() > 1
         {
             // Two structs may have one name.
-            let kind =
-                format!("{}#{}{}", program[*id].name, id.0, if ty.element().is_some() { "[]" } else { "" });
+            let list = if ty.element().is_some() { "[]" } else { "" };
+            let kind = format!("{}#{}{list} in {:?}", program[*id].name, id.0, self.entry.contract);
             let kind = self.term(Term::Named(kind.into()));
             reference.family = self.out.symbols.family(Family::Object(kind));
         }

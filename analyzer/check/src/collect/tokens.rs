@@ -33,8 +33,8 @@ impl<'a> Collector<'a, '_> {
         let variables = program.linearisation(contract).flat_map(|base| &program[base].variables);
         for &id in variables.filter(|&&id| !program[id].ty.is_aggregate()) {
             for annotation in self.annotations.of_state(program, Some(contract), id) {
-                let Annotation { ty, route, field, .. } = self.annotations.get(annotation);
-                if let (&Declared::Token { name: Some(name), .. }, None) = (ty, field) {
+                let Annotation { ty, route, fields, .. } = self.annotations.get(annotation);
+                if let (&Declared::Token { name: Some(name), .. }, []) = (ty, &fields[..]) {
                     let (token, slot) =
                         (self.named_unit(name), self.term(Term::Field(address, program[id].name)));
                     self.hold_route(token, slot, route);
@@ -122,6 +122,20 @@ impl<'a> Collector<'a, '_> {
             }
             _ => None,
         }));
+    }
+
+    /// The scale of a contract's own token is inferred, so a missing divisor could make it zero.
+    pub(super) fn expect_own_decimals(&mut self, address: TermId, token: &Form) {
+        let (program, Term::Instance(contract)) = (self.program, self.out.terms[address]) else { return };
+        let is_erc20 = link::implemented(program, contract, "decimals".into(), 0).is_some()
+            || program[contract].missing_bases.iter().any(|base| base.starts_with("ERC20"));
+        if is_erc20 && token.has_variables() && self.annotations.own_tokens.insert(contract) {
+            let (ast, file) = (program[contract].ast, program[contract].file);
+            let (kind, span) = (SiteKind::Name(ast.name, Binding::Slot), ast.span);
+            let site = Site { file, span, function: None, kind, operands: [None; 2] };
+            let (amount, digits) = (Value::typed(address, token.clone()), (1, naming::MOST_DIGITS));
+            self.expect_range(Expectation::OwnDecimals, &amount, digits, &[], site).guard = Guards::ALWAYS;
+        }
     }
 
     /// The unit in which the running contract keeps its balances, if it is a token that rebases.

@@ -34,7 +34,9 @@ pub enum Expectation {
     FractionScale,
     /// No input, slot or result has fewer decimals than none.
     PlausibleScale,
-    /// None is in squared tokens, or in one over a token.
+    /// An ERC-20 that a declaration names as `this` has some.
+    OwnDecimals,
+    /// No input, slot or result is in squared tokens, or in one over a token.
     PlausibleUnit,
     /// What is named like a price converts one unit to another.
     NamedRate,
@@ -66,7 +68,7 @@ impl Expectation {
 
     /// Whether it gives a scale only within bounds.
     pub fn is_range(self) -> bool {
-        (Self::RatioSize..=Self::PlausibleScale).contains(&self)
+        (Self::RatioSize..=Self::OwnDecimals).contains(&self)
     }
 }
 

@@ -57,6 +57,8 @@ pub struct Constraints {
     pub factors: FxHashSet<Form>,
     /// The numbers that are multiplied by one whole token to give an amount.
     pub whole_tokens: FxHashSet<Symbol>,
+    /// The forms of products such as `count * 1 ether`.
+    pub ether_products: FxHashSet<Form>,
     /// The stored numbers that divide something which was not first multiplied.
     pub plain_divisors: FxHashSet<Symbol>,
     /// The tests that compare counts of digits.
@@ -105,6 +107,8 @@ pub struct TokenFacts {
     pub wrappers: FxHashSet<TermId>,
     /// Tokens of the project that keep ERC-20's usual 18 decimals.
     pub plain: FxHashSet<TermId>,
+    /// What stands for an address in the decimals that a declared count of digits holds, and has its name.
+    pub counts: FxHashSet<TermId>,
     /// Tokens of the project that take their decimals from another token.
     pub varying: FxHashSet<TermId>,
     /// Addresses whose `decimals()` is read, with the file that reads it.

@@ -88,6 +88,15 @@ impl Bounds {
         Self { is_expected: true, usual, ..Self::literal(value, digits) }
     }
 
+    /// Whether it is the seconds in a day, a week or a year, written without a unit.
+    pub fn is_period(&self) -> bool {
+        *self == Self::period(self.value)
+    }
+
+    pub fn period(value: TermId) -> Self {
+        Self { may_be_time: true, ..Self::literal(value, (0, 0)) }
+    }
+
     pub fn usual_digits(&self) -> impl Iterator<Item = i32> + use<> {
         let without_highest = |&bits: &u64| Some(bits ^ 1 << bits.checked_ilog2()?);
         std::iter::successors(Some(self.usual), without_highest)

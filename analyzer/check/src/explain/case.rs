@@ -225,7 +225,12 @@ impl<'a, 's> Case<'a, 's> {
             return format!("`{}`", self.explainer.address(term));
         }
         let name = self.name(term);
-        let namesake = self.disputed().find(|&other| other != term && self.name(other) == name);
+        // A ledger's shares go by the name of its token, and are told from it as shares.
+        let mut tokens = self.excess.symbols().filter_map(|symbol| match self.atom(symbol)? {
+            Atom::Shares(_) => None,
+            atom => atom.address(),
+        });
+        let namesake = tokens.find(|&other| other != term && self.name(other) == name);
         let is_here = |term| (self.local_name(term).is_some(), term);
         match namesake.map(|other| [term, other].map(|term| self.explainer.address(term))) {
             None => format!("`{name}`"),

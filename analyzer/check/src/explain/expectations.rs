@@ -130,6 +130,7 @@ impl Explainer<'_, '_> {
             AmountScale => format!("{subject} is an amount, and has the decimals of some token"),
             ValueScale => format!("{subject} is in dollars, so its decimals are the same for every token"),
             PlausibleScale => format!("{subject} has no fewer decimals than none"),
+            OwnDecimals => format!("{subject} is an ERC-20, so its amounts have some decimals"),
             PlausibleUnit => format!("{subject} is neither in a token squared nor in one over a token"),
             SharedInterface => format!("every implementation of {subject}, and every caller, uses one scale"),
             AppliedRate | Proportion => format!("{subject} converts one unit to another"),

@@ -117,7 +117,10 @@ impl Explainer<'_, '_> {
                     } else {
                         format!("{} × ", exponent.abs())
                     };
-                    format!("{multiple}decimals({name})")
+                    match self.constraints.tokens.counts.contains(&term) {
+                        true => format!("{multiple}{name}"),
+                        false => format!("{multiple}decimals({name})"),
+                    }
                 }
                 _ => continue,
             };

@@ -225,6 +225,9 @@ impl Case<'_, '_> {
     /// The factors above and below the line, such as "10^decimals(a)" and "10^18".
     pub fn fraction(&self, scale: &Scale) -> [Vec<String>; 2] {
         let decimals = scale.decimals.iter().map(|&(address, power)| {
+            if self.constraints.tokens.counts.contains(&address) {
+                return (self.explainer.address(address), power);
+            }
             // Two of a kind may belong to two addresses.
             let is_one = power.abs() == 1.0 || self.view == View::Decimals;
             let owner = if is_one { self.owner(address) } else { self.kind(address) };

@@ -32,7 +32,7 @@ impl Core {
     }
 
     /// Whether its code only copies, adds and compares, and so changes no type.
-    fn has_no_formula(&self, constraints: &Constraints) -> bool {
+    pub(super) fn has_no_formula(&self, constraints: &Constraints) -> bool {
         let mut code =
             self.stated(constraints).filter(|it| it.basis != Basis::Declared && it.expectation().is_none());
         code.all(Constraint::is_plain)
@@ -322,8 +322,14 @@ impl Triage<'_, '_> {
             || signs.has(AtPar) && constraints.sites[cause.culprit].kind == SiteKind::Join;
         // A peg makes one unit of two addresses, so a test of either no longer tells which is meant.
         let (terms, pair) = (&constraints.terms, self.two_tokens(&cause.clash.residual));
-        let tests_pegged = self.effects.has_peg(&cause.clash.residual, constraints)
-            && core.stated(constraints).any(|it| constraints.guards[it.guard].influence != Influence::None);
+        let is_pegged = |address| self.effects.is_pegged(address, constraints);
+        let mut compares_pegged = |part| match terms[part] {
+            Term::Same(a, b) => [a, b].into_iter().any(|it| it != Terms::ZERO && is_pegged(it)),
+            _ => false,
+        };
+        let mut tests = core.stated(constraints).flat_map(|it| constraints.guards.tests(it.guard));
+        let tests_pegged = pair.is_some_and(|(a, b)| is_pegged(a) || is_pegged(b))
+            && tests.any(|it| terms.any(it.condition, &mut compares_pegged));
         // Two functions that each sum over one list add up the same basket.
         let summer = |token| {
             let sum = constraints.accumulators.iter().find(|it| Some(it.index) == terms.iteration(token))?;
@@ -336,10 +342,7 @@ impl Triage<'_, '_> {
         // No flag chooses between scales as far apart as a product and a quotient are.
         let is_vast = cause.clash.residual.symbols().eq([Symbols::TEN])
             && cause.clash.residual.coefficient(Symbols::TEN).to_f64().abs() >= f64::from(2 * USUAL_DECIMALS);
-        // A loose literal that is taken at face value may be a coefficient.
-        let is_stray = signs.has(LooseLiteral) && cause.clash.residual.symbols().eq([Symbols::TEN]);
         is_guessed
-            || is_stray
             // An iteration may start from any guess.
             || constraints.sites[cause.culprit].kind == SiteKind::Carry(false)
             || signs.has(AtDecimals)

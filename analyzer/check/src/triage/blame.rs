@@ -258,6 +258,7 @@ impl Triage<'_, '_> {
         let is_first_mint = constraint.is_first_deposit && site.kind == Join;
         if matches!(constraint.basis, Basis::Declared | Basis::Suggested)
             || is_first_mint
+            || constraint.expectation() == Some(Expectation::OwnDecimals)
             || self.program.sources.file(site.file).role == Role::Support
         {
             return None;

@@ -53,6 +53,8 @@ pub struct Effects {
     slots: FxHashMap<Form, (DeclarationId, Facets)>,
     /// The claims that agreed with the code, each with the view that shows it.
     tested: FxHashSet<(Claim, View)>,
+    /// Those that agree with the code only at decimals that no token has.
+    doubted: FxHashSet<DeclarationId>,
     is_wanted: bool,
 }
 
@@ -74,7 +76,20 @@ impl Effects {
             known.extend(is_new.then_some(stated));
         }
         for address in symbols.atoms().iter().filter(|_| is_wanted).filter_map(|atom| atom.address()) {
-            let Some(facts) = by_shape.get(&identity.shape(terms, address)) else { continue };
+            let (mut pending, mut facts) = (vec![identity.shape(terms, address)], Facts::new());
+            // A choice of addresses has the decimals of its arms.
+            let mut is_arm = false;
+            while let Some(shape) = pending.pop() {
+                let stated = by_shape.get(&shape).into_iter().flatten();
+                facts.extend(stated.filter(|it| !is_arm || it.1 == Fact::Decimals).copied());
+                if let (Term::Choice(_, a, b), true) = (terms[shape], terms.is_small(shape)) {
+                    pending.extend([a, b]);
+                    is_arm = true;
+                }
+            }
+            if facts.is_empty() {
+                continue;
+            }
             for spelling in [address, identity.canonical(terms, address)] {
                 effects.facts.insert(spelling, facts.clone());
             }
@@ -124,11 +139,11 @@ impl Effects {
         (is_stated && constraints.sites[store.site].kind == SiteKind::Store).then_some(declaration)
     }
 
-    pub(super) fn has_peg(&self, residual: &Form, constraints: &Constraints) -> bool {
+    pub(super) fn is_pegged(&self, address: TermId, constraints: &Constraints) -> bool {
         // The unit that stands for a peg may be one that no type names.
-        let mut addresses = residual.symbols().filter_map(|it| constraints.symbols.as_atom(it)?.address());
-        addresses.any(|it| constraints.tokens.pegs.as_flattened().contains(&it))
-            || self.facts_in(residual, constraints).iter().any(|it| it.1 == Fact::Peg)
+        let (mut units, holders) = (constraints.tokens.pegs.iter().flatten(), &constraints.tokens.holders);
+        units.any(|unit| *unit == address || holders.get(unit).is_some_and(|it| it.contains(&address)))
+            || self.facts.get(&address).is_some_and(|facts| facts.iter().any(|it| it.1 == Fact::Peg))
     }
 
     /// The addresses in a residual whose decimals are declared.
@@ -200,6 +215,12 @@ impl Effects {
         }
     }
 
+    pub(super) fn doubt(&mut self, core: &Core, constraints: &Constraints) {
+        if core.stated(constraints).any(|it| it.expectation() == Some(Expectation::OwnDecimals)) {
+            self.doubted.extend(core.stated(constraints).filter_map(|it| it.declaration));
+        }
+    }
+
     /// A declaration is confirmed if the code tested all that it says: each unit and each scale.
     fn note_tests(&mut self, constraints: &Constraints) {
         let tested = FxHashSet::from_iter(self.tested.iter().map(|it| it.0));
@@ -213,7 +234,8 @@ impl Effects {
             _ => None,
         });
         let open = of_types.chain(of_addresses).filter(|claim| !tested.contains(claim));
-        let open = FxHashSet::from_iter(open.map(|claim| claim.declaration));
+        let open =
+            FxHashSet::from_iter(open.map(|claim| claim.declaration).chain(self.doubted.iter().copied()));
         let meanings = constraints.applied.tested.iter().map(|it| it.0);
         for declaration in tested.iter().map(|claim| claim.declaration).chain(meanings) {
             self.raise(

@@ -169,6 +169,21 @@ impl Paths {
         })
     }
 
+    /// Whether an address that is one of a few would have to differ from each of them.
+    pub fn are_impossible(&self, terms: &Terms) -> bool {
+        let refuted = Vec::from_iter(self.tests.iter().filter_map(|&(test, holds)| match terms[test] {
+            Term::Same(a, b) if !holds => Some([(a, b), (b, a)]),
+            _ => None,
+        }));
+        let refuted = refuted.as_flattened();
+        refuted.iter().any(|&(chosen, _)| match terms[chosen] {
+            Term::Choice(test, a, b) => [(a, true), (b, false)].iter().all(|&(arm, holds)| {
+                refuted.contains(&(chosen, arm)) || self.outcome(terms, test) == Some(!holds)
+            }),
+            _ => false,
+        })
+    }
+
     /// Whether a test leaves an address only a few values, as `token == a || token == b` does.
     pub fn pins(&self, terms: &Terms, token: TermId) -> bool {
         let compares =

@@ -65,6 +65,15 @@ impl Triage<'_, '_> {
     }
 
     fn read_dimension(&mut self, residual: &Form, core: &dyn Fn() -> Core) -> Reading {
+        // Where declared types agree without it, 86400 is the day that it looks like.
+        if let &[(_, power)] = residual.terms()
+            && self.literals(residual).any(|it| it.is_period())
+            && let core = core()
+            && core.is_declared(self.constraints())
+            && !core.has_expectation(self.constraints())
+        {
+            return self.read_dimension(&Form::term(Symbols::SECONDS, power), &|| core.clone());
+        }
         let power = |symbol| residual.coefficient(symbol);
         let has_amount =
             !power(Symbols::AMOUNT).is_zero() && !self.literals(residual).any(|it| it.may_be_amount);
@@ -79,6 +88,14 @@ impl Triage<'_, '_> {
             (true, _) => Sign::AmountForTime,
         };
         let (core, mut signs) = (core(), Signs::of(slip));
+        // `count * 1 ether` is an amount. In `part * 1 ether / total` the literal is only a scale.
+        let is_in_ether = |side| self.constraints().ether_products.contains(side);
+        if slip == Sign::AmountFactor
+            && power(Symbols::AMOUNT).abs() == Exponent::ONE
+            && core.stated(self.constraints()).any(|it| is_in_ether(&it.left) || is_in_ether(&it.right))
+        {
+            return Reading::Fits;
+        }
         // One mapping may be keyed by ids of several kinds, but not by both clocks.
         if slip != Sign::Clocks && core.kinds(self.constraints()).any(|kind| kind == SiteKind::Key) {
             return Reading::Fits;

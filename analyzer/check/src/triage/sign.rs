@@ -233,7 +233,7 @@ impl From<Expectation> for Sign {
             AmountScale => Self::AmountScale,
             ValueScale => Self::ValueScale,
             PriceScale | FractionScale => Self::RateScale,
-            PlausibleScale | PlausibleUnit => Self::Plausibility,
+            PlausibleScale | OwnDecimals | PlausibleUnit => Self::Plausibility,
             NamedRate | AppliedRate => Self::Rate,
             ProRata => Self::ProRata,
             Proportion => Self::Proportion,

@@ -130,11 +130,16 @@ impl Triage<'_, '_> {
                 }
                 Reading::Fits => self.habits.note(&self.twins, self.context.constraints.get(index), false),
                 Reading::Infeasible => {}
+                Reading::Conflicts(clash)
+                    if self.paths(&clash.core).are_impossible(&self.constraints().terms) => {}
                 // What is declared outweighs what is usual.
                 Reading::Conflicts(clash)
-                    if self.overrules_range(&clash.core) || self.overrules_name(system.view, &clash.core) => {
+                    if self.overrules_usage(&clash.core) || self.overrules_name(system.view, &clash.core) => {
                 }
-                Reading::Conflicts(clash) => tally.clashes.push(*clash),
+                Reading::Conflicts(clash) => {
+                    self.effects.doubt(&clash.core, self.context.constraints);
+                    tally.clashes.push(*clash)
+                }
             }
         }
     }
@@ -153,15 +158,20 @@ impl Triage<'_, '_> {
             };
             clash.signs.add(Sign::Operands, true);
             let is_gross = matches!(clash.signs.slip(), Sign::Unscaled | Sign::ExtraPoint);
-            (is_gross && !self.overrules_range(&clash.core)).then_some(*clash)
+            (is_gross && !self.overrules_usage(&clash.core)).then_some(*clash)
         });
         clashes.collect()
     }
 
-    fn overrules_range(&self, core: &Core) -> bool {
+    fn overrules_usage(&self, core: &Core) -> bool {
         let mut steps = core.stated(self.constraints());
+        // An odd unit that a formula makes of declared ones is still a sign of a slip.
+        let is_overruled = |it: Expectation| {
+            it.is_range() && it != Expectation::OwnDecimals
+                || it == Expectation::PlausibleUnit && core.has_no_formula(self.constraints())
+        };
         steps.clone().any(|it| matches!(it.basis, Basis::Declared | Basis::Commented))
-            && steps.any(|it| it.expectation().is_some_and(Expectation::is_range))
+            && steps.any(|it| it.expectation().is_some_and(is_overruled))
     }
 
     /// An operation is checked if its operands have known types even without it, and they agree.

@@ -87,12 +87,9 @@ impl<'a> Reader<'a> {
 
     fn members(&self, scope: &'a Scope<'a>, name: Name, rest: &[Name]) -> Vec<Read<Vec<Target<'a>>>> {
         let variables = scope.items.variables.iter().filter(|variable| variable.name == Some(name));
-        let variables = variables.map(|variable| match (rest, crate::index::type_name(&variable.ty)) {
-            ([], _) => Ok(vec![Target::variable(scope, Owner::Contract, variable)]),
-            ([field, ..], Some(ty)) => {
-                Err(format!("a field in storage is declared on its struct, as `{ty}.{field}`, or after its keys, as `{}.{name}[key].{field}`", scope.name))
-            }
-            ([field, ..], None) => Err(format!("`{name}` has no field `{field}`")),
+        let variables = variables.map(|variable| match rest {
+            [] => Ok(vec![Target::variable(scope, Owner::Contract, variable)]),
+            [field, ..] => Err(format!("`{name}` has no field `{field}`")),
         });
         let functions = scope.items.functions.iter().filter(|function| function.name == name);
         let functions =

@@ -5,6 +5,7 @@
 //! against the names in its scope.
 
 mod document;
+mod keys;
 mod lookup;
 mod names;
 mod paths;

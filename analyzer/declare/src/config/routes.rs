@@ -143,7 +143,7 @@ impl<'a> Reader<'a> {
             }
             _ => true,
         };
-        if is_nameable && target.field.is_none() && self.index.content(&field.ty) != Content::Struct {
+        if is_nameable && target.fields.is_empty() && self.index.content(&field.ty) != Content::Struct {
             return Ok(target.with_field(field));
         }
         self.targets(&format!("{owner}.{name}"))?.into_iter().next().ok_or_else(missing)

@@ -5,6 +5,7 @@ use sctype_syntax::ast::{self, ContractKind, Name};
 
 use super::{
     document::{Entry, Read, Reader},
+    keys::Key,
     units::BUILT_IN,
 };
 use crate::{
@@ -18,8 +19,8 @@ use crate::{
 impl<'a> Reader<'a> {
     /// `"Pool.balances[token][user]" = "{token}"`
     pub(super) fn variable(&mut self, entry: &Entry) -> Read {
-        let Key { path, keys, field } = Key::parse(&entry.key)?;
-        if let Some(signature) = self.absent_signature(path, entry.text()?).filter(|_| keys.is_empty()) {
+        let (key, path) = (Key::parse(&entry.key)?, entry.key.as_str());
+        if let Some(signature) = self.absent_signature(path, entry.text()?).filter(|_| !path.contains('[')) {
             let owner = Name::from(path.split('.').next().unwrap_or_default());
             let read = signature.and_then(|signature| self.signature_of(owner, &signature, entry));
             // It may be meant for a source that this run did not read, in whose names it is.
@@ -27,46 +28,17 @@ impl<'a> Reader<'a> {
                 return read;
             }
         }
-        let targets = self.targets(path)?;
+        let targets = self.keyed_targets(&key)?;
         let ty = variable_type(entry.text()?)?;
         // Another package may have what this one lacks, and reports on it.
         if targets.is_empty() && !self.config.is_shared {
             self.register(&entry.key, entry);
         }
-        for mut target in targets {
-            let is_stored = !matches!(target.owner, Owner::Function(_));
-            if !keys.is_empty() && !is_stored {
-                return Err("only keys in storage can be named; an element of this one is at `index`".into());
-            } else if keys.len() > target.names.len() {
-                return Err(format!("`{path}` takes {} keys, not {}", target.names.len(), keys.len()));
-            }
-            target.names.iter_mut().zip(&keys).for_each(|(name, &key)| *name = Some(key));
-            if let Some(field) = field {
-                target = self.stored_field(target, path, field)?;
-            }
+        for target in targets {
             self.annotate(target, path, ty.clone(), entry.text()?, entry)?;
         }
         self.out.count += 1;
         Ok(())
-    }
-
-    /// `Pool.reserves[asset].index` depends on its keys, as a field that is declared on its struct cannot.
-    fn stored_field(&self, target: Target<'a>, path: &str, name: Name) -> Read<Target<'a>> {
-        let all = target
-            .ty
-            .filter(|_| target.field.is_none())
-            .and_then(|ty| self.index.fields(ty))
-            .unwrap_or_default();
-        match all.iter().find(|field| field.name == Some(name)) {
-            Some(field) if self.index.content(&field.ty) == Content::Struct => {
-                Err(format!("`{name}` is a struct; declare its fields on that struct, as `Order.amount`"))
-            }
-            Some(field) => Ok(target.with_field(field)),
-            None => Err(format!(
-                "`{path}` has no field `{name}`{}",
-                hint(name, all.iter().filter_map(|it| it.name))
-            )),
-        }
     }
 
     /// What `IOracle.price = "D18{USD/argument0}"` says, where the source of that interface is absent.
@@ -173,9 +145,9 @@ impl<'a> Reader<'a> {
             }
             _ => {}
         }
-        let subject = (target.scope.file_id, target.subject, target.heir, target.field);
+        let subject = (target.scope.file_id, target.subject, target.heir, &target.fields);
         let mut typed = self.out.annotations.iter().filter(|own| !matches!(own.ty, Type::Token { .. }));
-        let earlier = typed.find(|own| (own.file, own.subject, own.heir, own.field) == subject);
+        let earlier = typed.find(|own| (own.file, own.subject, own.heir, &own.fields) == subject);
         if let Some(sctype_findings::Place::Line { line, .. }) = earlier.map(|earlier| &earlier.place) {
             return Err(format!("`{path}` is already declared on line {line}"));
         }
@@ -454,34 +426,6 @@ fn refuse_locals(
 /// Getters that a base whose source is absent may bring.
 pub(super) fn is_standard_getter(name: Name) -> bool {
     matches!(name.as_str(), "asset" | "decimals" | "token0" | "token1" | "underlying")
-}
-
-/// `Pool.reserves[asset].index`, in its parts.
-struct Key<'k> {
-    path: &'k str,
-    keys: Vec<Name>,
-    field: Option<Name>,
-}
-
-impl<'k> Key<'k> {
-    fn parse(key: &'k str) -> Read<Self> {
-        let (path, mut rest) = key.split_at(key.find('[').unwrap_or(key.len()));
-        let mut keys = Vec::new();
-        while !rest.is_empty() && !rest.starts_with('.') {
-            let inside = rest.trim_start().strip_prefix('[').and_then(|inside| inside.split_once(']'));
-            let (name, after) = inside.ok_or_else(|| {
-                format!("`{key}` is not a name such as `Pool.balances[token][user]` or `Pool.reserves[asset].index`")
-            })?;
-            keys.push(name.trim().into());
-            rest = after;
-        }
-        if rest.contains('[') || rest.matches('.').count() > 1 {
-            return Err(format!(
-                "`{key}` goes through two structs; start from the one that has the field, as in `Account.debts[token]` or `Debt.amount`"
-            ));
-        }
-        Ok(Self { path, keys, field: rest.strip_prefix('.').map(|field| field.trim().into()) })
-    }
 }
 
 fn variable_type(text: &str) -> Read<Type> {

@@ -454,7 +454,7 @@ fn a_refusal_says_how_to_write_what_was_meant() {
         ("[types]\nSafe.decimals = 'decimals(token)'", "`decimals = \"USDC\"`"),
         ("[types]\nAccount.owed = '{coin}'", "`coin = { at = [\"Terms.coin\"] }`"),
         ("[types]\nTick.price = 'D8{USD}'", "struct(price: D8{USD})"),
-        ("[types]\n'Safe.accounts[who].debts[t].amount' = '{t}'", "`Debt.amount`"),
+        ("[types]\n'Safe.accounts[who].debts[t]' = '{t}'", "as in `.amount`"),
         ("[tokens]\nT = { decimals = 'USDC' }", "no token above"),
     ];
     for (line, form) in cases {
@@ -530,9 +530,9 @@ fn why_names_the_heir_and_says_that_the_declaration_decides() {
     let named = why("tokens.WBTC = { at = ['Bitcoin.coin'], decimals = 8 }\n");
     assert!(named.contains("this arises in `Bitcoin`, which inherits `own`"), "{named}");
 
-    let source =
-        "contract A { uint k;\n function f(uint x) external view returns (uint) { return x * k * 100; } }";
-    let config = "version = 1\n[types]\n'A.k' = 'D9{1}'\n'A.f.x' = 'D9{1}'\n'A.f' = 'D18{1}'\n";
+    let source = "contract A { IERC20 coin; uint k;
+        function f() external { k /= 1e18 / 10 ** coin.decimals(); } }";
+    let config = "version = 1\n[types]\n'A.k' = 'D18{coin}'\n";
     let forced =
         sctype(project(&[("sctype.toml", config), ("A.sol", source)]).path(), &["why", "A.sol:2"]).stdout;
     assert!(
