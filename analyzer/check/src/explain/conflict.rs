@@ -63,6 +63,19 @@ impl Case<'_, '_> {
         })
     }
 
+    /// The declared type of a parameter, if the argument has it.
+    fn declared_argument(&self, parameter: sctype_syntax::ast::Name) -> Option<&String> {
+        self.others().find_map(|(constraint, site, _)| match site.kind {
+            SiteKind::Annotation { id, .. }
+                if constraint.right == self.constraint().right
+                    && self.constraints.annotation_names.get(&id) == Some(&parameter) =>
+            {
+                self.constraints.annotation_texts.get(&id)
+            }
+            _ => None,
+        })
+    }
+
     /// Whether a standard, a signature or a type file gives a result its type, rather than a caller.
     fn is_promised(&self) -> bool {
         let own = self.constraint();
@@ -166,6 +179,11 @@ impl Case<'_, '_> {
                 format!("`{b}` is {right} on this path, but another path gives {left}")
             }
             SiteKind::Join => format!("`{b}` is {right} on this path, but is then used as {left}"),
+            SiteKind::Argument { function, parameter }
+                if let Some(ty) = self.declared_argument(parameter) =>
+            {
+                format!("`{parameter}` is declared as `{ty}`, but the body of `{function}` uses it as {left}")
+            }
             SiteKind::Argument { function, parameter } if parameter.is_empty() => {
                 format!("`{function}` takes {left}, but `{b}` is {right}")
             }
