@@ -18,7 +18,7 @@ from benchmark.regression import Sample
 # How far the data may move a weight from its prior.
 SPREAD = 0.5
 # What deployed code may get in 100,000 lines. Both leave room below the limits that sctype promises.
-FALSE_ERRORS = 0.6
+FALSE_ERRORS = 0.55
 WARNINGS = 31.0
 LEAST_PROTOCOLS = 3
 # Code with labelled bugs has others too, so an unlabelled conflict there is less surely innocent.
