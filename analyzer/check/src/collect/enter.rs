@@ -166,8 +166,9 @@ impl Collector<'_, '_> {
     /// On its own, the callee would not know which token or feed it is given.
     fn passes_declared_address(&self, call: Invocation) -> bool {
         let declared = &self.annotations.declared_addresses;
-        let is_declared =
-            |argument: &Use| self.alternatives(argument.value.term).iter().any(|it| declared.contains(it));
+        let is_declared = |argument: &Use| {
+            self.out.terms.alternatives(argument.value.term).iter().any(|it| declared.contains(it))
+        };
         !declared.is_empty() && call.arguments.iter().any(is_declared)
     }
 

@@ -31,7 +31,7 @@ impl Collector<'_, '_> {
     /// A choice between declared feeds answers as each does on its own path, and has the decimals that they share.
     fn chosen_quote(&mut self, feed: TermId) -> Option<Form> {
         let Term::Choice(test, then, otherwise) = self.out.terms[feed] else { return None };
-        let feeds = self.alternatives(feed);
+        let feeds = self.out.terms.alternatives(feed);
         if !self.out.terms.is_small(feed) || !feeds.iter().all(|it| self.annotations.feeds.contains(it)) {
             return None;
         }
@@ -55,15 +55,5 @@ impl Collector<'_, '_> {
             (constraint.facets, constraint.basis, constraint.guard) = (Facets::Unit, Basis::Standard, guard);
         }
         Some(unit)
-    }
-
-    /// The addresses that one may be, after a branch.
-    pub(super) fn alternatives(&self, address: TermId) -> Vec<TermId> {
-        match self.out.terms[address] {
-            Term::Choice(_, a, b) if self.out.terms.is_small(address) => {
-                [self.alternatives(a), self.alternatives(b)].concat()
-            }
-            _ => vec![address],
-        }
     }
 }

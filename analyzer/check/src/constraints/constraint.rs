@@ -182,6 +182,10 @@ impl SiteKind {
         }
     }
 
+    pub fn annotation(self) -> Option<AnnotationId> {
+        if let Self::Annotation { id, .. } = self { Some(id) } else { None }
+    }
+
     /// Whether two numbers must agree here.
     pub fn is_operation(self) -> bool {
         use SiteKind::*;

@@ -185,6 +185,12 @@ impl Constraints {
         self.accumulators.binary_search_by_key(&(constraint as usize), |sum| sum.constraint).is_ok()
     }
 
+    /// The constraints of one entry function, which lie together.
+    pub fn of_entry(&self, entry: u32) -> &[Constraint] {
+        let rest = &self.list[self.list.partition_point(|it| it.entry < entry)..];
+        &rest[..rest.partition_point(|it| it.entry == entry)]
+    }
+
     /// Whether the code of a constraint multiplies or divides by a power of some decimals.
     pub fn rescales(&self, constraint: &Constraint) -> bool {
         let is_power = |symbol: Symbol| match self.symbols.as_atom(symbol) {

@@ -201,6 +201,16 @@ impl Terms {
         test(id) || has_parts && self[id].parts().any(|part| self.any(part, test))
     }
 
+    /// The terms that one may be, after a branch.
+    pub fn alternatives(&self, id: TermId) -> Vec<TermId> {
+        match self[id] {
+            Term::Choice(_, a, b) if self.is_small(id) => {
+                [self.alternatives(a), self.alternatives(b)].concat()
+            }
+            _ => vec![id],
+        }
+    }
+
     /// The outcome of a test, given those of some of its parts.
     pub fn evaluate(&self, test: TermId, known: &impl Fn(TermId) -> Option<bool>) -> Option<bool> {
         match self[test] {

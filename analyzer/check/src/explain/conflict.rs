@@ -1,7 +1,7 @@
 //! The wording of a unit or scale conflict.
 
 use sctype_findings::Finding;
-use sctype_syntax::ast::BinaryOp;
+use sctype_syntax::ast::{BinaryOp, Name};
 use sctype_units::{Exponent, Form};
 
 use super::case::{Case, Exchange};
@@ -55,25 +55,20 @@ impl Case<'_, '_> {
     /// The type that sctype.toml or a comment gives the left side, as it was written. The solved type may
     /// say more, or name another token of a peg.
     fn declared(&self) -> Option<&String> {
-        self.others().find_map(|(constraint, site, _)| match site.kind {
-            SiteKind::Annotation { id, .. } if constraint.right == self.constraint().left => {
-                self.constraints.annotation_texts.get(&id)
-            }
-            _ => None,
-        })
+        self.annotations_on(&self.constraint().left).find_map(|id| self.constraints.annotation_texts.get(&id))
     }
 
     /// The declared type of a parameter, if the argument has it.
-    fn declared_argument(&self, parameter: sctype_syntax::ast::Name) -> Option<&String> {
-        self.others().find_map(|(constraint, site, _)| match site.kind {
-            SiteKind::Annotation { id, .. }
-                if constraint.right == self.constraint().right
-                    && self.constraints.annotation_names.get(&id) == Some(&parameter) =>
-            {
-                self.constraints.annotation_texts.get(&id)
-            }
-            _ => None,
-        })
+    fn declared_argument(&self, parameter: Name) -> Option<&String> {
+        self.annotations_on(&self.constraint().right)
+            .filter(|id| self.constraints.annotation_names.get(id) == Some(&parameter))
+            .find_map(|id| self.constraints.annotation_texts.get(&id))
+    }
+
+    fn annotations_on(&self, side: &Form) -> impl Iterator<Item = AnnotationId> {
+        self.others()
+            .filter(move |other| other.0.right == *side)
+            .filter_map(|other| other.1.kind.annotation())
     }
 
     /// Whether a standard, a signature or a type file gives a result its type, rather than a caller.

@@ -79,12 +79,11 @@ impl Explainer<'_, '_> {
 
     /// The other lines of the function that have the faulty formula, and so need the same edit.
     fn repeats(&self, conflict: &Conflict) -> Vec<Label> {
-        let Constraints { list, sites, .. } = self.constraints;
+        let sites = &self.constraints.sites;
         let (own, site) = (self.constraints.get(conflict.constraint), &sites[conflict.site]);
         let source = self.program.sources.file(site.file);
         let mut lines = vec![source.position(site.span.start).0];
-        let start = list.partition_point(|it| it.entry < own.entry);
-        let of_entry = list[start..].iter().take_while(|it| it.entry == own.entry && own.multiplies());
+        let of_entry = self.constraints.of_entry(own.entry).iter().take_while(|_| own.multiplies());
         let same = of_entry.filter(|it| {
             it.basis == Basis::Code
                 && it.right == own.right

@@ -175,7 +175,7 @@ impl Case<'_, '_> {
         let own = self.constraint();
         let mut annotations: Vec<_> = (self.others())
             .filter_map(|(constraint, site, _)| {
-                let SiteKind::Annotation { id, .. } = site.kind else { return None };
+                let id = site.kind.annotation()?;
                 (constraint.site != own.site).then_some((constraint.right != own.left, id))
             })
             .collect();

@@ -58,7 +58,7 @@ impl View {
         matches!(self, Self::Rates | Self::Nouns(_))
     }
 
-    pub(super) fn sees(self, facets: Facets) -> bool {
+    pub fn sees(self, facets: Facets) -> bool {
         if self.is_unit() { facets.has_unit() } else { facets.has_scale() }
     }
 }

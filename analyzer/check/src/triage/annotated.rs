@@ -227,9 +227,8 @@ impl Triage<'_, '_> {
     /// copied to and the word goes with it.
     pub(super) fn overrules_name(&self, view: View, core: &Core) -> bool {
         let constraints = self.constraints();
-        let names = core.stated(constraints).filter_map(|it| match constraints.sites[it.site].kind {
-            SiteKind::Annotation { id, .. } => constraints.annotation_names.get(&id),
-            _ => None,
+        let names = core.stated(constraints).filter_map(|it| {
+            constraints.annotation_names.get(&constraints.sites[it.site].kind.annotation()?)
         });
         let is_corrected = |it: &Constraint| {
             let is_own = |name: &Name| {

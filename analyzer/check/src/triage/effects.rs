@@ -28,8 +28,7 @@ struct Claim {
 
 impl Claim {
     fn of(constraint: &Constraint, is_unit: bool, constraints: &Constraints) -> Option<Self> {
-        let kind = constraints.sites[constraint.site].kind;
-        let annotation = if let SiteKind::Annotation { id, .. } = kind { Some(id) } else { None };
+        let annotation = constraints.sites[constraint.site].kind.annotation();
         Some(Self { declaration: constraint.declaration?, annotation, is_unit })
     }
 
@@ -135,8 +134,7 @@ impl Effects {
         constraints: &Constraints,
     ) -> Option<DeclarationId> {
         let &(declaration, facets) = self.slots.get(&store.left)?;
-        let is_stated = if view.is_unit() { facets.has_unit() } else { facets.has_scale() };
-        (is_stated && constraints.sites[store.site].kind == SiteKind::Store).then_some(declaration)
+        (view.sees(facets) && constraints.sites[store.site].kind == SiteKind::Store).then_some(declaration)
     }
 
     pub(super) fn is_pegged(&self, address: TermId, constraints: &Constraints) -> bool {

@@ -15,7 +15,7 @@ impl Triage<'_, '_> {
         let is_at_par = |step: &Constraint| {
             let mut tests = constraints.guards.tests(step.guard).filter(|test| test.is_branch);
             tests.any(|&Guard { condition, holds, .. }| {
-                let mut others = constraints.list.iter().filter(|it| it.entry == step.entry);
+                let mut others = constraints.of_entry(step.entry).iter();
                 !steps.clone().any(|it| it.multiplies() && passes(it, condition, holds))
                     && others.any(|it| self.converts(it, step) && passes(it, condition, !holds))
             })

@@ -81,7 +81,7 @@ impl Triage<'_, '_> {
         for round in 1.. {
             let mut tally = Tally::default();
             self.read_stage(system, Stage::Code, &late, &mut tally);
-            let agreeing = system.view.is_coarse().then(|| tally.agreeing.clone());
+            let agreeing = system.view.is_coarse().then(|| std::mem::take(&mut tally.agreeing));
             self.read_stage(system, Stage::Expectations, &FxHashSet::default(), &mut tally);
             tally.clashes.extend(of_formulas.iter().cloned());
             let mut causes = self.blame(system, &mut tally, &late);

@@ -74,11 +74,7 @@ impl Collector<'_, '_> {
     }
 
     fn product_in(&self, term: TermId) -> Option<SiteId> {
-        let (terms, sites) = (&self.out.terms, &self.entry.products.sites);
-        match terms[term] {
-            _ if sites.is_empty() => None,
-            Term::Choice(_, a, b) if terms.is_small(term) => self.product_in(a).or(self.product_in(b)),
-            _ => sites.get(&term).copied(),
-        }
+        let sites = Some(&self.entry.products.sites).filter(|it| !it.is_empty())?;
+        self.out.terms.alternatives(term).iter().find_map(|it| sites.get(it).copied())
     }
 }
