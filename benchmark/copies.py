@@ -44,8 +44,11 @@ class Copy:
 
 @contextmanager
 def linked(original: Path, parent: Path) -> Iterator[Copy]:
-    """A temporary copy below `parent`, which must be on the original's file system."""
+    """A temporary copy below `parent`, which the original must lie below too.
+
+    It keeps the folders in between, because their names decide which files sctype leaves out.
+    """
     with tempfile.TemporaryDirectory(prefix="copy-", dir=parent) as scratch:
-        directory = Path(scratch) / original.name
+        directory = Path(scratch) / original.relative_to(parent)
         shutil.copytree(original, directory, copy_function=os.link)
         yield Copy(original, directory)

@@ -34,7 +34,7 @@ def on_site_lines(bug: Bug, findings: Iterable[Finding]) -> list[Finding]:
 def gone_with_fix(bug: Bug, original: Run, fixed: Run) -> list[Finding]:
     """The rule for a bug that has a fix."""
     # A finding also vanishes when the fixed code is not analysed, which proves nothing.
-    if fixed.failure or len(fixed.skipped) > len(original.skipped):
+    if fixed.failure or len(fixed.skipped) > len(original.skipped) or fixed.lines < original.lines:
         return []
     # `sctype why` also lists what is not reported, which a fix may leave on the line. Its slip is another.
     remaining = {(finding.key, finding.signs[:1]) for finding in fixed.findings}

@@ -43,6 +43,9 @@ def bring(origin: Origin, clones: Path | None) -> None:
         destination = origin.directory / path
         destination.parent.mkdir(parents=True, exist_ok=True)
         destination.write_bytes(content)
+    if isinstance(origin, GitFolder) and origin.folder == ".":
+        # A clone has one, and sctype takes it for the root of a project that has no other sign of one.
+        (origin.directory / ".git").mkdir()
     # Written last, so that an interrupted export is done again.
     _stamp(origin).parent.mkdir(exist_ok=True)
     _stamp(origin).write_text(repr(origin))

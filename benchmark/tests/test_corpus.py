@@ -68,6 +68,13 @@ class Files(unittest.TestCase):
                     self.assertEqual(_texts(original), {"A.sol": "p * a + b"})
                 self.assertEqual(_texts(copy.directory), {"A.sol": "p * a + b"})
 
+    def test_a_copy_lies_in_folders_of_the_same_names(self) -> None:
+        with tempfile.TemporaryDirectory() as scratch:
+            original = Path(scratch, "contracts", "39")
+            original.mkdir(parents=True)
+            with copies.linked(original, Path(scratch)) as copy:
+                self.assertEqual(copy.directory.parts[-2:], ("contracts", "39"))
+
     def test_only_what_sctype_reads_is_exported(self) -> None:
         wanted = ["src/A.sol", "A_ftypes.txt", "app/hardhat.config.ts", "node_modules/a/A.sol"]
         unwanted = ["a.py", "../A.sol", "node_modules/a/package.json", "node_modules/a/node_modules/b/B.sol"]

@@ -48,6 +48,11 @@ class ScoringRule(unittest.TestCase):
         for fixed in (Run(failure="exit code 101"), Run(skipped=("Vault.sol:41: expected `;`",))):
             self.assertEqual(scoring.gone_with_fix(BUG, Run((FINDING,)), fixed), [])
 
+    def test_a_fixed_copy_of_which_less_was_checked_proves_nothing(self) -> None:
+        original = Run((FINDING,), lines=90)
+        self.assertEqual(scoring.gone_with_fix(BUG, original, Run(lines=90)), [FINDING])
+        self.assertEqual(scoring.gone_with_fix(BUG, original, Run(lines=40)), [])
+
     def test_only_type_errors_in_the_function_of_a_site_are_candidates(self) -> None:
         further_down = replace(FINDING, line=60)
         others = [
