@@ -43,6 +43,8 @@ class Finding:
 class Run:
     findings: tuple[Finding, ...] = ()
     skipped: tuple[str, ...] = ()
+    # The files and folders that are not project code, such as tests.
+    left_out: tuple[str, ...] = ()
     lines: int = 0
     operations: int = 0
     checked: int = 0
@@ -90,6 +92,7 @@ def read(report: dict[str, Any], cwd: str) -> Run:
             for position, entry in enumerate(report.get("findings") or report.get("conflicts", ()), 1)
         ),
         skipped=tuple(f"{file_of(s)}:{s['line']}: {s['reason']}" for s in summary["skipped"]),
+        left_out=tuple(file_of(entry) for entry in summary.get("left_out_paths", ())),
         lines=summary["lines"],
         operations=summary["operations"],
         checked=summary["checked"],

@@ -110,6 +110,13 @@ class Bench:
         runs = runner.run_all(self.sctype, jobs, "counting lines")
         return [runs[job].lines for job in jobs]
 
+    def largest_checked_file(self, folder: Path) -> Path:
+        """Naming a file that is left out, such as a test, would start another job than the project's."""
+        job = runner.Job(folder, Command("."))
+        left_out = [folder / it for it in runner.run_all(self.sctype, [job], "listing files")[job].left_out]
+        files = (it for it in folder.rglob("*.sol") if not any(map(it.is_relative_to, left_out)))
+        return max(sorted(files), key=lambda file: file.stat().st_size)
+
     def copy(self, package: str, part: str) -> Path:
         """A project with the package in `src`, since the other tools write beside them."""
         folder = self.scratch / f"{part}-{package}"
@@ -267,9 +274,7 @@ def _commands(bench: Bench) -> Table:
 
 def _every_command(bench: Bench, project: Project) -> dict[str, Process]:
     root = project.root
-    # The sources proper, where a project keeps tests and dependencies beside them.
-    folder = next((root / name for name in ("src", "contracts") if (root / name).is_dir()), root)
-    largest = max(sorted(folder.rglob("*.sol")), key=lambda file: file.stat().st_size)
+    largest = bench.largest_checked_file(root)
     paths = {"FILE": largest, "BASELINE": bench.scratch / f"{project.id}.json"}
     lines = (*(f"--format {name}" for name in FORMATS), *OTHER_COMMANDS)
     processes = {line: bench.check(root, *(paths.get(word, word) for word in line.split())) for line in lines}

@@ -62,6 +62,24 @@ fn analyze(text: &str) -> Outcome {
     outcome
 }
 
+#[test]
+fn numbers_are_tied_where_one_type_settles_the_other() {
+    let text = "contract Book {
+        uint bid; uint ask; uint size; uint worth;
+        function f() external { require(bid * 2 < ask); worth = bid * size; }
+    }";
+    let sources = Sources::from_texts(&[("Main.sol", text)]);
+    let declarations = Declarations::from_texts(&[], &sources);
+    let typing = check_in_detail(&Program::build(&sources), &declarations, &Detail::Types, None).typing;
+    let defined = |tied: &Vec<usize>| {
+        let mentions = tied.iter().map(|&at| &typing.mentions[at]).filter(|it| it.is_definition);
+        Vec::from_iter(mentions.map(|it| it.name.as_str())).join(" ")
+    };
+    let mut ties = Vec::from_iter(typing.ties.iter().map(defined));
+    ties.sort();
+    assert_eq!(ties, ["bid ask", "size"]);
+}
+
 fn definitions<'a>(outcome: &'a Outcome, name: &str) -> Vec<&'a Mention> {
     outcome.typing.mentions.iter().filter(|it| it.is_definition && it.name == name).collect()
 }

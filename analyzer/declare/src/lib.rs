@@ -18,7 +18,7 @@ mod type_files;
 
 pub use built_in::built_in_models;
 pub use config::{Paths, given_config, included_paths};
-pub use draft::{Draft, Excerpt, Lead, Question, QuestionKind};
+pub use draft::{Draft, Excerpt, Lead, Question, QuestionKind, Suspects};
 pub use load::Files;
 pub use model::*;
 pub use notation::{NotationError, parse_quantity, parse_signature, parse_type};

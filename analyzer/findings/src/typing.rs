@@ -22,6 +22,8 @@ pub struct Typing {
     pub rates: Vec<Rate>,
     /// Sorted by what they are.
     pub externals: Vec<(External, Uses)>,
+    /// Sets of numbers of which any one's type settles the others', as indices into [`Typing::mentions`].
+    pub ties: Vec<Vec<usize>>,
 }
 
 /// Something beyond the sources that gives numbers their types.
@@ -142,7 +144,11 @@ impl Typing {
         let (mut mentions, mut units, mut rates) =
             (Vec::new(), BTreeMap::<_, Vec<_>>::new(), BTreeMap::<_, Vec<_>>::new());
         let mut externals = BTreeMap::<_, Uses>::new();
+        let mut ties = Vec::new();
         for part in parts {
+            ties.extend(
+                part.ties.iter().map(|tied| tied.iter().map(|&at| place(&part.mentions[at])).collect()),
+            );
             for (external, uses) in part.externals {
                 externals.entry(external).or_default().extend(uses.into_iter().filter(|it| keeps(it.0)));
             }
@@ -172,7 +178,8 @@ impl Typing {
         let rates =
             rates.into_iter().filter_map(|((from, to), at)| Some(Rate { from, to, mentions: find(at)? }));
         let externals = externals.into_iter().collect();
-        Self { units: units.collect(), rates: rates.collect(), mentions, unchecked, externals }
+        let ties = ties.into_iter().filter_map(find).collect();
+        Self { units: units.collect(), rates: rates.collect(), ties, mentions, unchecked, externals }
     }
 
     pub fn mentions_in(&self, file: FileId) -> &[Mention] {

@@ -3,10 +3,7 @@
 use std::{fmt, ops::Range};
 
 use sctype_findings::Place;
-use sctype_syntax::{
-    FileId, SourceFile, Sources,
-    ast::{Contract, Function, Span},
-};
+use sctype_syntax::{FileId, Sources, ast::Span};
 
 use crate::printable;
 
@@ -53,12 +50,6 @@ impl<'a> Location<'a> {
         let start = text[..bytes.start].rfind('\n').map_or(0, |at| at + 1);
         start..text[bytes.end..].find('\n').map_or(text.len(), |at| bytes.end + at)
     }
-}
-
-pub(crate) fn enclosing(file: &SourceFile, span: Span) -> (Option<&Contract>, Option<&Function>) {
-    let contract = file.ast.contracts.iter().find(|contract| contract.span.contains(span));
-    let items = contract.map_or(&file.ast.items, |contract| &contract.items);
-    (contract, items.functions.iter().find(|function| function.span.contains(span)))
 }
 
 impl fmt::Display for Location<'_> {

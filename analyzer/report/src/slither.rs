@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use crate::{
     Colour, Report, Standing,
     identity::full_type_name,
-    location::{Location, enclosing},
+    location::Location,
     printable::{one_line, to_json},
     text::heading,
 };
@@ -74,7 +74,7 @@ impl Report<'_> {
     /// The function around `span`, else the contract, else null.
     fn parent(&self, file: FileId, span: Span) -> Value {
         let source = self.sources.file(file);
-        let (contract, function) = enclosing(source, span);
+        let (contract, function) = source.ast.enclosing(span);
         let contract = contract.map_or(Value::Null, |contract| {
             self.element("contract", &contract.name, &Place::Source(file, contract.span), json!({}))
         });

@@ -8,7 +8,7 @@ use std::{
 };
 
 use sctype_check::Detail;
-use sctype_declare::Draft;
+use sctype_declare::{Draft, Suspects};
 use sctype_ir::Program;
 use sctype_syntax::{CONFIG_FILE, Role, Sources};
 
@@ -17,6 +17,14 @@ use crate::{
     Error, Options,
     package::{self, Prepared},
 };
+
+/// How much of the worksheet is wanted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extent {
+    /// The leads and the questions, which take fewer checks.
+    Questions,
+    Whole,
+}
 
 pub struct Drafted {
     /// The project's sctype.toml, or where it would be.
@@ -40,7 +48,7 @@ impl Drafted {
 /// # Errors
 ///
 /// As for [`crate::analyze`].
-pub fn infer(options: &Options) -> Result<Drafted, Error> {
+pub fn infer(options: &Options, extent: Extent) -> Result<Drafted, Error> {
     options.on_workers(|| {
         let mut sources = options.load()?;
         let (path, prepared) = subject(options, &mut sources)?;
@@ -60,7 +68,9 @@ pub fn infer(options: &Options) -> Result<Drafted, Error> {
         let beyond = named.files.iter_mut().zip(&sources.files).filter(|(_, it)| !it.role.is_reported());
         beyond.for_each(|(file, _)| file.role = Role::Support);
         let mut draft = Draft::new(&named, declarations, &outcome.typing);
-        trial.settle(&mut draft);
+        let suspects = Suspects::new(&draft, view, &outcome.typing);
+        trial.settle(&mut draft, &suspects, extent);
+        let draft = if extent == Extent::Questions { draft.without_types() } else { draft };
         Ok(Drafted { path, existing, draft, is_complete: sources.problems.is_empty() })
     })
 }

@@ -17,7 +17,7 @@ use std::{
     sync::mpsc::Sender,
 };
 
-pub use draft::{Drafted, infer};
+pub use draft::{Drafted, Extent, infer};
 pub use error::Error;
 pub use sctype_check::Detail;
 use sctype_declare::{given_config, included_paths};

@@ -32,6 +32,14 @@ pub struct SourceUnit {
     pub comments: Vec<Span>,
 }
 
+impl SourceUnit {
+    pub fn enclosing(&self, span: Span) -> (Option<&Contract>, Option<&Function>) {
+        let contract = self.contracts.iter().find(|contract| contract.span.contains(span));
+        let items = contract.map_or(&self.items, |contract| &contract.items);
+        (contract, items.functions.iter().find(|function| function.span.contains(span)))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Import {
     pub span: Span,

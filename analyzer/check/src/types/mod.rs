@@ -1,7 +1,8 @@
 //! The solved type of every number that the source names, for people to read.
 //!
 //! `places` finds where each function names a value, `solved` reads that value's type in each evaluation
-//! of the function, `notation` writes it, `reasons` says why it holds, and `rates` relates the units.
+//! of the function, `notation` writes it, `reasons` says why it holds, `rates` relates the units, and `ties`
+//! groups the numbers that share their type.
 
 mod basis;
 mod externals;
@@ -10,6 +11,7 @@ mod places;
 mod rates;
 mod reasons;
 mod solved;
+mod ties;
 mod unknowns;
 
 use std::{cmp::Reverse, collections::BTreeMap, path::PathBuf};
@@ -138,6 +140,7 @@ impl<'a, 's> Typer<'a, 's> {
 
         let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
         let mut defined = Vec::new();
+        let mut ties = (*detail == Detail::Types).then(|| ties::Ties::new(self.constraints));
         for (name, sightings) in names.into_values() {
             let (mut mention, best) = self.mention(name, &sightings);
             if let Some(best) = best {
@@ -148,6 +151,7 @@ impl<'a, 's> Typer<'a, 's> {
                     units.add(self, &mention, best, &sightings, mentions.len());
                 }
             }
+            ties.iter_mut().for_each(|ties| ties.add(mentions.len(), &sightings));
             defined.extend(name.is_definition.then_some((mentions.len(), sightings)));
             mentions.push(mention);
         }
@@ -160,7 +164,14 @@ impl<'a, 's> Typer<'a, 's> {
             }
             externals = self.externals();
         }
-        Typing { mentions, unchecked, units, rates, externals }
+        Typing {
+            mentions,
+            unchecked,
+            units,
+            rates,
+            externals,
+            ties: ties.map(ties::Ties::finish).unwrap_or_default(),
+        }
     }
 
     /// Of the evaluations, those count that know most. The one for the commonest type is returned too.

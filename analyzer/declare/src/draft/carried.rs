@@ -18,6 +18,7 @@ pub(super) fn from_type_files(declarations: &Declarations) -> Vec<Entry> {
         table,
         section: Section::Carried,
         key,
+        place: None,
         value,
         note: String::new(),
         is_unlikely: false,

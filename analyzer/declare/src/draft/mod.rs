@@ -4,14 +4,16 @@ mod carried;
 mod guess;
 mod questions;
 mod subjects;
+mod suspects;
 mod text;
 
 use std::collections::BTreeSet;
 
 pub use questions::{Excerpt, Kind as QuestionKind, Question};
 use sctype_findings::{Evidence, Typing};
-use sctype_syntax::Sources;
+use sctype_syntax::{FileId, Sources, ast::Span};
 use serde::Serialize;
+pub use suspects::Suspects;
 
 use crate::{Declarations, index::Index};
 
@@ -41,6 +43,8 @@ struct Entry {
     table: &'static str,
     section: Section,
     key: String,
+    /// Where the code defines the number, if its type was inferred.
+    place: Option<(FileId, Span)>,
     /// As TOML.
     value: String,
     note: String,
@@ -76,6 +80,7 @@ impl Draft {
             let is_asked = questions.iter().any(|it| it.key.split('[').next() == Some(&subject.path));
             let ty = subject.inferred().filter(|_| is_shown && !is_asked);
             entries.extend(ty.map(|ty| Entry {
+                place: subject.mention.map(|it| (it.file, it.span)),
                 is_unlikely: !asker.bears_out(subject, ty),
                 ..Entry::typed(Section::Inferred, subject.key_for(ty), ty)
             }));
@@ -133,6 +138,7 @@ impl Entry {
             table: "types",
             section,
             key,
+            place: None,
             value: format!("\"{ty}\""),
             note: String::new(),
             is_unlikely: false,

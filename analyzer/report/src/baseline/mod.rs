@@ -8,7 +8,7 @@ use sctype_findings::{Finding, Place};
 use sctype_syntax::{Sources, ast::Span};
 use serde::{Deserialize, Serialize};
 
-use crate::{Identity, Report, identity::unformatted_tokens, location::enclosing, printable::to_json};
+use crate::{Identity, Report, identity::unformatted_tokens, printable::to_json};
 
 /// Format 1 is the same, without `conflict`.
 const VERSION: u32 = 2;
@@ -139,7 +139,7 @@ fn copies(finding: &Finding, sources: &Sources) -> usize {
     let file = sources.file(id);
     // A lone value, such as an argument, may be right wherever else it stands.
     let is_operation = finding.operands.iter().any(|operand| operand.place != finding.place);
-    let (_, Some(function)) = enclosing(file, span) else { return 1 };
+    let (_, Some(function)) = file.ast.enclosing(span) else { return 1 };
     if !is_operation {
         return 1;
     }

@@ -3,7 +3,7 @@
 use sctype_findings::{Finding, Place};
 use sctype_syntax::{Sources, ast::Span};
 
-use crate::{Identity, identity::unformatted_lexemes, location::enclosing};
+use crate::{Identity, identity::unformatted_lexemes};
 
 /// What the original tool puts before a statement.
 const HEADS: [&str; 4] = ["NEW VARIABLE ", "RETURN ", "IF ", "EXPRESSION "];
@@ -16,7 +16,7 @@ pub(super) fn is_cited(entry: &Identity, finding: &Finding, sources: &Sources) -
     places.any(|place| {
         let Place::Source(id, cited) = *place else { return false };
         let file = sources.file(id);
-        let (contract, Some(function)) = enclosing(file, cited) else { return false };
+        let (contract, Some(function)) = file.ast.enclosing(cited) else { return false };
         let Span { start, end } = function.span;
         file.name == entry.file
             && contract.map_or("", |contract| contract.name.as_str()) == entry.contract

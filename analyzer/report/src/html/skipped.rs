@@ -5,10 +5,7 @@ use std::ops::RangeInclusive;
 use sctype_findings::{Label, Place};
 use sctype_syntax::{FileId, Problem, SourceFile, ast::Span};
 
-use crate::{
-    Report,
-    location::{Location, enclosing},
-};
+use crate::{Report, location::Location};
 
 type Lines = RangeInclusive<u32>;
 
@@ -32,7 +29,7 @@ pub fn all(report: &Report) -> Vec<Skip> {
         let Location { file: name, line, .. } = Location::of(place, report.sources);
         let lost = match (place, listed(name)) {
             (&Place::Source(_, span), Some((id, file))) => {
-                Some((id, lines(file, enclosing(file, span).1.map_or(span, |function| function.span))))
+                Some((id, lines(file, file.ast.enclosing(span).1.map_or(span, |function| function.span))))
             }
             _ => None,
         };

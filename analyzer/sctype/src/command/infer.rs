@@ -1,7 +1,7 @@
 //! `sctype infer`
 
 use clap::Args;
-use sctype::Drafted;
+use sctype::{Drafted, Extent};
 use serde_json::json;
 
 use super::{
@@ -29,10 +29,8 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self) -> Finished {
-        let mut drafted = sctype::infer(&self.input.into_options())?;
-        if self.questions {
-            drafted.draft = drafted.draft.without_types();
-        }
+        let extent = if self.questions { Extent::Questions } else { Extent::Whole };
+        let drafted = sctype::infer(&self.input.into_options(), extent)?;
         let status = Status::complete_if(drafted.is_complete);
         if !drafted.is_complete {
             tell("warning: the draft leaves out code that could not be read; `sctype` lists it");

@@ -1,18 +1,20 @@
 //! Checks a draft, and takes entries back until it loads and changes no finding.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
-use sctype_declare::{Draft, Excerpt, Lead};
+use sctype_declare::{Draft, Excerpt, Lead, Suspects};
 use sctype_findings::{Evidence, Finding, Level, Outcome, Place, Rule, Status};
 use sctype_ir::Program;
 
+use super::Extent;
 use crate::package::Prepared;
 
 /// Taking back one entry can uncover a conflict with another. Each round or search costs whole checks.
-const ROUNDS: usize = 10;
-const SEARCHES: usize = 4;
+const ROUNDS: usize = 12;
+const SEARCHES: usize = 2;
 const MAX_LEADS: usize = 5;
+const NEAR: &str = "it, or a type that it meets, changes the findings";
 
 pub(super) struct Trial<'a> {
     whole: &'a Prepared,
@@ -47,35 +49,57 @@ impl<'a> Trial<'a> {
         Self { whole, parts, existing, identities: known.iter().map(identity).collect(), known }
     }
 
-    pub fn settle(&self, draft: &mut Draft) {
-        let mut searches = 0..SEARCHES;
-        for round in 0.. {
-            let (outcome, changed) = self.run(draft, &Vec::from_iter(&self.parts));
-            let is_neutral = self.is_neutral(&outcome);
-            // A type that a finding rests on may be the bug's, even if that finding is not new.
-            let has_rounds = round < if is_neutral { 1 } else { ROUNDS + SEARCHES };
-            if has_rounds && self.take_back(draft, &outcome, round) {
+    /// For [`Extent::Questions`] it stops once the leads are known.
+    pub fn settle(&self, draft: &mut Draft, suspects: &Suspects, extent: Extent) {
+        let (mut round, mut searches, mut distances) = (0, 0..SEARCHES, BTreeMap::new());
+        let mut seeks_leads = true;
+        loop {
+            let (outcome, parts) = self.run(draft, &Vec::from_iter(&self.parts));
+            if self.drop_refused(draft, &outcome) {
                 continue;
-            } else if is_neutral {
+            }
+            let changed = self.changed(&outcome);
+            // A type that a finding rests on may be the bug's, even if that finding is not new.
+            let has_rounds = round < if changed.is_empty() { 1 } else { ROUNDS };
+            round += 1;
+            let mut added = Vec::from_iter(outcome.findings.iter().filter(|it| self.is_new(it)));
+            added.sort_by_key(|finding| finding.rank_key());
+            let doubted = doubted(draft, &outcome, &added);
+            let mut is_taken = false;
+            seeks_leads &= has_rounds && added.iter().any(|it| self.is_fresh_error(it));
+            for finding in added.iter().filter(|_| seeks_leads) {
+                is_taken |= self.lead(draft, finding).map(|lead| draft.lead(lead)).is_some();
+            }
+            if extent == Extent::Questions && (!seeks_leads || draft.leads.len() >= MAX_LEADS) {
                 return;
             }
-            let keys = Vec::from_iter(draft.types().map(|it| it.0.to_owned()));
-            let Some(count) = self.neutral_count(draft, &keys, &changed) else {
-                draft.withhold(|_| true, Some("together, these change the findings"));
-                return;
-            };
-            let end = if searches.next().is_some() { count + 1 } else { keys.len() };
-            let reason = if end == count + 1 {
-                "it changes the findings"
-            } else {
-                "some of these change the findings"
-            };
-            let taken = BTreeSet::from_iter(keys[count..end].iter().map(String::as_str));
-            draft.withhold(|key| taken.contains(key), Some(reason));
-            if end == keys.len() {
+            if has_rounds {
+                is_taken |= withhold(draft, &doubted, Some("some code contradicts it"));
+                if withhold_around(draft, suspects, &changed, &mut distances, is_taken) {
+                    continue;
+                }
+            }
+            if changed.is_empty() || !self.search(draft, suspects, &parts, searches.next().is_some()) {
                 return;
             }
         }
+    }
+
+    /// Finds by halving the first type that changes the findings of these packages. Takes back those that are
+    /// tied to it or else all that follow it. False if even an empty draft changes them.
+    fn search(&self, draft: &mut Draft, suspects: &Suspects, parts: &[&Part<'a>], spares_rest: bool) -> bool {
+        let keys = Vec::from_iter(draft.types().map(|it| it.0.to_owned()));
+        let Some(count) = self.neutral_count(draft, &keys, parts) else {
+            draft.withhold(|_| true, Some("together, these change the findings"));
+            return false;
+        };
+        withhold(draft, [&keys[count]], Some("it changes the findings"));
+        if spares_rest {
+            withhold(draft, suspects.tied_to(&keys[count]), Some(NEAR));
+        } else {
+            withhold(draft, &keys[count..], Some("some of these change the findings"));
+        }
+        true
     }
 
     /// Checks some packages, and gives those whose findings change. Code is not checked against a draft that
@@ -113,52 +137,33 @@ impl<'a> Trial<'a> {
         !self.identities.contains(&identity(finding))
     }
 
-    fn is_neutral(&self, outcome: &Outcome) -> bool {
-        BTreeSet::from_iter(outcome.findings.iter().map(identity)) == self.identities
+    /// The findings that the draft adds, and those that it loses.
+    fn changed<'t>(&'t self, outcome: &'t Outcome) -> Vec<&'t Finding> {
+        let left = BTreeSet::from_iter(outcome.findings.iter().map(identity));
+        let lost = self.known.iter().filter(|it| !left.contains(&identity(it)));
+        outcome.findings.iter().filter(|it| self.is_new(it)).chain(lost).collect()
     }
 
-    /// Takes back what does not load and what is contradicted, and says whether there was any.
-    fn take_back(&self, draft: &mut Draft, outcome: &Outcome, round: usize) -> bool {
-        let mut added = Vec::from_iter(outcome.findings.iter().filter(|it| self.is_new(it)));
-        added.sort_by_key(|finding| finding.rank_key());
-        let refused = added.iter().filter(|it| it.rule == Rule::BadDeclaration);
-        let refused = BTreeSet::from_iter(refused.filter_map(|it| key_at(draft, &it.place)));
-        let mut is_changed = draft.withhold(|key| refused.contains(key), None);
+    /// Takes back what does not load, and says whether there was any.
+    fn drop_refused(&self, draft: &mut Draft, outcome: &Outcome) -> bool {
+        let refused = outcome.findings.iter().filter(|it| it.rule == Rule::BadDeclaration && self.is_new(it));
+        let keys = Vec::from_iter(refused.filter_map(|it| key_at(draft, &it.place)));
+        withhold(draft, keys, None)
+    }
 
-        let contradicted = outcome.declarations.iter().filter(|it| it.status == Status::Contradicted);
-        // A warning that rests on a word contradicts nothing, but it is still a new finding.
-        let doubtful = added.iter().filter(|it| it.evidence > Evidence::Code).flat_map(|it| &it.related);
-        let cited = Vec::from_iter(doubtful.filter_map(|label| key_at(draft, &label.place)));
-        let contradicted =
-            BTreeSet::from_iter(contradicted.map(|it| &it.key).chain(&cited).map(String::as_str));
-        // The same conflict comes back through each variable of the type, so later rounds take them all.
-        let kin = |(key, ty): (&str, &str)| {
-            (key.split('.').next().filter(|_| round < 5).map(str::to_owned), ty.to_owned())
+    /// Whether it is an error in a function that had none.
+    fn is_fresh_error(&self, finding: &Finding) -> bool {
+        let is_beside = |it: &Finding| {
+            it.level == Level::Error && (&it.contract, &it.function) == (&finding.contract, &finding.function)
         };
-        let kinds = BTreeSet::from_iter(
-            draft.types().filter(|it| round > 2 && contradicted.contains(it.0) && !is_common(it.1)).map(kin),
-        );
-        let alike = BTreeSet::from_iter(
-            draft.types().filter(|&it| kinds.contains(&kin(it))).map(|it| it.0.to_owned()),
-        );
-        for finding in added {
-            is_changed |= self.lead(draft, finding).map(|lead| draft.lead(lead)).is_some();
-        }
-        is_changed |= draft.withhold(|key| contradicted.contains(key), Some("some code contradicts it"));
-        is_changed | draft.withhold(|key| alike.contains(key), Some("some code contradicts a type like it"))
+        finding.level == Level::Error && !self.known.iter().any(is_beside)
     }
 
-    /// An error in a function that had none.
     fn lead(&self, draft: &Draft, finding: &Finding) -> Option<Lead> {
         let Place::Source(file, span) = finding.place else { return None };
         let place = Excerpt::new(&self.whole.view, (file, span));
-        let is_beside = |it: &Finding| {
-            it.level >= finding.level
-                && (&it.contract, &it.function) == (&finding.contract, &finding.function)
-        };
-        if finding.level != Level::Error
+        if !self.is_fresh_error(finding)
             || draft.leads.len() >= MAX_LEADS
-            || self.known.iter().any(is_beside)
             || draft.leads.iter().any(|it| it.place == place)
         {
             return None;
@@ -173,9 +178,8 @@ impl<'a> Trial<'a> {
     /// neutral.
     fn neutral_count(&self, draft: &Draft, keys: &[String], parts: &[&Part<'a>]) -> Option<usize> {
         let is_neutral = |count: usize| {
-            let (mut part, rest) =
-                (draft.clone(), BTreeSet::from_iter(keys[count..].iter().map(String::as_str)));
-            part.withhold(|key| rest.contains(key), None);
+            let mut part = draft.clone();
+            withhold(&mut part, &keys[count..], None);
             self.run(&part, parts).1.is_empty()
         };
         let (mut good, mut bad) = (0, keys.len());
@@ -187,9 +191,43 @@ impl<'a> Trial<'a> {
     }
 }
 
-/// Times and pure numbers take part in many conflicts, and are seldom their cause.
-fn is_common(ty: &str) -> bool {
-    ["{seconds}", "{blocks}", "{1}"].iter().any(|unit| ty.contains(unit))
+/// Takes back the types around each finding that was changed before too, in a circle that grows each time.
+/// It grows on until this round has taken something, which the result tells.
+fn withhold_around(
+    draft: &mut Draft,
+    suspects: &Suspects,
+    changed: &[&Finding],
+    distances: &mut BTreeMap<Place, usize>,
+    mut is_taken: bool,
+) -> bool {
+    for _ in 0..=Suspects::MAX_DISTANCE + 1 {
+        for finding in changed {
+            if let Some(&distance) = distances.get(&finding.place) {
+                let keys = suspects.around(finding, distance.min(Suspects::MAX_DISTANCE));
+                is_taken |= withhold(draft, keys, Some(NEAR));
+            }
+        }
+        for place in BTreeSet::from_iter(changed.iter().map(|it| &it.place)) {
+            distances.entry(place.clone()).and_modify(|distance| *distance += 1).or_default();
+        }
+        if is_taken {
+            break;
+        }
+    }
+    is_taken
+}
+
+/// The keys that the code contradicts.
+fn doubted(draft: &Draft, outcome: &Outcome, added: &[&Finding]) -> Vec<String> {
+    let contradicted = outcome.declarations.iter().filter(|it| it.status == Status::Contradicted);
+    // A warning that rests on a word contradicts nothing, but it is still a new finding.
+    let cited = added.iter().filter(|it| it.evidence > Evidence::Code).flat_map(|it| &it.related);
+    contradicted.map(|it| it.key.clone()).chain(cited.filter_map(|it| key_at(draft, &it.place))).collect()
+}
+
+fn withhold(draft: &mut Draft, keys: impl IntoIterator<Item: AsRef<str>>, reason: Option<&str>) -> bool {
+    let keys = BTreeSet::from_iter(keys.into_iter().map(|key| key.as_ref().to_owned()));
+    draft.withhold(|key| keys.contains(key), reason)
 }
 
 fn key_at(draft: &Draft, place: &Place) -> Option<String> {

@@ -373,6 +373,39 @@ fn a_type_that_would_expose_a_bug_is_a_lead() {
     assert!(text.find("# Leads").unwrap() < text.find("# Questions").unwrap(), "{text}");
 }
 
+#[test]
+fn a_conflict_costs_the_types_that_are_tied_to_it_and_no_others() {
+    let link = |at: u32| {
+        format!(
+            "contract Link{at} is Link{0} {{ uint taken{at}; function roll{at}() external {{ taken{at} = taken{0}; }} }}\n",
+            at - 1
+        )
+    };
+    let source = format!(
+        "contract Link0 {{
+            IERC20 weth; uint taken0;
+            function put(uint amount) external {{ weth.transferFrom(msg.sender, address(this), amount); taken0 += amount; }}
+        }}
+        {}
+        contract Sale is Link20 {{
+            function pull() external {{ require(taken20 < weth.balanceOf(address(this)) * 1e18 / 10 ** weth.decimals()); }}
+        }}
+        contract Tips {{
+            IERC20 weth; uint given;
+            function tip(uint amount) external {{ weth.transferFrom(msg.sender, address(this), amount); given += amount; }}
+        }}",
+        String::from_iter((1..=20).map(link))
+    );
+    let directory = project(&[("A.sol", &source)]);
+    let sheet = sctype(directory.path(), &["infer", "--format", "json"]).json();
+    let kept = Vec::from_iter(sheet["inferred"].as_array().unwrap().iter().map(|it| it["key"].clone()));
+    assert_eq!(kept, ["Tips.given", "Tips.tip.amount"]);
+
+    let brief = sctype(directory.path(), &["infer", "--questions", "--format", "json"]).json();
+    assert!(sheet["leads"][0].is_object(), "{sheet}");
+    assert_eq!((&brief["leads"], &brief["questions"]), (&sheet["leads"], &sheet["questions"]));
+}
+
 /// The fixtures' faulty programs are the hardest case: their inferred types include the bugs'.
 #[test]
 fn declaring_the_inferred_types_adds_no_finding_and_loses_none() {
