@@ -89,6 +89,25 @@ fn types(outcome: &Outcome, name: &str) -> Vec<String> {
 }
 
 #[test]
+fn namesakes_cancel_and_a_type_of_many_tokens_is_unknown() {
+    let outcome = analyze(
+        "contract Registry { uint public cap; function set(uint n) external { cap = n; } }
+        contract Minter { IERC20 token; Registry registry; function f() external { registry.set(token.totalSupply()); } }
+        contract Reader {
+            IERC20 token; Registry registry;
+            function g(IERC20 a, IERC20 b, IERC20 c, IERC20 d) external {
+                uint used = token.totalSupply() * 1e18 / registry.cap();
+                uint three = token.totalSupply() * a.totalSupply() / b.totalSupply();
+                uint five = three * c.totalSupply() / d.totalSupply();
+            }
+        }",
+    );
+    assert_eq!(types(&outcome, "used"), ["D18{1}"]);
+    assert_eq!(types(&outcome, "three"), ["{a*token/b}"]);
+    assert_eq!(types(&outcome, "five"), ["D?{?}"]);
+}
+
+#[test]
 fn types_are_written_in_the_declaration_notation() {
     let outcome = analyze(MARKET);
     let expected = [

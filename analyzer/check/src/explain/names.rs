@@ -68,7 +68,7 @@ impl Explainer<'_, '_> {
     }
 
     /// Whether the source could spell a value in a few words. A hash and the result of an unknown call have none.
-    fn has_name(&self, term: TermId) -> bool {
+    pub fn has_name(&self, term: TermId) -> bool {
         let terms = &self.constraints.terms;
         let is_nameless = |part| match terms[part] {
             Term::Fresh(name) => name.is_empty(),

@@ -1,5 +1,7 @@
 //! Puts the solver's four views of a value together, and names its addresses as the source does.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use sctype_ir::Program;
 use sctype_lexicon::{Quantity, Scale};
@@ -7,7 +9,13 @@ use sctype_syntax::ast::Name;
 use sctype_units::{Exponent, Form};
 
 use super::{Sighting, Typer};
-use crate::{constraints::*, solve::View};
+use crate::{
+    constraints::*,
+    solve::{Relation, View},
+};
+
+/// A unit or a scale with more comes from aliases that were not seen through, and nobody could read it.
+const MAX_ADDRESSES: usize = 4;
 
 /// Each facet is absent unless it is known in full.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -101,7 +109,9 @@ impl Typer<'_, '_> {
     /// The type in the names that are in scope where it is shown: a helper's `token`, not its caller's.
     pub(super) fn localize(&mut self, ty: &Solved, sighting: &Sighting) -> Solved {
         let atoms = ty.unit.iter().chain(&ty.scale).flat_map(Form::symbols);
-        if atoms.filter_map(|symbol| self.constraints.symbols.as_atom(symbol)?.address()).next().is_none() {
+        let named =
+            BTreeSet::from_iter(atoms.filter_map(|it| self.constraints.symbols.as_atom(it)?.address()));
+        if named.is_empty() {
             return ty.clone();
         }
         let Sighting { visit, source, addresses, function, .. } = *sighting;
@@ -126,8 +136,30 @@ impl Typer<'_, '_> {
                 _ => terms.replace(spelling, &this),
             });
         }
-        let mut rename =
-            |form: &Form| self.constraints.map_addresses(form, |terms, term| terms.replace(term, &names));
-        Solved { unit: ty.unit.as_ref().map(&mut rename), scale: ty.scale.as_ref().map(rename) }
+        let mut local = Vec::from_iter(named.into_iter().map(|it| (it, terms.replace(it, &names))));
+        self.merge_namesakes(&mut local);
+        let local = FxHashMap::from_iter(local);
+        let mut rename = |form: &Option<Form>| {
+            let form = self.constraints.map_addresses(form.as_ref()?, |_, term| local[&term]);
+            let addresses = form.symbols().filter_map(|it| self.constraints.symbols.as_atom(it)?.address());
+            (addresses.count() <= MAX_ADDRESSES).then_some(form)
+        };
+        Solved { unit: rename(&ty.unit), scale: rename(&ty.scale) }
+    }
+
+    /// Two contracts' `token` are two addresses to the solver, but the check takes them for one. They get one
+    /// local name, so that `token/token` cancels. A spelling that was made up says nothing of its address.
+    fn merge_namesakes(&mut self, local: &mut [(TermId, TermId)]) {
+        for later in 1..local.len() {
+            let (address, own) = local[later];
+            let spelling = self.explainer().address(own);
+            let namesake = local[..later].iter().find(|&&(other, name)| {
+                self.explainer().has_name(own) && self.explainer().address(name) == spelling && {
+                    let terms = &mut self.constraints.terms;
+                    self.solution.identity.relation(self.program, terms, other, address) < Relation::Holder
+                }
+            });
+            local[later].1 = namesake.unwrap_or(&local[later]).1;
+        }
     }
 }
