@@ -300,6 +300,8 @@ impl<'a, 's> Case<'a, 's> {
                 format!("{}[key]", self.shortened(list).trim_end_matches("[key]"))
             }
             Term::Choice(_, first, _) if !fits => self.name(first),
+            // Decimals that are unpacked from a word belong to no address that the source names.
+            Term::Binary(..) if !fits => "token".to_owned(),
             _ => whole,
         }
     }

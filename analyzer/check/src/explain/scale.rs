@@ -231,7 +231,7 @@ impl Case<'_, '_> {
             // Two of a kind may belong to two addresses.
             let is_one = power.abs() == 1.0 || self.view == View::Decimals;
             let owner = if is_one { self.owner(address) } else { self.kind(address) };
-            (format!("decimals({})", owner.trim_start_matches("the ").trim_matches('`')), power)
+            (format!("decimals({})", owner.trim_start_matches("the ").replace('`', "")), power)
         });
         let decimals =
             decimals.chain([("decimals(token)".to_owned(), scale.varying)]).map(|(count, power)| {

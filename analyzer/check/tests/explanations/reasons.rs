@@ -231,3 +231,17 @@ fn a_count_of_digits_gives_the_size_of_its_error() {
         assert!(checked.only().notes[0].ends_with(&format!("about {factor} times too {size}")), "{formula}");
     }
 }
+
+#[test]
+fn the_decimals_of_another_calls_token_are_named_so() {
+    let checked = analyze(
+        "uint256 unit;
+        function list(IERC20 token) external { unit = 10 ** token.decimals(); }
+        function pay(IERC20 token, uint256 amount) external {
+            token.transfer(msg.sender, amount);
+            require(amount * 1e18 / unit < amount * 1e18 / 10 ** token.decimals());
+        }",
+    );
+    let message = &checked.findings[0].message;
+    assert!(message.contains("10^decimals(token of another call) / 10^decimals(token)"), "{message}");
+}
