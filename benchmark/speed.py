@@ -66,6 +66,7 @@ SEED = 1
 MAX_SHARE_OF_FORGE = 0.5
 MAX_WEB3BUGS_SECONDS = 3
 MAX_TIMES_MEDIAN_RATE = 3
+MAX_CHECKS_FOR_A_DRAFT = 2
 MAX_GROWTH_IN_TIME = 12
 MAX_PEAK_MIB = 1024
 FORGE_COLUMNS = ("parse ms", "sctype ms", "forge lint ms", "share", f"at most {MAX_SHARE_OF_FORGE}")
@@ -229,6 +230,27 @@ def _per_line(bench: Bench) -> Table:
         yield [name, str(lines), _ms(rate * lines), f"{times:.1f}", _met(times <= MAX_TIMES_MEDIAN_RATE)]
 
 
+def _infer(bench: Bench) -> Table:
+    """In checks of the same project, since a draft is tried by checking."""
+    yield ["infer", "median checks", "worst", "its checks", "its ms", f"at most {MAX_CHECKS_FOR_A_DRAFT}"]
+    projects = bench.projects("production")
+    for line in progress.over("infer", ("infer", "infer --questions"), str):
+        ratios = []
+        for project in projects:
+            processes = (bench.check_all_readable(project.root, *words) for words in ((), line.split()))
+            check, draft = (cost.seconds for cost in bench.time(*processes, runs=1))
+            ratios.append((draft / check, project.id, draft))
+        median, (worst, name, seconds) = statistics.median(it[0] for it in ratios), max(ratios)
+        yield [
+            line,
+            f"{median:.1f}",
+            name,
+            f"{worst:.1f}",
+            _ms(seconds),
+            _met(worst <= MAX_CHECKS_FOR_A_DRAFT),
+        ]
+
+
 def _monorepo(bench: Bench) -> Table:
     """Deployed projects side by side in one folder, and every tenth of them in another."""
     yield ["monorepo", *GROWTH_COLUMNS]
@@ -312,6 +334,7 @@ PARTS: dict[str, Callable[[Bench], Table]] = {
     "slither": _slither,
     "web3bugs": _web3bugs,
     "per-line": _per_line,
+    "infer": _infer,
     "monorepo": _monorepo,
     "scaling": _scaling,
     "commands": _commands,
