@@ -2,7 +2,7 @@
 
 use sctype_ir::{Call, Callee, Intrinsic, Member, Type};
 use sctype_lexicon::Quantity;
-use sctype_syntax::ast::{ContractKind, Name};
+use sctype_syntax::ast::{self, ContractKind, Mutability, Name};
 use smallvec::SmallVec;
 
 use super::{formula::Receiver, model::Owner, *};
@@ -185,6 +185,18 @@ impl Collector<'_, '_> {
         )
     }
 
+    /// Whether a type has WETH's `deposit`, whatever it is called.
+    fn wraps_ether(&self, ty: &Type) -> bool {
+        let (program, &Type::Contract(id)) = (self.program, ty) else { return false };
+        program.linearisation(id).flat_map(|base| &program[base].functions).any(|&it| {
+            let ast::Function { name, mutability, parameters, results, .. } = program[it].ast;
+            *name == "deposit"
+                && *mutability == Mutability::Payable
+                && parameters.is_empty()
+                && results.is_empty()
+        })
+    }
+
     pub(super) fn call_address(
         &mut self,
         address: TermId,
@@ -192,6 +204,13 @@ impl Collector<'_, '_> {
         member: Option<Member>,
         call: Invocation,
     ) -> Option<Vec<Value>> {
+        if call.name == "withdraw"
+            && call.arguments.len() == 1
+            && call.results.is_empty()
+            && self.wraps_ether(ty)
+        {
+            self.out.tokens.wrappers.insert(address);
+        }
         let run = |this: &mut Self, call: Invocation| {
             this.call_external(address, ty, member, call).inspect(|it| this.resume_routes(address, call, it))
         };

@@ -44,6 +44,7 @@ impl<'a> Collector<'a, '_> {
             self.out.tokens.certain.insert(token.value.term);
         }
         let receiver = receiver.unwrap_or_else(|| Receiver::own(self.frame.context));
+        self.out.tokens.wrappers.extend((model.title == "WETH").then_some(receiver.address));
         let mut arguments = call.arguments.to_vec();
         for (index, (parameter, argument)) in signature.parameters.iter().zip(&mut arguments).enumerate() {
             if !parameter.fields.is_empty() {

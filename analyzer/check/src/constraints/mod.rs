@@ -103,7 +103,7 @@ pub struct TokenFacts {
     pub feeds: FxHashSet<TermId>,
     /// Addresses that the project mints or burns.
     pub issued: FxHashSet<TermId>,
-    /// Addresses that are called with ether, as its wrapper is.
+    /// Addresses that are called with ether or asked to pay it out, as its wrapper is.
     pub wrappers: FxHashSet<TermId>,
     /// Tokens of the project that keep ERC-20's usual 18 decimals.
     pub plain: FxHashSet<TermId>,
