@@ -12,4 +12,5 @@ TYPE_FILES = (REPOSITORY / "typefiles", MANIFESTS / "declared")
 CACHE = REPOSITORY / ".cache"
 CORPUS = CACHE / "corpus"
 PRIORS = REPOSITORY / "benchmark" / "priors.toml"
+MODELS = REPOSITORY / "analyzer" / "declare" / "models"
 COSTS = REPOSITORY / "analyzer" / "check" / "src" / "triage" / "costs.toml"

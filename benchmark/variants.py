@@ -1,11 +1,14 @@
 """Changes to a project that keep its meaning, each with the findings that it must then have."""
 
 import re
+import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from benchmark.layout import MODELS
 from benchmark.manifest import Command, Edit
 from benchmark.report import Finding
 from benchmark.runner import Job
@@ -113,7 +116,15 @@ def violations(variant: Variant, findings: Sequence[Finding]) -> list[str]:
 
 def _name_is_evidence(function: Function) -> bool:
     gives_a_number = not all(NO_NUMBER.fullmatch(result) for result in function.result_types)
-    return gives_a_number or bool(TELLING_NAME.search(function.name))
+    return gives_a_number or bool(TELLING_NAME.search(function.name)) or function.name in _modelled_names()
+
+
+@cache
+def _modelled_names() -> frozenset[str]:
+    """Under another name, a hook such as ERC-4626's `_deposit` would override nothing."""
+    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in MODELS.glob("*.toml"))
+    signatures = (it for file in files for model in file["model"] for it in model.get("functions", ()))
+    return frozenset(re.findall(r"\w+(?=\()", " ".join(signatures)))
 
 
 def _files(findings: Sequence[Finding]) -> list[str]:

@@ -16,7 +16,7 @@ import "./Vault/Base.sol"; // é: contract Vault
 contract Vault is Base {
     function audit() external returns (bool ok) { sweep(); }
     function sweep() internal {}
-    function pause() external {}
+    function pause() external {} function _deposit() internal override {}
     function setFee(uint fee) external {}
     function price() external returns (uint) {}
 }
