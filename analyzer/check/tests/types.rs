@@ -70,7 +70,7 @@ fn numbers_are_tied_where_one_type_settles_the_other() {
     }";
     let sources = Sources::from_texts(&[("Main.sol", text)]);
     let declarations = Declarations::from_texts(&[], &sources);
-    let typing = check_in_detail(&Program::build(&sources), &declarations, &Detail::Types, None).typing;
+    let typing = check_in_detail(&Program::build(&sources), &declarations, &Detail::Draft, None).typing;
     let defined = |tied: &Vec<usize>| {
         let mentions = tied.iter().map(|&at| &typing.mentions[at]).filter(|it| it.is_definition);
         Vec::from_iter(mentions.map(|it| it.name.as_str())).join(" ")

@@ -60,7 +60,7 @@ pub fn infer(options: &Options, extent: Extent) -> Result<Drafted, Error> {
             read.map_err(|error| Error::Types(io::Error::other(format!("{}: {error}", path.display()))))?;
         let packages = packages.as_deref().unwrap_or(std::slice::from_ref(&prepared));
         let (outcome, trial) = rayon::join(
-            || sctype_check::check_in_detail(&Program::build(view), declarations, &Detail::Types, None),
+            || sctype_check::check_in_detail(&Program::build(view), declarations, &Detail::Draft, None),
             || Trial::new(&prepared, packages, existing.clone()),
         );
         // The whole package is inferred, but only the named paths get entries.

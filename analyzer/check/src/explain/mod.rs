@@ -123,7 +123,7 @@ impl Explainer<'_, '_> {
     fn finding(&self, rule: Rule, site: &Site, message: String) -> Finding {
         let function = site.function.map(|id| &self.program[id]);
         let source = self.program.sources.file(site.file);
-        let contract = source.ast.contracts.iter().find(|contract| contract.span.contains(site.span));
+        let (contract, _) = source.ast.enclosing(site.span);
         let (variable, statement) =
             statement::head(&source.text, function.map(|function| function.ast), site.span);
         Finding {

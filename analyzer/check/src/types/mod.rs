@@ -38,6 +38,8 @@ pub enum Detail {
     None,
     /// The types in every file that is reported on.
     Types,
+    /// Those, and what only a worksheet needs: what waits on each unknown, the externals and the ties.
+    Draft,
     /// The types in the files at these canonical paths.
     TypesIn(Vec<PathBuf>),
     /// The types in one file, with the reasons for those of one name. Reasons cost more than types.
@@ -140,7 +142,7 @@ impl<'a, 's> Typer<'a, 's> {
 
         let (mut mentions, mut units) = (Vec::new(), rates::Units::default());
         let mut defined = Vec::new();
-        let mut ties = (*detail == Detail::Types).then(|| ties::Ties::new(self.constraints));
+        let mut ties = (*detail == Detail::Draft).then(|| ties::Ties::new(self.constraints));
         for (name, sightings) in names.into_values() {
             let (mut mention, best) = self.mention(name, &sightings);
             if let Some(best) = best {
@@ -157,7 +159,7 @@ impl<'a, 's> Typer<'a, 's> {
         }
         let (units, rates) = units.finish();
         let mut externals = Vec::new();
-        if *detail == Detail::Types {
+        if *detail == Detail::Draft {
             let waiting = self.waiting(&unchecked);
             for (at, sightings) in defined {
                 mentions[at].blocks = self.blocked_by(&sightings, &waiting);

@@ -152,9 +152,12 @@ impl Typer<'_, '_> {
     fn merge_namesakes(&mut self, local: &mut [(TermId, TermId)]) {
         for later in 1..local.len() {
             let (address, own) = local[later];
+            if !self.explainer().has_name(own) {
+                continue;
+            }
             let spelling = self.explainer().address(own);
             let namesake = local[..later].iter().find(|&&(other, name)| {
-                self.explainer().has_name(own) && self.explainer().address(name) == spelling && {
+                self.explainer().address(name) == spelling && {
                     let terms = &mut self.constraints.terms;
                     self.solution.identity.relation(self.program, terms, other, address) < Relation::Holder
                 }

@@ -58,16 +58,19 @@ impl<'a> Trial<'a> {
             if self.drop_refused(draft, &outcome) {
                 continue;
             }
-            let changed = self.changed(&outcome);
+            let mut added = Vec::from_iter(outcome.findings.iter().filter(|it| self.is_new(it)));
+            added.sort_by_key(|finding| finding.rank_key());
+            let changed = [added.as_slice(), &self.lost(&outcome)].concat();
             // A type that a finding rests on may be the bug's, even if that finding is not new.
             let has_rounds = round < if changed.is_empty() { 1 } else { ROUNDS };
             round += 1;
-            let mut added = Vec::from_iter(outcome.findings.iter().filter(|it| self.is_new(it)));
-            added.sort_by_key(|finding| finding.rank_key());
             let doubted = doubted(draft, &outcome, &added);
             let mut is_taken = false;
-            seeks_leads &= has_rounds && added.iter().any(|it| self.is_fresh_error(it));
-            for finding in added.iter().filter(|_| seeks_leads) {
+            let errors = Vec::from_iter(
+                added.iter().filter(|it| seeks_leads && has_rounds && self.is_fresh_error(it)),
+            );
+            seeks_leads = !errors.is_empty();
+            for finding in errors {
                 is_taken |= self.lead(draft, finding).map(|lead| draft.lead(lead)).is_some();
             }
             if extent == Extent::Questions && (!seeks_leads || draft.leads.len() >= MAX_LEADS) {
@@ -137,11 +140,9 @@ impl<'a> Trial<'a> {
         !self.identities.contains(&identity(finding))
     }
 
-    /// The findings that the draft adds, and those that it loses.
-    fn changed<'t>(&'t self, outcome: &'t Outcome) -> Vec<&'t Finding> {
+    fn lost(&self, outcome: &Outcome) -> Vec<&Finding> {
         let left = BTreeSet::from_iter(outcome.findings.iter().map(identity));
-        let lost = self.known.iter().filter(|it| !left.contains(&identity(it)));
-        outcome.findings.iter().filter(|it| self.is_new(it)).chain(lost).collect()
+        self.known.iter().filter(|it| !left.contains(&identity(it))).collect()
     }
 
     /// Takes back what does not load, and says whether there was any.
@@ -162,10 +163,7 @@ impl<'a> Trial<'a> {
     fn lead(&self, draft: &Draft, finding: &Finding) -> Option<Lead> {
         let Place::Source(file, span) = finding.place else { return None };
         let place = Excerpt::new(&self.whole.view, (file, span));
-        if !self.is_fresh_error(finding)
-            || draft.leads.len() >= MAX_LEADS
-            || draft.leads.iter().any(|it| it.place == place)
-        {
+        if draft.leads.len() >= MAX_LEADS || draft.leads.iter().any(|it| it.place == place) {
             return None;
         }
         let keys = Vec::from_iter(finding.related.iter().filter_map(|label| key_at(draft, &label.place)));

@@ -60,7 +60,7 @@ fn in_project<T>(name: &str, input: &[u8], work: fn(&Options) -> T) -> T {
         working_dir: folder.path().into(),
         baseline: (name == "baseline.json").then(|| name.into()),
         threads: NonZeroUsize::new(1),
-        detail: Detail::Types,
+        detail: Detail::Draft,
         ..Options::default()
     })
 }
